@@ -1,0 +1,1 @@
+"""Chalkproof, a proofreader for mathematics."""

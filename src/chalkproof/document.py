@@ -1,0 +1,101 @@
+"""A document as the rest of the program sees it: formulas and directives, with their places."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+Format: TypeAlias = Literal["markdown", "latex", "text", "notebook"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a file, or of one notebook cell, with no byte-order mark and `\\n` line ends."""
+
+    path: Path
+    text: str
+    cell: int | None = None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(offset + 1 for offset, char in enumerate(self.text) if char == "\n")]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def line(self, number: int) -> str:
+        start = self._line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start:] if end < 0 else self.text[start:end]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """LaTeX taken from a source, with macros expanded and comments removed.
+
+    `origins[i]` is the range of the source that `text[i]` came from: one character, or for a
+    character of a macro's body, the whole call.
+    """
+
+    source: Source
+    text: str
+    origins: tuple[tuple[int, int], ...]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The range of the source behind `text[start:end]`, which must not be empty."""
+        ranges = self.origins[start:end]
+        return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+
+@dataclass(frozen=True)
+class Formula:
+    r"""`latex` has no `$`, `\[` or `{\displaystyle }` around it, but keeps `\begin{align}`."""
+
+    latex: Excerpt
+    display: bool
+    extent: tuple[int, int]  # in the source, with its delimiters
+    paragraph: int  # rises through the document
+    before: str = ""  # the prose since the previous formula or the start of the paragraph
+    after: str = ""  # the prose up to the next formula or the end of the paragraph
+
+
+@dataclass(frozen=True)
+class Directive:
+    """`words` is what follows `chalk:`, trimmed."""
+
+    words: Excerpt
+    extent: tuple[int, int]  # in the source, with its comment marks
+
+
+@dataclass(frozen=True)
+class Section:
+    """The start of a section, or of an exercise or example. A lower level encloses a higher."""
+
+    level: int
+    title: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault in the file itself, such as an unclosed `$$`."""
+
+    source: Source
+    offset: int
+    code: str
+    message: str
+    severity: Literal["error", "warning"] = "error"
+
+
+Item: TypeAlias = Formula | Directive | Section
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    format: Format
+    sources: tuple[Source, ...]  # one, or a notebook's Markdown cells
+    items: tuple[Item, ...]  # in reading order, after the directives of any context file
+    problems: tuple[Problem, ...] = ()

@@ -1,0 +1,102 @@
+"""What a check finds. Lines and columns count from 1, in characters."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+Verdict: TypeAlias = Literal["proved", "tested", "conditional", "refuted", "given", "unchecked"]
+Severity: TypeAlias = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a step stands in the text of its formula: `document.items[item].latex.text`.
+
+    Each range is a pair of offsets. `left` is `None` unless the step opens its chain there.
+    """
+
+    item: int
+    left: tuple[int, int] | None
+    sign: tuple[int, int]
+    right: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One relation sign with its two sides. For a proof, `reason` names the method."""
+
+    line: int
+    end_line: int
+    display: bool
+    relation: str
+    left: str
+    right: str
+    verdict: Verdict
+    reason: str
+    layout: Layout
+    cell: int | None = None
+    reading: str = ""  # the step as it was understood, in LaTeX
+    assumptions: tuple[str, ...] = ()  # those in force for it, in LaTeX
+    advice: str = ""  # a directive that would settle it
+    deliberate: bool = False  # its formula is under a `wrong` directive
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    values: dict[str, str]
+    left: str
+    right: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Replace `column` up to but not including `end_column` on `line` by `text`."""
+
+    line: int
+    column: int
+    end_column: int
+    text: str
+    message: str = ""  # such as "write y_n for t_n; then this step and the next are proved"
+    unambiguous: bool = True  # no edit with another meaning mends the line as well
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`line` to `end_line` is the step; the carets go on `mark_line`, from `column`."""
+
+    line: int
+    end_line: int
+    column: int
+    severity: Severity
+    code: str
+    message: str
+    mark_line: int
+    mark_width: int = 1
+    source_line: str = ""  # the text of `mark_line`
+    cell: int | None = None
+    note: str = ""  # such as "at N = 1, t_1 = 0: line 106 is 0.3, this line is 0.21"
+    advice: str = ""  # a directive to add
+    counterexample: Counterexample | None = None
+    fix: Fix | None = None
+    item: int | None = None  # the formula's place in `document.items`
+    origin: str | None = None  # the file that it is in, if that is a context or macro file
+
+
+@dataclass
+class FileReport:
+    path: Path
+    steps: list[Step] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    expected: list[Finding] = field(default_factory=list)  # slips found under `wrong`
+    formulas: int = 0
+    unreadable: bool = False  # then its one finding says why
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    def passes(self, strict: bool = False) -> bool:
+        if not strict:
+            return not self.errors
+        settled = (step.deliberate or step.verdict in ("proved", "given") for step in self.steps)
+        return not self.findings and all(settled)

@@ -1,0 +1,1 @@
+"""Expressions, their shapes, and substitution."""
