@@ -60,6 +60,9 @@ class Formula:
     paragraph: int  # rises through the document
     before: str = ""  # the prose since the previous formula or the start of the paragraph
     after: str = ""  # the prose up to the next formula or the end of the paragraph
+    # Set only on a formula that a `derive` directive generated: the rule of each step. Its extent
+    # and origins are then the directive's, and `before` is the sentence that introduces it.
+    rules: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
