@@ -1,0 +1,69 @@
+"""The JSON report, schema 1."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from chalkproof.report.style import Style
+from chalkproof.results import FileReport, Finding, Step
+
+SCHEMA = 1
+
+
+def json_report(reports: Sequence[FileReport], _style: Style) -> str:
+    return json.dumps({"schema": SCHEMA, "files": [_file(r) for r in reports]}, indent=2) + "\n"
+
+
+def _file(report: FileReport) -> dict[str, Any]:
+    return {
+        "path": str(report.path),
+        "steps": [_step(step) for step in report.steps],
+        "findings": [_finding(finding) for finding in report.findings],
+        **_present(expected=[_finding(finding) for finding in report.expected]),
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        **_span(step),
+        "display": step.display,
+        "relation": step.relation,
+        "left": step.left,
+        "right": step.right,
+        "verdict": step.verdict,
+        "reason": step.reason,
+        **_present(
+            reading=step.reading,
+            assumptions=step.assumptions,
+            advice=step.advice,
+            deliberate=step.deliberate,
+        ),
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        **_span(finding),
+        "column": finding.column,
+        "mark_line": finding.mark_line,
+        "severity": finding.severity,
+        "code": finding.code,
+        "message": finding.message,
+        **_present(
+            counterexample=finding.counterexample and asdict(finding.counterexample),
+            fix=finding.fix and asdict(finding.fix),
+            note=finding.note,
+            advice=finding.advice,
+            origin=finding.origin,
+        ),
+    }
+
+
+def _span(item: Step | Finding) -> dict[str, int]:
+    cell = {} if item.cell is None else {"cell": item.cell}
+    return {**cell, "line": item.line, "end_line": item.end_line}
+
+
+def _present(**optional: object) -> dict[str, object]:
+    return {key: value for key, value in optional.items() if value}

@@ -1,0 +1,45 @@
+"""The closing lines of a report: what was decided, and what was not."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from chalkproof.report.snippet import printable
+from chalkproof.report.style import Style
+from chalkproof.results import FileReport, Verdict
+
+_REASONS_SHOWN = 3
+_WORDS: dict[Verdict, str] = {
+    "proved": "proved",
+    "given": "given",
+    "tested": "tested but not proved",
+    "conditional": "conditional",
+    "refuted": "refuted",
+    "unchecked": "unchecked",
+}
+
+
+def summary(reports: Sequence[FileReport], style: Style) -> str:
+    steps = [step for report in reports for step in report.steps]
+
+    verdicts = Counter(s.verdict for s in steps if not (s.deliberate and s.verdict == "refuted"))
+    tally = [style.paint(f"{verdicts[v]} {words}", v) for v, words in _WORDS.items() if verdicts[v]]
+    if planted := len(steps) - verdicts.total():
+        tally.append(f"{planted} wrong on purpose")
+    files = _count(sum(not report.unreadable for report in reports), "file")
+    lines = [f"{_count(len(steps), 'step')} in {files}{': ' if tally else ''}{', '.join(tally)}."]
+
+    reasons = Counter(step.reason for step in steps if step.verdict == "unchecked")
+    if reasons and not (style.verbose or style.strict):
+        lines.append("Commonest reasons for an unchecked step (--verbose lists every step):")
+        lines += [f"{n:>5}  {printable(why)}" for why, n in reasons.most_common(_REASONS_SHOWN)]
+
+    severities = Counter(finding.severity for report in reports for finding in report.findings)
+    outcome = [style.paint(_count(n, kind), kind) for kind, n in sorted(severities.items())]
+    if style.strict and (unproved := verdicts["tested"] + verdicts["unchecked"]):
+        outcome.append(style.paint(f"{_count(unproved, 'step')} not proved (--strict)", "error"))
+    lines.append(f"{', '.join(outcome) or 'No errors found'}.")
+    return "\n".join(lines) + "\n"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,69 @@
+"""The report for people: each finding at its place, then a summary."""
+
+from collections.abc import Iterator, Sequence
+
+from chalkproof.report.snippet import printable, snippet
+from chalkproof.report.style import Style
+from chalkproof.report.summary import summary
+from chalkproof.results import FileReport, Finding, Step
+
+
+def text_report(reports: Sequence[FileReport], style: Style) -> str:
+    return "".join(details(report, style) for report in reports) + summary(reports, style)
+
+
+def details(report: FileReport, style: Style) -> str:
+    """All that is said about one file, with a blank line after each block."""
+    steps = [step for step in report.steps if style.verbose or (style.strict and _open(step))]
+    blocks = [[line for step in steps for line in _step(report, step, style)]]
+    if style.verbose:
+        blocks += [list(_finding(report, slip, "expected", style)) for slip in report.expected]
+    blocks += [list(_finding(report, found, found.severity, style)) for found in report.findings]
+    return "".join("\n".join(block) + "\n\n" for block in blocks if block)
+
+
+def _open(step: Step) -> bool:
+    """Whether the step fails a strict check with no finding to say so."""
+    return step.verdict in ("tested", "unchecked") and not step.deliberate
+
+
+def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
+    place = _place(str(report.path), step.cell, step.line)
+    yield f"{place}: {style.paint(step.verdict, step.verdict)}: {printable(step.reason)}"
+    if step.reading:
+        yield f"  read as: {printable(step.reading)}"
+    else:
+        written = " ".join(f"{step.left} {step.relation} {step.right}".split())
+        yield f"  written: {printable(written)}"
+    if style.verbose and step.assumptions:
+        yield f"  assuming: {printable('; '.join(step.assumptions))}"
+    if step.advice:
+        yield _advice(step.advice, style)
+
+
+def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> Iterator[str]:
+    heading = style.paint(f": {printable(finding.message)}", "heading")
+    yield style.paint(f"{label}[{finding.code}]", label) + heading
+    place = _place(finding.origin or str(report.path), finding.cell, finding.mark_line)
+    yield f"  {style.paint('-->', 'gutter')} {place}:{finding.column}"
+    if finding.source_line:
+        gutter = f"{finding.mark_line:>3} | "
+        text, carets = snippet(
+            finding.source_line, finding.column, finding.mark_width, style.width - len(gutter)
+        )
+        yield style.paint(gutter, "gutter") + text
+        yield style.paint("| ".rjust(len(gutter)), "gutter") + style.paint(carets, label)
+    if finding.note:
+        yield f"  {printable(finding.note)}"
+    if fix := finding.fix:
+        yield f"  {style.paint('fix:', 'fix')} {printable(fix.message or f'write {fix.text}')}"
+    if finding.advice:
+        yield _advice(finding.advice, style)
+
+
+def _advice(directive: str, style: Style) -> str:
+    return f"  {style.paint('add the directive:', 'fix')} {printable(directive)}"
+
+
+def _place(path: str, cell: int | None, line: int) -> str:
+    return printable(path) + ("" if cell is None else f":cell {cell}") + f":{line}"
