@@ -1,0 +1,1 @@
+"""LaTeX to atoms and chains, and terms to LaTeX."""
