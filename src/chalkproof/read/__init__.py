@@ -1,0 +1,110 @@
+"""Turns files into `Document`s. Knows nothing of mathematics."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chalkproof.document import Document, Format, Source
+from chalkproof.errors import ChalkproofError
+from chalkproof.read import limits
+from chalkproof.read.collector import Collector
+from chalkproof.read.expand import Expander
+from chalkproof.read.files import check_size, load, markdown_cells, source_of
+from chalkproof.read.latex import Inputs, LatexReader
+from chalkproof.read.macros import Macro, Macros
+from chalkproof.read.prose import read_context, read_plain
+from chalkproof.read.tokens import Stream
+
+__all__ = ["SUFFIXES", "ReadDocument", "expand_text", "read_document", "read_text"]
+
+SUFFIXES: dict[str, Format] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".qmd": "markdown",
+    ".Rmd": "markdown",
+    ".tex": "latex",
+    ".txt": "text",
+    ".ipynb": "notebook",
+}
+
+
+@dataclass(frozen=True)
+class ReadDocument(Document):
+    """A document with its macros, as they stand at its end."""
+
+    macros: Mapping[str, Macro] = field(default_factory=dict, compare=False, repr=False)
+    # Where Markdown or maths only defines macros, and prints nothing.
+    definitions: tuple[tuple[Source, tuple[int, int]], ...] = field(default=(), repr=False)
+
+
+def read_document(
+    path: str | Path, context: Iterable[str | Path] = (), macros: Iterable[str | Path] = ()
+) -> ReadDocument:
+    """Reads a file, after the directives of `context` files and the macros of `macros` files."""
+    path = Path(path)
+    return _read(load(path, _size_limit(path)), context, macros)
+
+
+def read_text(
+    text: str,
+    path: str | Path,
+    context: Iterable[str | Path] = (),
+    macros: Iterable[str | Path] = (),
+) -> ReadDocument:
+    """Reads `text` as if it were the file at `path`."""
+    path = Path(path)
+    check_size(path, len(text), _size_limit(path))
+    return _read(source_of(path, text), context, macros)
+
+
+def expand_text(text: str, document: Document) -> str:
+    """Expands the macros of a document in LaTeX from elsewhere, such as the command line."""
+    macros = dict(document.macros) if isinstance(document, ReadDocument) else {}
+    try:
+        return Expander(Stream(Source(document.path, text)), macros).excerpt(0, len(text)).text
+    except limits.LimitError as error:
+        raise ChalkproofError(f"{document.path}: {error}") from None
+
+
+def _size_limit(path: Path) -> int:
+    return limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+
+
+def _format_of(path: Path) -> Format:
+    for suffix, format in SUFFIXES.items():
+        if suffix.lower() == path.suffix.lower():
+            return format
+    raise ChalkproofError(f"{path}: unknown format; the name must end in {', '.join(SUFFIXES)}")
+
+
+def _read(
+    file: Source, context: Iterable[str | Path], macro_files: Iterable[str | Path]
+) -> ReadDocument:
+    format = _format_of(file.path)
+    found, preface = Collector(), Collector()
+    macros: Macros = {}
+    inputs = Inputs(file.path, macros, found.problems)
+    for path in macro_files:
+        inputs.read(load(Path(path)))
+    sources = markdown_cells(file) if format == "notebook" else (file,)
+    if format == "latex":
+        LatexReader(file, found, inputs).read()
+    elif format == "text":
+        read_plain(file, found, macros)
+    else:
+        from chalkproof.read.markdown import read_markdown  # markdown-it is slow to import
+
+        for source in sources:
+            read_markdown(source, found, macros)
+    # Last, so that these directives can use the document's macros.
+    for path in context:
+        read_context(load(Path(path)), preface, macros)
+    return ReadDocument(
+        file.path,
+        format,
+        sources,
+        preface.items() + found.items(),
+        (*preface.problems, *found.problems),
+        macros,
+        tuple(found.definitions),
+    )

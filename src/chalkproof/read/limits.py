@@ -1,0 +1,21 @@
+"""The limits on input. Each lies well above real use."""
+
+FILE_BYTES = 5_000_000
+NOTEBOOK_BYTES = 100_000_000  # mostly pictures; its Markdown is held to FILE_BYTES
+FORMULA_CHARACTERS = 50_000
+EXPANSION_TOKENS = 100_000  # what the macros of one formula may produce
+INPUT_DEPTH = 30
+MARKDOWN_DEPTH = 100  # a quote or a fence is one level, and a list with its item is two
+
+
+def document_tokens(characters: int) -> int:
+    """How many tokens the reading of a text may take. It keeps the time linear in the length."""
+    return 1_000_000 + 20 * characters
+
+
+class LimitError(Exception):
+    """One formula is past a limit. The rest of its file can still be read."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,234 @@
+"""Finds formulas, directives and code in the running text of Markdown and plain text.
+
+Unlike LaTeX, these formats have no compiler to reject a stray delimiter, so each candidate is
+weighed: a dollar sign may be a price, and a display may have lost its end.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from chalkproof.read import environments
+
+_ENVIRONMENTS = "|".join(
+    re.escape(name) for name in sorted({*environments.DISPLAYS, "aligned", "gathered", "split"})
+)
+_COMMON = (
+    rf"(?P<environment>\\begin\s*\{{(?P<name>{_ENVIRONMENTS})\}})"
+    r"|(?P<definition>\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\b)"
+    r"|(?P<bracket>\\\\?[\[(])|\\.|\${3,}|(?P<dollars>\$\$)|(?P<dollar>\$)"
+)
+_MARKDOWN = re.compile(
+    r"(?P<comment><!--)|(?P<html><(?P<tag>pre|code|script|style)\b[^<>\n]*>)"
+    rf"|(?P<role>\{{math\}}`)|(?P<code>`+)|(?P<github>\$`)|{_COMMON}"
+)
+_PLAIN = re.compile(
+    rf"(?P<percent>(?<!\S)%+[ \t]*chalk:)|(?P<braces>\{{\s*\\displaystyle\b)|{_COMMON}"
+)
+
+_EMPTY_LINE = r"\n[ \t>]*\n"
+_BLOCK_END = rf"{_EMPTY_LINE}|\n[ \t>]*(?:```|~~~|#+ |<!--|\$\$)"
+_WORD = r"(?<![\\A-Za-z])[A-Za-z]{2,}"
+_IDEOGRAPH = r"[\u3001-\u9fff\uac00-\ud7af]"
+_PROSE_PARAGRAPH = (
+    rf"{_EMPTY_LINE}[ \t>]*(?:[#`]|[*_]*(?:[A-Za-z]{{2,}}(?:[ ,:.*]+[A-Za-z$]|[,:.]?\n)"
+    rf"|{_IDEOGRAPH}[^\n=&]*\n))"
+)
+_WORDS = re.compile(rf"{_WORD}|{_IDEOGRAPH}")
+_TEX_SIGN = re.compile(r"[\\=^_<>+≤≥≠]")
+_INLINE = re.compile(
+    r"(?:\\(?:text[a-z]*|mbox)\{(?:[^{}$]|\$[^$]*+\$)*+\}|\\.|[^\\$`])++(?=\$)", re.DOTALL
+)
+_LINE_TAIL = re.compile(
+    r"[ \t\u00a0\u3000.,;。、]*(?:\{#[^{}\n]*\}|\([\w:.-]+\))?\s*?(?:<!--|\n|\Z)"
+)
+_LINE_HEAD = re.compile(r"[\s>]*(?:(?:[-+*]|\d+[.)])\s+)?")
+_HAS_ROWS = re.compile(rf"\\begin\{{(?:{_ENVIRONMENTS})\}}")
+_BRACE = re.compile(r"\\.|[{}]")
+
+
+@dataclass(frozen=True)
+class Span:
+    kind: Literal["inline", "display", "directive", "comment", "code", "definition", "unclosed"]
+    start: int
+    end: int
+    inside: tuple[int, int] = (0, 0)
+    closer: str = ""
+
+
+class Scanner:
+    """Is asked about the text from front to back."""
+
+    def __init__(self, text: str, *, markdown: bool) -> None:
+        self._text = text
+        self._openers = _MARKDOWN if markdown else _PLAIN
+        self._matches: dict[str, tuple[int, int]] = {}
+
+    def line(self, start: int, limit: int) -> tuple[list[Span], int]:
+        """The spans from `start` to the end of its line, and that end.
+
+        A span that runs on over further lines, up to `limit`, takes them into the line.
+        """
+        spans: list[Span] = []
+        position = start
+        while True:
+            end = min(self._next(r"\n", position), limit)
+            opener = self._openers.search(self._text, position, end)
+            if opener is None:
+                return spans, end
+            span = self._span(opener, limit)
+            position = span.end if span else opener.end()
+            if span:
+                spans.append(span)
+
+    def _next(self, pattern: str, start: int) -> int:
+        """Where a pattern next matches, or the end. Remembered, so no text is searched twice."""
+        searched, found = self._matches.get(pattern, (0, -1))
+        if not searched <= start <= found:
+            match = re.compile(pattern).search(self._text, start)
+            found = match.start() if match else len(self._text)
+            self._matches[pattern] = (start, found)
+        return found
+
+    def _span(self, opener: re.Match[str], limit: int) -> Span | None:
+        start, inside = opener.span()
+        block_end = min(limit, self._next(_BLOCK_END, inside))
+        match opener.lastgroup:
+            case "dollars":
+                return self._dollars(opener, limit)
+            case "dollar":
+                return self._dollar(start, block_end)
+            case "bracket":
+                return self._bracket(opener, limit, block_end)
+            case "environment":
+                return self._environment(opener, limit)
+            case "braces":
+                return self._braces(opener)
+            case "definition" if self._starts_line(start):
+                return Span("definition", start, inside)
+            case "percent":
+                end = self._next(r"\n", inside)
+                return Span("directive", start, end, (inside, end))
+            case "comment":
+                return self._enclosed("comment", opener, "-->", limit) or _unclosed(opener, "-->")
+            case "html":
+                return self._enclosed("code", opener, f"</{opener['tag']}>", limit)
+            case "role":
+                return self._enclosed("inline", opener, "`", block_end)
+            case "github":
+                end = self._next("`", inside)
+                if end < block_end and self._text.startswith("`$", end):
+                    return Span("inline", start, end + 2, (inside, end))
+                return Span("code", start, start + 1)
+            case "code":
+                end = self._next(f"(?<!`)`{{{inside - start}}}(?!`)", inside)
+                bound = min(limit, self._next(rf"{_EMPTY_LINE}|\n[ \t>]*(?:```|~~~)", inside))
+                return Span("code", start, end + inside - start) if end < bound else None
+        return None
+
+    def _enclosed(
+        self,
+        kind: Literal["inline", "display", "comment", "code"],
+        opener: re.Match[str],
+        closer: str,
+        limit: int,
+    ) -> Span | None:
+        end = self._next(re.escape(closer), opener.end())
+        if end >= limit:
+            return None
+        return Span(kind, opener.start(), end + len(closer), (opener.end(), end), closer)
+
+    def _starts_line(self, offset: int) -> bool:
+        head = self._text[max(offset - 80, 0) : offset].rpartition("\n")[2]
+        return bool(_LINE_HEAD.fullmatch(head.rpartition("-->")[2]))
+
+    def _stands_alone(self, start: int, end: int) -> bool:
+        return self._starts_line(start) and bool(_LINE_TAIL.match(self._text, end))
+
+    def _crosses_prose(self, start: int, end: int) -> bool:
+        return self._next(_PROSE_PARAGRAPH, start) < end
+
+    def _dollars(self, opener: re.Match[str], limit: int) -> Span:
+        start, inside = opener.span()
+        end = self._next(r"(?<![^\\]\\)\$\$", inside)
+        if end >= limit or (self._next(_EMPTY_LINE, inside) < end and self._reopens(inside, end)):
+            return _unclosed(opener, "$$")
+        content = self._text[inside:end]
+        lines = content.split("\n")
+        display = (
+            self._stands_alone(start, end + 2)
+            or (len(lines) > 1 and not (lines[0].strip() and lines[-1].strip(" \t>")))
+            or _HAS_ROWS.search(content)
+        )
+        return Span("display" if display else "inline", start, end + 2, (inside, end))
+
+    def _reopens(self, inside: int, end: int) -> bool:
+        """Whether a `$$` that lies past an empty line begins another formula."""
+        if self._crosses_prose(inside, end) or not _LINE_TAIL.match(self._text, end + 2):
+            return True
+        padded = self._next(_EMPTY_LINE, inside) == inside
+        gap_before = re.search(rf"{_EMPTY_LINE}[ \t>]*\Z", self._text[inside:end])
+        following = self._text[end + 2 : end + 200].split("\n")[1:2]
+        return bool(gap_before and not padded and following and _TEX_SIGN.search(following[0]))
+
+    def _dollar(self, start: int, limit: int) -> Span | None:
+        match = _INLINE.match(self._text, start + 1, limit)
+        if match is None or not match[0].strip():
+            return None
+        content, end = match[0], match.end() + 1
+        price_follows = self._text[end : end + 1].isdigit()
+        has_words, has_signs = _WORDS.search(content), _TEX_SIGN.search(content)
+        if content[0].isdigit() and (price_follows or (content[-1].isspace() and has_words)):
+            return None
+        if (content != content.strip() or price_follows) and has_words and not has_signs:
+            return None
+        return Span("inline", start, end, match.span())
+
+    def _bracket(self, opener: re.Match[str], limit: int, block_end: int) -> Span | None:
+        """`\\[` and `\\(`, which in Markdown may also be escaped brackets."""
+        square = opener[0].endswith("[")
+        closer = opener[0][:-1] + ("]" if square else ")")
+        own_line = square and self._stands_alone(*opener.span())
+        again = self._next(rf"(?<!\\){re.escape(opener[0])}(?!-?[\d.]+[a-z]{{2}}\])", opener.end())
+        bound = min(again, limit if own_line else block_end)
+        span = self._enclosed("display" if square else "inline", opener, closer, bound)
+        if span is None or self._crosses_prose(*span.inside):
+            return _unclosed(opener, closer) if own_line else None
+        content = self._text[slice(*span.inside)]
+        if own_line or _TEX_SIGN.search(content):
+            return span
+        if _WORDS.search(content) or (square and not self._stands_alone(span.start, span.end)):
+            return None
+        return span
+
+    def _environment(self, opener: re.Match[str], limit: int) -> Span:
+        name = opener["name"]
+        closer = rf"\end{{{name}}}"
+        again = self._next(re.escape(rf"\begin{{{name}}}"), opener.end())
+        span = self._enclosed("display", opener, closer, min(limit, again))
+        if span is None:
+            return _unclosed(opener, closer)
+        return Span("display", span.start, span.end, (span.start, span.end))
+
+    def _braces(self, opener: re.Match[str]) -> Span:
+        start, inside = opener.span()
+        end = self._brace_pairs.get(start)
+        if end is None or self._crosses_prose(inside, end):
+            return _unclosed(opener, "}")
+        alone = self._stands_alone(start, end + 1)
+        return Span("display" if alone else "inline", start, end + 1, (inside, end))
+
+    @cached_property
+    def _brace_pairs(self) -> dict[int, int]:
+        pairs, opened = {}, []
+        for match in _BRACE.finditer(self._text):
+            if match[0] == "{":
+                opened.append(match.start())
+            elif match[0] == "}" and opened:
+                pairs[opened.pop()] = match.start()
+        return pairs
+
+
+def _unclosed(opener: re.Match[str], closer: str) -> Span:
+    return Span("unclosed", *opener.span(), closer=closer)
