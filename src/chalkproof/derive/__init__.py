@@ -1,0 +1,43 @@
+"""Step-by-step derivations, by general named rules, in the author's notation."""
+
+from chalkproof.derivation import Block, Derivation
+from chalkproof.derive.lesson import Lesson
+from chalkproof.derive.rewriting import Detail
+from chalkproof.derive.scope import Scope, cannot_derive
+from chalkproof.derive.wording import RULES, Language, rule_name
+from chalkproof.terms.claims import Model
+from chalkproof.terms.tree import Partial, Ref, Term
+
+__all__ = ["RULES", "Detail", "Language", "chain_latex", "derive", "markdown", "rule_name"]
+
+
+def derive(
+    target: Term, model: Model, detail: Detail = "normal", language: Language = "en"
+) -> Derivation:
+    """Works a derivative out, or writes a defined name out. The lines are not judged here."""
+    lesson = Lesson(Scope(model, target), detail, language)
+    match target:
+        case Partial():
+            lesson.gradient(target)
+        case Ref(name) if name in model.definitions:
+            lesson.quantity(target)
+        case _:
+            raise cannot_derive(target, "it is neither a defined name nor a derivative")
+    return Derivation(tuple(lesson.blocks))
+
+
+def chain_latex(block: Block, language: Language = "en") -> str:
+    """One chain as an `aligned` environment, with each line's rule in a last column."""
+    signs = [f"{block.left} &{':=' if block.defines else '='}", *["&="] * (len(block.lines) - 1)]
+    rows = [
+        rf"{sign} {line.right} && \text{{{rule_name(line.rule, language)}}}"
+        for sign, line in zip(signs, block.lines, strict=True)
+    ]
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+
+
+def markdown(derivation: Derivation, language: Language = "en") -> str:
+    paragraphs: list[str] = []
+    for block in derivation.blocks:
+        paragraphs += [block.lead, f"$$\n{chain_latex(block, language)}\n$$"]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"

@@ -1,0 +1,148 @@
+"""Putting the author's names, and assumed values, back into a result."""
+
+from collections.abc import Iterator
+
+from chalkproof.derive import build as b
+from chalkproof.derive.algebra import Algebra, cost, is_tractable
+from chalkproof.derive.factors import factors_of, is_product
+from chalkproof.derive.matching import match
+from chalkproof.derive.scope import Scope, is_index, symbol_of
+from chalkproof.terms import tree as t
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import free_names, substitute, walk
+from chalkproof.terms.tree import Ref, Term
+
+
+def _tidied(term: Term) -> Term:
+    return b.everywhere(term, lambda part: factors_of(part).written() if is_product(part) else None)
+
+
+def _without_calls(term: Term, scope: Scope) -> Term:
+    def opened(part: Term) -> Term | None:
+        called = isinstance(part, Ref) and scope.is_call(part)
+        return _without_calls(scope.body(part), scope) if isinstance(part, Ref) and called else None
+
+    return b.everywhere(term, opened)
+
+
+def _patterns(scope: Scope) -> Iterator[tuple[Ref, Term, frozenset[str]]]:
+    """Each name that is worth folding, with a way to write it and its indices."""
+    for name in scope.foldable:
+        head, body = scope.definitions[name].head, scope.definitions[name].body
+        if isinstance(body, Ref) and not scope.is_call(body):
+            continue
+        if isinstance(body, t.Entry | t.Tabulate) or t.rational(body) is not None:
+            continue
+        indices = frozenset(symbol_of(arg).name for arg in head.args if is_index(arg))
+        opened = _without_calls(body, scope)
+        for pattern in dict.fromkeys((body, opened, _tidied(opened))):
+            yield head, pattern, indices
+
+
+def named(term: Term, scope: Scope) -> Term | None:
+    """The name whose definition this term is."""
+    for head, pattern, indices in _patterns(scope):
+        if type(pattern) is type(term):
+            values = match(pattern, term, indices)
+            if values is not None and indices == set(values):
+                return substitute(head, values)
+    return None
+
+
+def _is_transcendental(term: Term) -> bool:
+    match term:
+        case t.Call(function):
+            return function not in ("delta", "transpose") and is_scalar(term)
+        case t.Pow(exponent=exponent):
+            return t.rational(exponent) is None
+    return False
+
+
+def solved_for_names(term: Term, scope: Scope) -> Term | None:
+    """A shorter form of a term, in names. If y := A/(A + B) for an exponential A, then A is
+    By/(1 − y), and so wherever A stands."""
+    if not (isinstance(term, t.Add) or is_product(term)) or not is_tractable(term):
+        return None
+    if not any(_is_transcendental(node) for node in walk(term) if isinstance(node, Term)):
+        return None
+    for head, pattern, indices in _patterns(scope):
+        if not (isinstance(pattern, t.Add) or is_product(pattern)) or not is_scalar(pattern):
+            continue
+        own = Algebra(pattern)
+        own.lower(pattern)
+        for key in filter(_is_transcendental, own.atoms.values()):
+            result = _eliminate(term, key, head, pattern, indices, scope)
+            if result is not None and cost(result) < cost(term):
+                return result
+    return None
+
+
+def _eliminate(
+    term: Term, key: Term, head: Ref, pattern: Term, indices: frozenset[str], scope: Scope
+) -> Term | None:
+    algebra = Algebra(term)
+    sympy, value = algebra.sympy, algebra.lower(term)
+    solutions = {}
+    for symbol, atom in list(algebra.atoms.items()):
+        values = match(key, atom, indices)
+        if values is None or indices != set(values):
+            continue
+        equation = algebra.lower(scope.put(pattern, values))
+        equation -= algebra.symbol(substitute(head, values))
+        polynomial = sympy.Poly(sympy.numer(sympy.together(equation)), symbol)
+        if polynomial.degree() == 1:
+            slope, offset = polynomial.all_coeffs()
+            solutions[symbol] = -offset / slope
+    return algebra.factored(value.xreplace(solutions)) if solutions else None
+
+
+def spelt_out(term: Term, before: Term, scope: Scope) -> Term:
+    """The term, with the names that were not there `before` replaced by what they stand for."""
+    new = set(scope.mentioned(term)) - set(scope.mentioned(before))
+
+    def opened(part: Term) -> Term | None:
+        if isinstance(part, Ref) and part.name in new:
+            return _without_calls(scope.apart(scope.body(part), free_names(term)), scope)
+        return None
+
+    return b.everywhere(term, opened)
+
+
+def _facts(scope: Scope) -> Iterator[tuple[t.Condition, frozenset[str]]]:
+    """Each assumption, with the indices for which it holds."""
+    pending = [(condition, frozenset[str]()) for condition in scope.assumptions]
+    for condition, indices in pending:
+        match condition:
+            case t.ForAll(variable, _, inner):
+                pending.append((inner, indices | {variable.name}))
+            case t.AllOf(conditions):
+                pending += [(inner, indices) for inner in conditions]
+            case _:
+                yield condition, indices
+
+
+def assumed_value(term: Term, scope: Scope) -> Term | None:
+    """The shorter side of an assumed equation whose other side is this term."""
+    for fact, indices in _facts(scope):
+        if isinstance(fact, t.Compare) and fact.relation == "=":
+            short, long = sorted((fact.left, fact.right), key=cost)
+            values = match(long, term, indices) if cost(short) < cost(long) else None
+            if values is not None and not isinstance(long, Ref | t.Entry):
+                return substitute(short, values)
+    return None
+
+
+def is_symmetric(matrix: Term, scope: Scope) -> bool:
+    if isinstance(matrix, t.Pow):
+        return is_symmetric(matrix.base, scope)
+    for fact, indices in _facts(scope):
+        match fact:
+            case t.Definite(known):
+                pass
+            case t.Compare("=", known, other) if other == b.transpose(known):
+                known = min(known, other, key=lambda side: isinstance(side, t.Call))
+            case _:
+                continue
+        if match(known, matrix, indices) is not None:
+            return True
+    return False

@@ -1,0 +1,224 @@
+"""The order of a derivation: which chains it has, and what introduces each."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+
+from chalkproof.derivation import Block, Line
+from chalkproof.derive import build as b
+from chalkproof.derive.calculus import CALCULUS
+from chalkproof.derive.chain_rule import route
+from chalkproof.derive.entries import gather, grid_for
+from chalkproof.derive.folding import named
+from chalkproof.derive.logarithms import take_logarithms
+from chalkproof.derive.matching import match
+from chalkproof.derive.rewriting import Chain, Detail, Step
+from chalkproof.derive.scope import Scope, cannot_derive, is_index, symbol_of
+from chalkproof.derive.simplify import separate_constants, simplify
+from chalkproof.derive.wording import AND, LEADS, Language
+from chalkproof.notation.printer import latex
+from chalkproof.terms import tree as t
+from chalkproof.terms.shapes import is_scalar, shape_of
+from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.tree import ONE, Partial, Ref, Term
+
+
+def _partials(term: Term) -> list[Partial]:
+    """The outermost derivatives in a term, in reading order."""
+    if isinstance(term, Partial):
+        return [term]
+    return list(dict.fromkeys(found for inner in b.operands(term) for found in _partials(inner)))
+
+
+def _free_indices(term: Term) -> list[Ref]:
+    return [ref for ref in free_symbols(term).values() if is_index(ref)]
+
+
+class Lesson:
+    def __init__(self, scope: Scope, detail: Detail, language: Language) -> None:
+        self.scope = scope
+        self.detail = detail
+        self.language = language
+        self.blocks: list[Block] = []
+        self._results: dict[Partial, Term] = {}
+        self._written: set[str] = set()
+        self._layers: list[str] = []
+
+    def quantity(self, name: Ref) -> None:
+        """Writes a defined name out."""
+        chain = self._opened(name, keep=())
+        if derivatives := _partials(chain.last):
+            for derivative in derivatives:
+                self.gradient(derivative)
+            self._substitute(chain)
+            simplify(chain)
+        elif len(chain.steps) == 1:
+            opened = self.scope.apart(b.everywhere(chain.last, self._definition), free_names(name))
+            chain.take(Step(opened, "definition"))
+            take_logarithms(chain, keep=())
+        self._show(chain, "write out", latex(name))
+
+    def gradient(self, target: Partial) -> None:
+        scope = self.scope
+        keep = {symbol_of(node.variable).name for node in walk(target) if isinstance(node, Partial)}
+        for name in scope.reached(target):
+            if name not in keep and name in scope.reached(target):
+                chain = self._opened(scope.definitions[name].head, keep)
+                if len(chain.steps) > 1:
+                    self._show(chain, "write out", latex(chain.left))
+                    scope.redefine(name, chain.last)
+                    self._written.add(name)
+        scope.foldable = scope.reached(target)
+        self._layers = self._layers_of(target)
+        self._solve(target)
+
+    def _definition(self, term: Term) -> Term | None:
+        defined = isinstance(term, Ref) and self.scope.is_defined(term)
+        return self.scope.body(term) if isinstance(term, Ref) and defined else None
+
+    def _opened(self, name: Ref, keep: Collection[str]) -> Chain:
+        chain = Chain(name, self.scope)
+        chain.take(Step(self.scope.body(name), "definition"))
+        take_logarithms(chain, keep)
+        if len(chain.steps) > 1:
+            separate_constants(chain)
+        return chain
+
+    def _show(self, chain: Chain, lead: str, *names: str) -> None:
+        printed = [latex(chain.left)]
+        lines: list[Line] = []
+        for step in chain.shown(self.detail):
+            if (right := latex(step.term)) != printed[-1]:
+                printed.append(right)
+                lines.append(Line(right, step.name))
+        if lines:
+            sentence = LEADS[lead][self.language].format(*names)
+            self.blocks.append(Block(sentence, printed[0], tuple(lines)))
+
+    def _known(self, derivative: Term) -> Term | None:
+        """A result found before, perhaps with other indices."""
+        if isinstance(derivative, Partial):
+            for solved, result in self._results.items():
+                indices = [index.name for index in _free_indices(solved)]
+                if (values := match(solved, derivative, indices)) is not None:
+                    return self.scope.put(result, values)
+        return None
+
+    def _substitute(self, chain: Chain) -> None:
+        filled = b.everywhere(chain.last, self._known)
+        if filled != chain.last:
+            chain.take(Step(self.scope.apart(filled, free_names(chain.left)), "substitute"))
+
+    def _solve(self, target: Partial) -> None:
+        if self._known(target) is not None:
+            return
+        body, x = target.body, target.variable
+        if not (is_scalar(body) or is_scalar(x) or shape_of(body)[1] == shape_of(x)[1] == ONE):
+            raise cannot_derive(target, "it has more than two indices; ask for one entry")
+        if is_scalar(body) and self.scope.only_by_entries(body, x):
+            self._by_entries(target)
+        else:
+            self._work(target)
+        if isinstance(x, Ref) and x.name in self._layers and self._results[target] != target:
+            self._name(target)
+
+    def _by_entries(self, target: Partial) -> None:
+        """Finds one entry of a gradient, then the whole if the notation can write it."""
+        body, x = target.body, target.variable
+        grid = grid_for(shape_of(x), self.scope, body, x)
+        one = Partial(body, t.Entry(x, grid.row, grid.column))
+        self._solve(one)
+        whole = gather(self._known(one) or one, grid, self.scope)
+        chain = Chain(target, self.scope)
+        if whole is not None:
+            chain.take(Step(whole, "collect the entries"))
+            simplify(chain)
+            self._show(chain, "gather", latex(x))
+        self._results[target] = chain.last
+
+    def _work(self, target: Partial) -> None:
+        chain, lead = self._begin(target)
+        chain.exhaust(CALCULUS)
+        pending = [found for found in _partials(chain.last) if self._known(found) is None]
+        for derivative in pending:
+            if derivative == target or not self._is_named(derivative.body):
+                raise cannot_derive(target, f"no rule gives {latex(derivative)}")
+        if pending:
+            self._show(chain, *lead)
+            for derivative in pending:
+                self._solve(derivative)
+            chain, lead = chain.resumed(), ["combine", latex(target)]
+        self._substitute(chain)
+        simplify(chain)
+        self._show(chain, *lead)
+        self._results[target] = chain.last
+
+    def _is_named(self, term: Term) -> bool:
+        return (
+            self._is_named(term.body) if isinstance(term, Partial) else self.scope.is_defined(term)
+        )
+
+    def _begin(self, target: Partial) -> tuple[Chain, list[str]]:
+        """The first step of a derivative, and the sentence that introduces it."""
+        body, x, scope = target.body, target.variable, self.scope
+        chain = Chain(target, scope)
+
+        def take_inside(inner: Term, rule: str) -> None:
+            chain.take(Step(Partial(scope.apart(inner, free_names(target)), x), rule))
+
+        if isinstance(body, Partial):
+            self._solve(body)
+            take_inside(self._known(body) or body, "substitute")
+            return chain, ["differentiate again", latex(x)]
+        if isinstance(body, Ref) and scope.is_defined(body) and body.name != symbol_of(x).name:
+            if found := route(body, x, scope):
+                formula = b.everywhere(found.formula, lambda term: named(term, scope))
+                chain.take(Step(scope.apart(formula, free_names(target)), "chain rule"))
+                through = AND[self.language].join(f"${latex(link)}$" for link in found.through)
+                return chain, ["chain", latex(body), latex(x), through]
+            take_inside(
+                scope.body(body), "substitute" if body.name in self._written else "definition"
+            )
+        return chain, ["differentiate", latex(body), latex(x)]
+
+    def _layers_of(self, target: Partial) -> list[str]:
+        """The affine maps between a loss and its variable, first to last, if there are several."""
+        if isinstance(target.body, Partial):
+            return []
+        layers = []
+        for name in reversed(self.scope.foldable):
+            head, body = self.scope.definitions[name].head, self.scope.definitions[name].body
+            affine = any(len(b.split(term).matrices) > 1 for term in b.summands(body))
+            if affine and name != symbol_of(target.variable).name:
+                layers += [name] * self.scope.depends(head, target.variable)
+        return layers if len(layers) > 1 else []
+
+    def _name(self, gradient: Partial) -> None:
+        """Calls the gradient by a layer δ, or what the author calls it, from its last chain on."""
+        name = self._authors_name(gradient)
+        defines = name is None
+        if name is None:
+            indices = tuple(_free_indices(gradient))
+            below = f"_{{{','.join('#' * len(indices))}}}" if indices else ""
+            layer = self._layers.index(symbol_of(gradient.variable).name) + 1
+            spellings = (rf"\boldsymbol{{\delta}}^{{({n})}}{below}" for n in count(layer))
+            spelling = next(s for s in spellings if not self.scope.has_name(s))
+            self.scope.names.add(spelling)
+            name = Ref(spelling, indices, shape_of(gradient))
+        last = self.blocks[-1]
+        lead = last.lead + " " * (self.language == "en")
+        self.blocks[-1] = replace(
+            last,
+            lead=lead + LEADS["name"][self.language].format(latex(name)),
+            left=latex(name),
+            lines=(Line(last.left, "definition"), *last.lines),
+            defines=defines,
+        )
+        self._results[gradient] = name
+
+    def _authors_name(self, gradient: Partial) -> Ref | None:
+        for definition in self.scope.definitions.values():
+            indices = [index.name for index in _free_indices(definition.head)]
+            if (values := match(definition.body, gradient, indices)) is not None:
+                return substitute(definition.head, values)
+        return None

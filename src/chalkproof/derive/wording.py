@@ -1,0 +1,91 @@
+"""Every word that a derivation prints, in each language."""
+
+from typing import Literal, TypeAlias
+
+Language: TypeAlias = Literal["en", "ja"]
+
+# The name of each rule, which is what a `Line` carries, and its Japanese.
+RULES: dict[str, str] = {
+    "definition": "定義",
+    "substitute": "代入",
+    "write out in entries": "成分で書く",
+    "collect the entries": "成分をまとめる",
+    "logarithm of a product": "積の対数",
+    "logarithm of a quotient": "商の対数",
+    "logarithm of a power": "べきの対数",
+    "logarithm of an exponential": "指数関数の対数",
+    "laws of logarithms": "対数の性質",
+    "differentiate": "微分する",
+    "linearity": "微分の線形性",
+    "sum rule": "和の微分",
+    "constant factor": "定数倍の微分",
+    "only one term varies": "変数を含む項だけが残る",
+    "derivative of a constant": "定数の微分",
+    "derivative of the variable": "変数自身の微分",
+    "product rule": "積の微分",
+    "quotient rule": "商の微分",
+    "power rule": "べきの微分",
+    "chain rule": "連鎖律",
+    "case by case": "場合分け",
+    "derivative of the logarithm": "対数関数の微分",
+    "derivative of the exponential": "指数関数の微分",
+    "derivative of the sigmoid": "シグモイド関数の微分",
+    "derivative of a standard function": "基本的な関数の微分",
+    "derivative of a linear form": "一次形式の微分",
+    "derivative of a quadratic form": "二次形式の微分",
+    "derivative of a norm": "ノルムの微分",
+    "derivative of a trace": "トレースの微分",
+    "derivative of a determinant": "行列式の微分",
+    "derivative of an inverse": "逆行列の微分",
+    "matrix calculus": "行列の微分",
+    "common denominator": "通分",
+    "cancel": "約分",
+    "multiply out": "展開",
+    "collect terms": "同類項をまとめる",
+    "factorise": "因数分解",
+    "regroup": "まとめ直す",
+    "split the sum": "和を分ける",
+    "sum of a constant": "定数の和",
+    "take out a constant factor": "定数を和の外に出す",
+    "Kronecker delta": "クロネッカーのデルタ",
+    "symmetry": "対称性",
+    "assumption": "仮定",
+    "simplify": "整理",
+}
+
+LEADS: dict[str, dict[Language, str]] = {
+    "write out": {
+        "en": "Write ${0}$ out from the definitions.",
+        "ja": "定義から ${0}$ を書き下す。",
+    },
+    "differentiate": {
+        "en": "Differentiate ${0}$ with respect to ${1}$.",
+        "ja": "${0}$ を ${1}$ で微分する。",
+    },
+    "differentiate again": {
+        "en": "Differentiate the result once more, with respect to ${0}$.",
+        "ja": "この結果をさらに ${0}$ で微分する。",
+    },
+    "chain": {
+        "en": "${0}$ depends on ${1}$ through {2}, so use the chain rule.",
+        "ja": "${0}$ は {2} を通して ${1}$ に依存するので、連鎖律を使う。",
+    },
+    "combine": {
+        "en": "Put the pieces together to get ${0}$.",
+        "ja": "以上の結果を代入して ${0}$ を求める。",
+    },
+    "gather": {
+        "en": "These are the entries of the gradient with respect to ${0}$.",
+        "ja": "これらが ${0}$ についての勾配の成分である。",
+    },
+    "name": {
+        "en": "Call it ${0}$.",
+        "ja": "これを ${0}$ と書く。",
+    },
+}
+
+AND: dict[Language, str] = {"en": " and ", "ja": " と "}
+
+
+def rule_name(rule: str, language: Language) -> str:
+    return RULES[rule] if language == "ja" else rule
