@@ -19,14 +19,11 @@ _PROGRAMMING = re.compile(
 )
 _CONDITIONAL = re.compile(r"\\if(?!f$)[A-Za-z@]*")
 _XPARSE_TEST = re.compile(r"\\If(Boolean|Value|NoValue)(TF|T|F)")
-_FONTS = "bf rm it sf tt cal bb frak scr ds bbm"
-_ARITIES = {
-    **dict.fromkeys(r"\frac \dfrac \tfrac \cfrac \binom \overset \underset \stackrel".split(), 2),
-    **dict.fromkeys(r"\sqrt \hat \bar \tilde \vec \dot \ddot \check \widehat".split(), 1),
-    **dict.fromkeys(r"\widetilde \overline \underline \underbrace \overbrace".split(), 1),
-    **dict.fromkeys(r"\bm \boldsymbol \pmb \text \operatorname \boxed".split(), 1),
-    **{rf"\math{font}": 1 for font in _FONTS.split()},
-}
+_TAKES_TWO = re.compile(r"\\(?:[dtc]?(?:frac|binom)|overset|underset|stackrel)")
+_TAKES_ONE = re.compile(
+    r"\\(?:sqrt|(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|(?:over|under)(?:line|brace)|boxed"
+    r"|bm|boldsymbol|pmb|text|operatorname|math(?:bf|rm|it|sf|tt|cal|bbm?|frak|scr|ds))"
+)
 
 
 class _UnrunnableError(Exception):
@@ -67,7 +64,9 @@ class Expander:
             self._left_alone.clear()
 
     def _expanded(self) -> Iterator[Token]:
-        awaited = [0]  # in each open group, how many arguments a built-in command still takes
+        # In each open group, how many arguments a built-in command still takes. A macro that is
+        # such an argument is one token to TeX, so its expansion needs braces.
+        awaited = [0]
         while token := self.stream.take():
             text = token.text
             if text[0] == "\\":
@@ -76,7 +75,7 @@ class Expander:
             elif token.is_blank:
                 yield token
                 continue
-            awaited[-1] = _ARITIES.get(text, max(awaited[-1] - 1, 0))
+            awaited[-1] = _arity(text) or max(awaited[-1] - 1, 0)
             if text == "{":
                 awaited.append(0)
             elif text == "}" and len(awaited) > 1:
@@ -217,6 +216,10 @@ class Expander:
             elif _CONDITIONAL.fullmatch(token.text) and self.stream.peek() != "{":
                 depth += 1
         raise MismatchError
+
+
+def _arity(text: str) -> int:
+    return 2 if _TAKES_TWO.fullmatch(text) else 1 if _TAKES_ONE.fullmatch(text) else 0
 
 
 def _is_branching(text: str) -> bool:

@@ -156,17 +156,16 @@ class LatexReader:
                 self._with_arguments(token)
             except MismatchError:
                 stream.rewind(mark)
-        elif text not in _KEPT and text != r"\xspace":
-            return self._expander.run_in_prose(token, calls=not self._only_macros)
-        else:
-            return text == r"\xspace"
+        elif text not in (r"\xspace", r"\noindent"):
+            calls = not self._only_macros
+            return text not in _KEPT and self._expander.run_in_prose(token, calls=calls)
         return True
 
     def _section(self, token: Token) -> bool:
         stream = self._stream
-        macro = self._inputs.macros.get(token.text)
         level = environments.SECTION_LEVELS.get(token.text, environments.EXERCISE_LEVEL)
-        if level == environments.EXERCISE_LEVEL and macro and r"\ensuremath" in macro.body:
+        macro = self._inputs.macros.get(token.text)
+        if macro and {"$", r"\ensuremath"} & set(macro.body):  # such as a `\prob` for probability
             return self._expander.run_in_prose(token)
         mark, title = stream.mark(), ""
         try:
@@ -234,11 +233,12 @@ class LatexReader:
             self._found.unclosed(self._source, opener.start, opener.text, closer)
             stream.rewind(mark)
             return
-        extent = (opener.start, max(opener.end, tokens[-1].end))
+        whole = [opener, *tokens]
+        extent = (min(token.start for token in whole), max(token.end for token in whole))
         for token in tokens:
             if token.text[0] == "%":
                 self._comment(token)
-        kept = [opener, *tokens] if opener.text in _KEPT else tokens[:-1]
+        kept = whole if opener.text in _KEPT else tokens[:-1]
         try:
             self._found.formula(excerpt(self._source, kept), opener.text in _DISPLAY, extent)
         except limits.LimitError as error:

@@ -3,14 +3,14 @@
 FILE_BYTES = 5_000_000
 NOTEBOOK_BYTES = 100_000_000  # mostly pictures; its Markdown is held to FILE_BYTES
 FORMULA_CHARACTERS = 50_000
-EXPANSION_TOKENS = 100_000  # what the macros of one formula may produce
+EXPANSION_TOKENS = 50_000  # what the macros of one formula may produce
 INPUT_DEPTH = 30
 MARKDOWN_DEPTH = 100  # a quote or a fence is one level, and a list with its item is two
 
 
 def document_tokens(characters: int) -> int:
     """How many tokens the reading of a text may take. It keeps the time linear in the length."""
-    return 1_000_000 + 20 * characters
+    return 500_000 + 20 * characters
 
 
 class LimitError(Exception):

@@ -29,7 +29,7 @@ _MYST_PROSE = re.compile(
 )
 # Backslashes that only keep Markdown's hands off a formula. Text is passed over.
 _ESCAPE = re.compile(r"\\text[a-z]*\{[^{}]*\}|(\\)(?:\*|_(?![A-Za-z]{2}))|\\.")
-_DOUBLED_ESCAPE = re.compile(r"(\\)(?:\\(?=[^\s\[])|\\(?<=\\\\\\\\)|[*_])|\\.")
+_DOUBLED_ESCAPE = re.compile(r"(\\\\)\\\\|(\\)(?:\\(?=[^\s\[])|[*_])|\\.")
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def _escapes(text: str, blocks: list[_Block]) -> Iterator[tuple[int, int]]:
             if span.kind in ("inline", "display"):
                 pattern = _DOUBLED_ESCAPE if span.closer.startswith("\\\\") else _ESCAPE
                 matches = pattern.finditer(text, *span.inside)
-                yield from (match.span(1) for match in matches if match[1])
+                yield from (match.span(match.lastindex) for match in matches if match.lastindex)
 
 
 def read_markdown(source: Source, found: Collector, macros: Macros) -> None:

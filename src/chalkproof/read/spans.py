@@ -181,7 +181,8 @@ class Scanner:
         has_words, has_signs = _WORDS.search(content), _TEX_SIGN.search(content)
         if content[0].isdigit() and (price_follows or (content[-1].isspace() and has_words)):
             return None
-        if (content != content.strip() or price_follows) and has_words and not has_signs:
+        between_prices = price_follows or (content[0].isdigit() and content[-1].isdigit())
+        if (content != content.strip() or between_prices) and has_words and not has_signs:
             return None
         return Span("inline", start, end, match.span())
 
