@@ -1,0 +1,78 @@
+"""The answer to a deliberate slip: where it fails, and the line as it should be."""
+
+from collections.abc import Iterator
+
+from chalkproof.errors import ChalkproofError
+from chalkproof.render.chains import Judged, Numbered, row
+from chalkproof.render.formula import vet
+from chalkproof.render.lines import Line, split_lines
+from chalkproof.render.page import Aside, Block, Chain, Code, Inline, Paragraph, Span, Text
+from chalkproof.render.words import phrase, series, translate
+from chalkproof.results import Finding, Fix, Step
+
+
+def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
+    judged, number = formula.judged, (Text(formula.chain.number),)
+    slips = (n for n, step in enumerate(judged.steps, 1) if _explains(finding, step))
+    position = next(slips, 0) if len(judged.steps) > 1 else 0
+    title = "Formula ({number}), step {step}." if position else "Formula ({number})."
+    heading = phrase(title, language, number=number, step=(Text(str(position)),))
+    space = Text(translate(" ", language))
+    content: list[Inline] = [Span("strong", heading), Text(" ")]
+    if example := finding.counterexample:
+        values = [_maths(f"{name} = {value}") for name, value in example.values.items()]
+        content += phrase(
+            "At {values}, the left side is {left} and the right side is {right}."
+            if values
+            else "The left side is {left} and the right side is {right}.",
+            language,
+            values=series([(value,) for value in values], language),
+            left=(_maths(example.left),),
+            right=(_maths(example.right),),
+        )
+    else:
+        content.append(Text(f"{finding.message[:1].upper()}{finding.message[1:]}."))
+    blocks: list[Block] = []
+    if finding.fix and (lines := list(_mended(judged, finding.fix))):
+        content += [space, *phrase("It should read:", language)]
+        blocks.append(Chain("", tuple(row(line, judged.place) for line in lines)))
+    return Aside("answer", (Paragraph(tuple(content)), *blocks))
+
+
+def _explains(finding: Finding, step: Step) -> bool:
+    failed = step.verdict in ("refuted", "conditional")
+    return failed and (step.line, step.end_line) == (finding.line, finding.end_line)
+
+
+def _maths(text: str) -> Inline:
+    """A counterexample is worded for a terminal, so not all of it need be LaTeX."""
+    try:
+        return vet(text, "")
+    except ChalkproofError:
+        return Code(text)
+
+
+def _mended(judged: Judged, fix: Fix) -> Iterator[Line]:
+    """The steps that the fix touches, with the fix made. None if it falls within a macro."""
+    excerpt = judged.formula.latex
+    places = [excerpt.source.position(start) for start, _ in excerpt.origins]
+    start = sum(place < (fix.line, fix.column) for place in places)
+    end = sum(place < (fix.line, fix.end_column) for place in places)
+    replaced = excerpt.source.line(fix.line)[fix.column - 1 : fix.end_column - 1]
+    if excerpt.text[start:end] != replaced:
+        return
+
+    def side(span: tuple[int, int], mend: bool) -> str:
+        low, high = span
+        text = excerpt.text[low:high]
+        if mend:
+            text = f"{excerpt.text[low:start]}{fix.text}{excerpt.text[end:high]}"
+        return " ".join(f"{line.left} {line.right}" for line in split_lines(text)).strip()
+
+    previous = (0, 0)
+    for step in judged.steps:
+        left, right = step.layout.left or previous, (step.layout.sign[0], step.layout.right[1])
+        previous = step.layout.right
+        in_left, in_right = (low <= start and end <= high for low, high in (left, right))
+        if step.verdict != "proved" and (in_left or in_right):
+            yield Line(side(left, not in_right), side(right, in_right), ())

@@ -1,0 +1,101 @@
+"""The closing note: what was proved, what was not, and under which assumptions."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from chalkproof.render.chains import STATUS_WORDS, Numbered, status
+from chalkproof.render.formula import vet
+from chalkproof.render.page import (
+    Badge,
+    Block,
+    Heading,
+    Inline,
+    Inlines,
+    Items,
+    Paragraph,
+    Table,
+    Text,
+)
+from chalkproof.render.words import phrase, series, translate
+
+
+def closing_note(
+    displays: Sequence[Numbered], inline: Sequence[Numbered], language: str
+) -> tuple[Block, ...]:
+    """`inline` holds the claims made in running text, which are set out here with their reasons."""
+    formulas = [*displays, *inline]
+    blocks: list[Block] = [
+        Heading(1, phrase("What was proved", language)),
+        Paragraph(_summary(formulas, language)),
+    ]
+    if inline:
+        blocks.append(Paragraph(phrase("These steps stand in the running text:", language)))
+        blocks += [formula.chain for formula in inline]
+    if unproved := tuple(_unproved(formulas, language)):
+        blocks += [Paragraph(phrase("These steps are not proved:", language)), Items(unproved)]
+    if rows := tuple(_assumptions(formulas, language)):
+        header = phrase("Assumption", language), phrase("In force for", language)
+        blocks.append(Table((header, *rows), ("left", "left")))
+    return tuple(blocks)
+
+
+def _summary(formulas: Sequence[Numbered], language: str) -> Inlines:
+    claims = [step for formula in formulas for step in formula.judged.claims]
+    proved = [step for step in claims if step.verdict == "proved"]
+    marks = {mark.status for each in formulas for row in each.chain.rows for mark in row.marks}
+    sentences = {
+        "Chalkproof found no step to prove.": not claims,
+        "Chalkproof proved every step: {proved} in all.": claims and proved == claims,
+        "Steps that Chalkproof proved: {proved} of {claims}.": proved != claims,
+        "A step marked {tick} was shown symbolically, for all values and sizes at which its "
+        "sides are defined, and confirmed by evaluation.": proved,
+        "The assumptions are listed below.": any(step.assumptions for step in proved),
+        "Definitions and premises, marked {given}, claim nothing.": "given" in marks,
+        "Formulas with a deliberate slip, marked {query}, are not counted.": any(
+            step.deliberate for formula in formulas for step in formula.judged.steps
+        ),
+    }
+    slots: dict[str, Inlines] = {
+        "proved": (Text(str(len(proved))),),
+        "claims": (Text(str(len(claims))),),
+        "tick": (Badge("proved"),),
+        "given": (Badge("given"),),
+        "query": (Badge("slip"),),
+    }
+    said = [phrase(sentence, language, **slots) for sentence, holds in sentences.items() if holds]
+    return series(said, language, " ")
+
+
+def _unproved(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[Block, ...]]:
+    for formula in formulas:
+        found = {(status(step), step.reason): None for step in formula.judged.claims}
+        for shown, reason in found:
+            if shown != "proved":
+                verdict = translate(STATUS_WORDS[shown], language)
+                text = f" {verdict}: {translate(reason, language)}"
+                content: list[Inline] = [Text(f"({formula.chain.number}) "), Badge(shown)]
+                yield (Paragraph((*content, Text(text))),)
+
+
+def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[Inlines, Inlines]]:
+    """One row for the assumptions that are in force for the same formulas."""
+    users: dict[str, dict[int, None]] = {}
+    for position, formula in enumerate(formulas):
+        for step in formula.judged.claims:
+            for assumption in step.assumptions if step.verdict == "proved" else ():
+                users.setdefault(assumption, {})[position] = None
+    groups: dict[tuple[int, ...], list[str]] = {}
+    for assumption, positions in users.items():
+        groups.setdefault(tuple(positions), []).append(assumption)
+    for group, assumptions in groups.items():
+        place = formulas[group[0]].judged.place
+        yield (
+            series([(vet(assumption, place),) for assumption in assumptions], language, "; "),
+            series(list(_ranges(group, formulas)), language),
+        )
+
+
+def _ranges(positions: Sequence[int], formulas: Sequence[Numbered]) -> Iterator[Inlines]:
+    for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
+        first, *rest = (f"({formulas[position].chain.number})" for _, position in run)
+        yield (Text(f"{first}–{rest[-1]}" if rest else first),)

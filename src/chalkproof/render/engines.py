@@ -1,0 +1,84 @@
+"""Make a PDF, with the embedded Typst or with the machine's latexmk."""
+
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pylopdf_fonts_jp
+import typst
+
+from chalkproof.document import Source
+from chalkproof.errors import ChalkproofError
+
+_LATEX_SECONDS = 300
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    folder = pylopdf_fonts_jp.serif_path().parent
+    return typst.Fonts(include_system_fonts=False, font_paths=[folder])
+
+
+def typst_pdf(markup: str, source: Source) -> bytes:
+    with TemporaryDirectory() as folder:
+        try:
+            main = Path(folder, "handout.typ")
+            main.write_text(markup, encoding="utf-8")
+            # Under PDF/A a missing glyph is an error; otherwise it is a silent gap.
+            return typst.compile(
+                main,
+                root=Path(folder),
+                font_paths=_fonts(),
+                ignore_system_fonts=True,
+                pdf_standards=["a-2b"],
+                timestamp=0,
+            )
+        except typst.TypstError as error:
+            raise _failure("Typst", error.message, source) from None
+
+
+def latex_pdf(tex: str, source: Source, program: str) -> bytes:
+    """`program` is `pdflatex` or `lualatex`. Files that `tex` names are sought beside `source`."""
+    if not shutil.which("latexmk"):
+        raise ChalkproofError("--engine latex needs latexmk, which is not installed")
+    command = ["latexmk", "-norc", f"-{program}", "-no-shell-escape", "-halt-on-error"]
+    command += ["-interaction=nonstopmode", "handout.tex"]
+    beside = os.pathsep.join([".", str(source.path.parent.resolve()), ""])
+    settings = {name: beside + os.environ.get(name, "") for name in ("TEXINPUTS", "BIBINPUTS")}
+    settings |= {"SOURCE_DATE_EPOCH": "0", "max_print_line": "1000"}
+    with TemporaryDirectory() as folder:
+        Path(folder, "handout.tex").write_text(tex, encoding="utf-8")
+        try:
+            run = subprocess.run(
+                command,
+                cwd=folder,
+                env=os.environ | settings,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_LATEX_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise _failure("LaTeX", f"it ran for over {_LATEX_SECONDS} seconds", source) from None
+        if run.returncode:
+            error = re.search(r"^! (.*)(?s:.*?^(l\.\d+ [^\n]*))?", run.stdout, re.MULTILINE)
+            why = " at ".join(filter(None, error.groups())) if error else run.stderr.strip()
+            raise _failure("LaTeX", why, source)
+        return Path(folder, "handout.pdf").read_bytes()
+
+
+def _failure(engine: str, message: str, source: Source) -> ChalkproofError:
+    """A character that no font has is the usual cause, so it is traced to its line."""
+    named = re.search(r'`"(.).*"` could not be displayed|(?:character|There is no) (\S) ', message)
+    char = (named[1] or named[2]) if named else ""
+    if char and char in source.text:
+        line, _ = source.position(source.text.index(char))
+        return ChalkproofError(
+            f"{source.path}:{line}: the fonts of the PDF have no {char} (U+{ord(char):04X})"
+        )
+    return ChalkproofError(f"{source.path}: {engine} cannot make the PDF: {message}")

@@ -1,0 +1,112 @@
+"""Text and formulas in the syntax of each format. Text is always printed, never run."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from chalkproof.render.formula import COMMAND, symbol_commands
+from chalkproof.render.lines import LINE_WIDTH, width
+from chalkproof.render.page import Math, Table, plain
+from chalkproof.render.typst_math import typst_string
+
+_TEX = {
+    **{char: "\\" + char for char in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    '"': r"\textquotedbl{}",
+    "[": "{[}",
+    "]": "{]}",
+    "\u00a0": "~",
+    "…": r"\dots{}",
+}
+_TABLE_WIDTH = 80  # about how many characters fit across the page
+
+
+def tex_text(text: str) -> str:
+    symbols = {char: rf"\ensuremath{{{latex}}}" for char, latex in symbol_commands().items()}
+    escaped = text.translate(str.maketrans(symbols | _TEX))
+    return re.sub(r"([-<>,])(?=\1)", r"\1{}", escaped)  # TeX would join these into one sign
+
+
+def tex_code(text: str) -> str:
+    """Keeps every space, and lets a long line break anywhere."""
+    runs = re.findall(r" |[^ ]{1,12}", text.expandtabs(4))
+    return re.sub(r"\\allowbreak\{\}(?=\\ |$)", "", "".join(map(_tex_run, runs)))
+
+
+def _tex_run(run: str) -> str:
+    return "\\ " if run == " " else tex_text(run) + r"\allowbreak{}"
+
+
+def tex_url(url: str) -> str:
+    """markdown-it has percent-encoded backslashes, braces and spaces."""
+    return re.sub(r"[%#&_]", r"\\\g<0>", url.replace("~", "%7E").replace("$", "%24"))
+
+
+def tex_columns(table: Table) -> str:
+    """Natural widths if the table fits; otherwise wrapped columns that share the line."""
+    widths = [
+        max(6, *(_columns(plain(cell)) for cell in column))
+        for column in zip(*table.rows, strict=True)
+    ]
+    letters = [alignment[0] for alignment in table.alignments]
+    if sum(widths) + 3 * len(widths) <= _TABLE_WIDTH:
+        return "".join(letters)
+    weights = [columns**0.5 for columns in widths]
+    return "".join(
+        f"{letter.upper()}{{{weight / sum(weights):.3f}}}"
+        for letter, weight in zip(letters, weights, strict=True)
+    )
+
+
+def _columns(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def typst_text(text: str) -> str:
+    return f"#{typst_string(text)};"
+
+
+def markdown_text(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>#|~&]|!$|^[-+=]", r"\\\g<0>", text)
+    text = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)
+    return text.replace("$", "<span>$</span>")  # GitHub pairs dollar signs even when escaped
+
+
+def markdown_fence(text: str, shortest: int) -> str:
+    """More backticks than any run of them in the text."""
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def markdown_code(text: str) -> str:
+    fence = markdown_fence(text, 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
+
+
+def github_math(math: Math) -> str:
+    """GitHub refuses `\\operatorname`, and takes `<` for a tag and `|` for a table's rule."""
+    latex = re.sub(
+        r"\\operatorname(\*?)\s*\{([^{}]*)\}",
+        lambda found: rf"\mathop{{\mathrm{{{found[2]}}}}}" + ("" if found[1] else r"\nolimits "),
+        math.latex,
+    )
+    spelling = {"<": r"\lt ", ">": r"\gt ", "|": r"\vert ", r"\|": r"\Vert ", r"\coloneqq": ":="}
+    kept = r"\\text[a-z]*\s*\{[^{}]*\}|\\begin\{array\}\s*\{[^{}]*\}"
+    return re.sub(
+        f"{kept}|{COMMAND.pattern}|[<>|]", lambda found: spelling.get(found[0], found[0]), latex
+    ).strip()
+
+
+def github_side(pieces: Sequence[Math]) -> str:
+    """MathJax breaks no lines itself, so the pieces are filled into lines here."""
+    lines = [""]
+    for piece in pieces:
+        if lines[-1] and width(lines[-1] + piece.latex) > LINE_WIDTH:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {github_math(piece).removeprefix('{}')}".strip()
+    if len(lines) == 1:
+        return lines[0]
+    return r"\begin{aligned}[t] &{} " + r" \\ &\qquad ".join(lines) + r" \end{aligned}"

@@ -1,0 +1,152 @@
+"""Cut a formula into the rows of a chain, and a row into pieces between which it may break.
+
+Only the author's own layout is taken out: the outer environment, its `&` and `\\\\`, labels and
+tags. Every other character of the formula lands in exactly one piece.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from string import ascii_letters, digits
+
+from chalkproof.render.vocabulary import LETTERS, SWITCHES
+from chalkproof.results import Step
+
+_TOKEN = re.compile(
+    r"""\\begin\s*\{align(?:ed)?at\*?\}\s*\{\d+\}
+      | \\(?:begin|end)\s*\{[^{}]*\}
+      | \\(?:label|tag\*?)\s*\{[^{}]*\}
+      | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?
+      | %[^\n]* | \\[A-Za-z]+ | \\. | \S""",
+    re.VERBOSE | re.DOTALL,
+)
+_OUTER = re.compile(
+    r"\\(begin|end)\s*\{(align(ed)?(at)?|flalign|gather(ed)?|equation|eqnarray|split|multline"
+    r"|displaymath)\*?\}"
+)
+_UNPRINTED = re.compile(r"%|\\(label|tag|nonumber|notag)(?![A-Za-z])")
+_SPACING = {r"\quad", r"\qquad", r"\,", r"\;", r"\:", "\\ ", "~"}
+_OPERATORS = {"+", "-", r"\pm", r"\mp", r"\cdot", r"\times"}
+# After anything else a sign may be unary, so nothing is cut there.
+_ENDS_OPERAND = {*ascii_letters, *digits, *")]}|!'", r"\}", r"\|", *LETTERS}
+LINE_WIDTH = 44  # about how many symbols fit beside the reasons
+
+
+@dataclass(frozen=True)
+class _Token:
+    text: str
+    start: int
+    end: int
+    depth: int  # of the groups around it
+
+
+@dataclass(frozen=True)
+class Line:
+    """`right` opens with the sign. `steps` are positions in the steps that were given."""
+
+    left: str
+    right: str
+    steps: tuple[int, ...]
+
+
+def _tokens(latex: str) -> Iterator[_Token]:
+    depth = 0
+    for found in _TOKEN.finditer(latex):
+        text = found[0]
+        outer = depth == 0 and _OUTER.match(text)
+        if not outer and (text in ("}", r"\right") or text.startswith(r"\end")):
+            depth -= 1
+        yield _Token(text, *found.span(), depth)
+        if not outer and (text in ("{", r"\left") or text.startswith(r"\begin")):
+            depth += 1
+
+
+def tags(latex: str) -> list[str]:
+    """The numbers that the author gave with `\\tag`."""
+    return re.findall(r"\\tag\*?\s*\{([^{}]*)\}", latex)
+
+
+def width(latex: str) -> int:
+    """A rough count of the symbols that stand side by side."""
+    unscripted = re.sub(r"[_^](\{[^{}]*\}|\\[A-Za-z]+|.)", "", latex)
+    silent = r"\\(left|right|[dt]?frac|math[a-z]+|boldsymbol|text|operatorname)|[{}\s]"
+    return len(re.sub(r"\\[A-Za-z]+", "xx", re.sub(silent, "", unscripted)))
+
+
+def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
+    """One line for each step, but givens that the author wrote side by side stay together."""
+    tokens = list(_tokens(latex))
+    top = [token for token in tokens if token.depth == 0]
+    spans = [(_start(step), step.layout.right[1]) for step in steps]
+    breaks = [token.start for token in top if token.text.startswith("\\\\")]
+    cuts = {at for at in breaks if not any(start < at < end for start, end in spans)}
+    free = set() if any(token.text in SWITCHES for token in top) else {t.start for t in top}
+    for previous, step in pairwise(steps):
+        gap = range(previous.layout.sign[1], _start(step) + 1)
+        givens = previous.verdict == step.verdict == "given"
+        together = givens and not any(at in gap for at in breaks)
+        if _start(step) in free and not together and not any(at in gap for at in cuts):
+            cuts.add(_start(step))
+
+    printed = _printed(latex, tokens)
+    lines = []
+    for start, end in pairwise([0, *sorted(cuts), len(latex)]):
+        inside = [n for n, step in enumerate(steps) if start <= step.layout.sign[0] < end]
+        signs = [steps[n].layout.sign[0] for n in inside]
+        tabs = [token.start for token in top if token.text == "&" and start <= token.start < end]
+        middle = next((at for at in signs + tabs if at in free), start)
+        left, right = "".join(printed[start:middle]), "".join(printed[middle:end])
+        if (left + right).strip():
+            lines.append(Line(left.strip(), right.strip(), tuple(inside)))
+    return lines
+
+
+def _start(step: Step) -> int:
+    return (step.layout.left or step.layout.sign)[0]
+
+
+def _printed(latex: str, tokens: Sequence[_Token]) -> list[str]:
+    """What stands for each character once the layout is taken out."""
+    printed = list(latex)
+    tabs_per_gap = 3 if "{eqnarray" in latex else 2
+    tabs, indenting = 0, False
+    for token in tokens:
+        top, blank = token.depth == 0, " "
+        if top and token.text.startswith("\\\\"):
+            tabs, indenting = 0, True
+        elif top and token.text == "&":
+            tabs += 1
+            blank = r"\quad " if tabs % tabs_per_gap == 0 and not indenting else " "
+        elif not (
+            _UNPRINTED.match(token.text)
+            or (top and _OUTER.match(token.text))
+            or (indenting and token.text in _SPACING)
+        ):
+            indenting = False
+            continue
+        printed[token.start : token.end] = [blank] + [""] * (len(token.text) - 1)
+    return printed
+
+
+def split_pieces(latex: str, brackets: int = 0) -> list[str]:
+    """Cut before the operators outside brackets; inside them too, where a piece is still long."""
+    top = [token for token in _tokens(latex) if token.depth == 0]
+    if any(token.text in SWITCHES for token in top):
+        return [latex]
+    cuts, level, deepest = [], 0, 0
+    for previous, token in pairwise(top):
+        level += (previous.text in ("(", "[", r"\{")) - (previous.text in (")", "]", r"\}"))
+        deepest = max(deepest, level)
+        binary = token.text in _OPERATORS and previous.text in _ENDS_OPERAND
+        opening = previous.start == 1 and latex.startswith("{}")
+        if level <= brackets and not opening and (binary or token.text in (r"\quad", r"\qquad")):
+            cuts.append(token.start)
+    pieces = []
+    for start, end in pairwise([0, *cuts, len(latex)]):
+        piece = latex[start:end].strip()
+        if start and not piece.startswith(r"\q"):
+            piece = "{}" + piece  # keeps the operator binary
+        deeper = brackets < deepest and width(piece) > LINE_WIDTH
+        pieces += split_pieces(piece, brackets + 1) if deeper else [piece]
+    return [piece for piece in pieces if piece]

@@ -1,0 +1,107 @@
+"""Fill a template with a page. Whatever a template prints is escaped for its format."""
+
+import html
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from chalkproof.errors import ChalkproofError
+from chalkproof.render import escape
+from chalkproof.render.formula import mathml
+from chalkproof.render.page import Math, plain
+from chalkproof.render.typst_math import typst_math, typst_string
+from chalkproof.render.words import translate
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has them inside the package; a checkout, at its top.
+_INSTALLED, _CHECKOUT = _PACKAGE / "templates", _PACKAGE.parents[1] / "templates"
+
+
+@dataclass(frozen=True)
+class _Syntax:
+    text: Callable[[str], str]
+    filters: Mapping[str, Callable[..., str]]  # each gives finished syntax
+
+
+def _html_math(math: Math) -> str:
+    style = ' displaystyle="true"' if math.display else ""
+    return f'<math{style} alttext="{html.escape(math.latex)}">{mathml(math)}</math>'
+
+
+def _prefixed(text: str, first: str, rest: str) -> str:
+    head, *lines = str(text).strip("\n").split("\n")
+    return "\n".join([first + head, *(rest + line if line else rest.rstrip() for line in lines)])
+
+
+_SYNTAXES = {
+    "tex": _Syntax(
+        escape.tex_text,
+        {
+            "math": lambda math: math.latex,
+            "code": escape.tex_code,
+            "url": escape.tex_url,
+            "columns": escape.tex_columns,
+        },
+    ),
+    "typ": _Syntax(escape.typst_text, {"math": typst_math, "quoted": typst_string}),
+    "html": _Syntax(html.escape, {"math": _html_math}),
+    "md": _Syntax(
+        escape.markdown_text,
+        {
+            "math": escape.github_math,
+            "lines": escape.github_side,
+            "code": escape.markdown_code,
+            "url": lambda url: url.replace("(", "%28").replace(")", "%29"),
+            "fence": lambda text: escape.markdown_fence(text, 3),
+            "cell": lambda text: str(text).replace("\\|", "|").replace("|", "\\|"),
+            "label": lambda text: text.translate(str.maketrans("", "", "\\{}$`")),
+            "prefixed": _prefixed,
+        },
+    ),
+}
+
+
+def fill(name: str, syntax: str, overrides: Path | None, **values: object) -> str:
+    """Fill `NAME.SYNTAX.j2`. A file in `overrides` takes the place of ours with its name."""
+    if overrides and not overrides.is_dir():
+        raise ChalkproofError(f"{overrides}: there is no such folder of templates")
+    folders = [_INSTALLED if _INSTALLED.is_dir() else _CHECKOUT]
+    environment = _environment(_SYNTAXES[syntax], [overrides, *folders] if overrides else folders)
+    file = f"{name}.{syntax}.j2"
+    try:
+        return environment.get_template(file).render(values)
+    except jinja2.TemplateSyntaxError as error:
+        raise ChalkproofError(f"{error.filename}:{error.lineno}: {error.message}") from None
+    except (jinja2.TemplateError, UnicodeDecodeError) as error:
+        raise ChalkproofError(f"the template {file} cannot be filled: {error}") from None
+
+
+def _environment(syntax: _Syntax, folders: list[Path]) -> jinja2.Environment:
+    def escaped(value: object) -> Markup:
+        return Markup(value if isinstance(value, Markup | int) else syntax.text(str(value)))
+
+    def finished(function: Callable[..., str]) -> Callable[..., Markup]:
+        return lambda *arguments: Markup(function(*arguments))
+
+    # Jinja's own delimiters are everyday syntax in TeX.
+    environment = jinja2.Environment(
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+        autoescape=True,
+        finalize=escaped,
+        loader=jinja2.FileSystemLoader(folders),
+    )
+    environment.filters |= {name: finished(function) for name, function in syntax.filters.items()}
+    environment.filters |= {"plain": plain, "translate": translate}
+    return environment

@@ -1,0 +1,42 @@
+"""Put the fixed words of a page into its language."""
+
+import re
+from collections.abc import Sequence
+
+from chalkproof.render.japanese import JAPANESE_WORDS
+from chalkproof.render.page import Inline, Inlines, Text
+
+_TABLES = {"en": {}, "ja": JAPANESE_WORDS}
+LANGUAGES = tuple(_TABLES)
+_FORMULA = re.compile(r"\$[^$]*\$")
+
+
+def language_of(text: str) -> str:
+    """Japanese if its kana are more than a passing quotation."""
+    return "ja" if 50 * len(re.findall("[\u3041-\u30ff]", text)) > len(text) else "en"
+
+
+def translate(english: str, language: str) -> str:
+    """Words that the table lacks stay in English."""
+    return _TABLES[language].get(english, english)
+
+
+def translate_lead(markdown: str, language: str) -> str:
+    """The table has these sentences with `{0}`, `{1}` and so on in place of their formulas."""
+    formulas = _FORMULA.findall(markdown)
+    slots = iter(range(len(formulas)))
+    translated = _TABLES[language].get(_FORMULA.sub(lambda _: f"{{{next(slots)}}}", markdown))
+    return translated.format(*formulas) if translated else markdown
+
+
+def phrase(english: str, language: str, **slots: Inlines) -> Inlines:
+    """A sentence with its `{slots}` filled."""
+    content: list[Inline] = []
+    for position, part in enumerate(re.split(r"\{(\w+)\}", translate(english, language))):
+        content += slots[part] if position % 2 else [Text(part)]
+    return tuple(node for node in content if node != Text(""))
+
+
+def series(entries: Sequence[Inlines], language: str, separator: str = ", ") -> Inlines:
+    between = phrase(separator, language)
+    return tuple(node for entry in entries for node in (*between, *entry))[len(between) :]

@@ -1,0 +1,154 @@
+// The look of the PDF.
+
+#let ink = (
+  accent: rgb("#1f3a5f"),
+  quiet: rgb("#565d66"),
+  rule: rgb("#c4c9d0"),
+  proved: rgb("#1b7a43"),
+  open: rgb("#a86400"),
+  slip: rgb("#b3261e"),
+)
+#let latin = "New Computer Modern"
+// Bold and italic Japanese are set in the gothic face, as is the custom.
+#let serif = (latin, "Noto Serif JP", "New Computer Modern Math")
+#let gothic = (latin, "Noto Sans JP", "New Computer Modern Math")
+
+#let number-width = 2.6em
+#let reason-width = 10.6em
+#let reason-gap = 1em
+
+#let badge(status) = {
+  let (sign, colour) = (
+    proved: ($checkmark$, ink.proved),
+    given: ($bullet$, ink.quiet),
+    tested: ($tilde.op$, ink.open),
+    conditional: (strong[!], ink.open),
+    unchecked: ($compose$, ink.open),
+    slip: (strong[?], ink.slip),
+  ).at(status)
+  box(width: 0.9em, align(center, text(fill: colour, sign)))
+}
+
+#let reasons(marks) = {
+  set text(size: 0.8em, fill: ink.quiet, hyphenate: false, top-edge: 0.7em, bottom-edge: "baseline")
+  set par(hanging-indent: 1.3em, leading: 0.45em, spacing: 0.45em)
+  for (status, reason) in marks { par(badge(status) + h(0.4em) + reason) }
+}
+
+// Pieces fill lines from the left. One that is wider than a whole line is shrunk to fit.
+#let flow(pieces, width) = box(width: width, {
+  let indent = 1.5em.to-absolute()
+  let fitted = pieces.enumerate().map(((position, piece)) => {
+    let room = if position == 0 { width } else { width - indent }
+    let natural = measure(piece).width
+    if natural <= room { return box(piece) }
+    box(scale(room / natural * 100%, reflow: true, box(width: natural, piece)))
+  })
+  par(hanging-indent: indent, fitted.join(sym.zws))
+})
+
+#let chain(number, ..rows) = block(above: 1.1em, below: 1.1em, layout(size => {
+  set par(justify: false, leading: 0.7em)
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  let rows = rows.pos()
+  let length(pieces) = pieces.map(piece => measure(piece).width).sum(default: 0pt)
+  let full = size.width - number-width.to-absolute()
+  let marked = rows.any(row => row.marks != ())
+  let beside = full - if marked { (reason-width + reason-gap).to-absolute() } else { 0pt }
+  let lefts = calc.max(..rows.map(row => length(row.left)))
+  let rights = calc.max(..rows.map(row => length(row.right)))
+  // A long left side gets a line of its own.
+  let stacked = lefts + rights > beside and lefts > 0.3 * beside
+  let indent = if stacked { 1.5em.to-absolute() } else { lefts }
+
+  let line(first, sticky, body) = block(spacing: 0.85em, breakable: false, sticky: sticky, {
+    box(width: number-width, if first and number != "" [(#number)])
+    body
+  })
+  for (position, row) in rows.enumerate() {
+    let first = position == 0
+    if stacked and row.left != () {
+      line(first, true, flow(row.left, full))
+      first = false
+    }
+    let widths = row.right.enumerate().map(((position, piece)) => {
+      measure(piece).width + if position > 0 { 1.5em.to-absolute() } else { 0pt }
+    })
+    let fits = indent + calc.max(0pt, ..widths) <= beside
+    // Neither end of a chain is left alone on a page.
+    let sticky = position + 1 < rows.len() and position in (0, rows.len() - 2)
+    line(first, sticky, {
+      box(width: indent, if not stacked { h(indent - length(row.left)) + row.left.map(box).join() })
+      flow(row.right, if fits { beside } else { full } - indent)
+      if row.marks != () {
+        if not fits { linebreak() + box(width: number-width + beside) }
+        box(width: reason-gap) + box(width: reason-width - 0.1pt, reasons(row.marks))
+      }
+    })
+  }
+}))
+
+#let lead(body) = block(sticky: true, width: 100%, par(body))
+
+#let ruled(alignments, header, ..rows) = align(center, block(above: 1.4em, below: 1.4em, {
+  set par(justify: false)
+  table(
+    columns: alignments.len(),
+    align: alignments,
+    stroke: none,
+    inset: (x: 0.6em, y: 0.5em),
+    table.hline(stroke: 0.8pt),
+    table.header(..header.map(strong), table.hline(stroke: 0.4pt)),
+    ..rows.pos().flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+}))
+
+#let aside(kind, body) = block(
+  width: 100%,
+  above: 1.3em,
+  below: 1.3em,
+  breakable: kind == "quote",
+  inset: (left: 1em, y: 0.25em),
+  stroke: (left: 1.2pt + if kind == "answer" { ink.slip } else { ink.rule }),
+  body,
+)
+
+#let divider = align(center, line(length: 30%, stroke: 0.4pt + ink.rule))
+
+#let handout(title: [], name: "", author: "", date: "", lang: "en", paper: "a4", body) = {
+  set document(title: name, author: if author == "" { () } else { author })
+  set page(
+    paper: (a4: "a4", letter: "us-letter").at(paper),
+    margin: (x: 24mm, top: 24mm, bottom: 27mm),
+    numbering: "1",
+  )
+  let japanese = lang == "ja"
+  set text(font: serif, size: if japanese { 10pt } else { 10.5pt }, lang: lang)
+  set par(justify: true, leading: if japanese { 0.95em } else { 0.65em }, spacing: 1.15em)
+  set list(indent: 0.8em, spacing: 0.9em)
+  set enum(indent: 0.6em, spacing: 0.9em)
+  show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif JP"))
+  show strong: set text(font: gothic)
+  show emph: set text(font: gothic)
+  show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans JP"))
+  show raw.where(block: true): set par(justify: false)
+  show raw.where(block: true): pad.with(left: 1em)
+  // Lets a long word of code break, rather than run off the page.
+  show raw: code => {
+    show regex("\S{24}"): run => run + sym.zws
+    code
+  }
+  show "--": set text(ligatures: false)
+  show link: set text(fill: ink.accent)
+  show heading: set text(font: gothic, fill: ink.accent, size: 10.5pt, hyphenate: false)
+  show heading: set block(above: 1.7em, below: 0.95em)
+  show heading.where(level: 1): set text(size: 13pt)
+
+  block(below: 1.8em, width: 100%, inset: (bottom: 1em), stroke: (bottom: 0.6pt + ink.accent), {
+    set par(justify: false, leading: 0.5em)
+    text(font: gothic, size: 19pt, weight: "bold", fill: ink.accent, title)
+    if author + date != "" { block(above: 1.2em, width: 100%, author + h(1fr) + date) }
+  })
+  body
+}
