@@ -1,0 +1,109 @@
+"""Decides a relation at one point, raising the precision as needed."""
+
+from dataclasses import dataclass
+
+from flint import arb, ctx
+
+from chalkproof.evaluate.compiler import SIGNS, compiled
+from chalkproof.evaluate.failures import Doubtful, Imprecise, Meter
+from chalkproof.evaluate.matrices import MISMATCH, dimensions, entries
+from chalkproof.evaluate.point import Point
+from chalkproof.evaluate.run import Run
+from chalkproof.evaluate.scalars import PRECISION, Scalar, magnitude, sign
+from chalkproof.terms.claims import Claim
+
+PRECISIONS = (PRECISION, 4 * PRECISION, 16 * PRECISION)
+CAREFUL_WORK = 2_500_000
+TOO_CLOSE = "sides too close to tell apart"
+_AGREEMENT = arb(2) ** -170  # relative
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`margin` runs from 0 to 1, and is small where the sides are close for their size."""
+
+    holds: bool
+    margin: float
+
+
+def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
+    """A failure is certain, or else far outside two estimates. Raises `NoValue` if undecided."""
+    for precision in PRECISIONS:
+        run = Run(point, meter)
+        try:
+            with ctx.workprec(precision):
+                result = _compare(claim, run)
+        except Imprecise:
+            # Where there is nothing to draw, this point is the only chance.
+            last = PRECISIONS[1] if point.cells else PRECISIONS[2]
+            if run.estimated or precision == last:
+                raise
+            continue
+        if run.estimated and not result.holds:
+            _confirm(claim, point)
+        return result
+    raise Imprecise
+
+
+def _confirm(claim: Claim, point: Point) -> None:
+    run = Run(point, Meter(CAREFUL_WORK), careful=True)
+    with ctx.workprec(PRECISION + 128):
+        if _compare(claim, run).holds:
+            raise Doubtful("estimates that disagree with each other")
+
+
+def _compare(claim: Claim, run: Run) -> Comparison:
+    left, right = compiled(claim.left)(run), compiled(claim.right)(run)
+    if dimensions(left) != dimensions(right):
+        raise Doubtful(MISMATCH)
+    allowed = SIGNS[claim.relation]
+    decide = _estimated_sign if run.estimated else _sign
+    signs, undecided = set(), None
+    for a, b in zip(entries(left), entries(right), strict=True):
+        try:
+            signs.add(decide(a, b, 0 in allowed))
+        except Imprecise as failure:
+            undecided = failure
+    if claim.relation == "!=" and signs != {0}:
+        signs.discard(0)
+    holds = signs <= set(allowed)
+    if undecided and (holds or claim.relation == "!="):
+        raise undecided
+    if not holds and not run.trusted:
+        raise Suspicious
+    margin = 0.0 if claim.relation == "=" else _margin(entries(left)[0], entries(right)[0])
+    return Comparison(holds, margin)
+
+
+class Suspicious(Doubtful):
+    """The relation seems to fail, but that cannot be certified."""
+
+
+def _margin(a: Scalar, b: Scalar) -> float:
+    gap = magnitude(a - b)
+    return float(gap / (magnitude(a) + magnitude(b) + arb(2) ** -10))
+
+
+def _sign(a: Scalar, b: Scalar, ties_hold: bool) -> int:
+    """The sign of a - b. If ties hold, then 0 also where the two agree to many digits."""
+    gap = a - b
+    if type(gap) is not arb or gap.is_zero() or not gap.contains(0):
+        return sign(gap)
+    if ties_hold:
+        radius, size = gap.rad(), max(magnitude(a), magnitude(b))
+        if radius <= _AGREEMENT * size:
+            return 0
+        if size <= 4 * radius and radius < arb(2) ** -min(ctx.prec * 2 // 3, 280):
+            return 0  # both are zero, to as many places
+    raise Imprecise(TOO_CLOSE if gap.rad() < 1e-30 else "values too large to compare")
+
+
+def _estimated_sign(a: Scalar, b: Scalar, ties_hold: bool) -> int:
+    gap = arb(a - b)
+    distance, error, size = abs(gap.mid()), gap.rad(), max(magnitude(a), magnitude(b))
+    if distance > 1000 * error and distance > 1e-9 * size and distance > 1e-30:
+        return sign(gap)
+    agree = distance <= 10 * error + _AGREEMENT * size
+    if ties_hold and agree and (error <= 1e-5 * size or error <= 1e-7):
+        return 0
+    raise Imprecise("an integral, series or limit that cannot be estimated closely enough")

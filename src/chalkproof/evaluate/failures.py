@@ -1,0 +1,47 @@
+"""Why an evaluation gives no value, and the meter that bounds its work."""
+
+
+class NoValue(Exception):
+    """The message completes the sentence "it has ..."."""
+
+
+class Undefined(NoValue):
+    """The term certainly has no value here."""
+
+
+class Doubtful(NoValue):
+    """The term may have a value here, but none can be vouched for."""
+
+
+class Imprecise(Doubtful):
+    """A ball is too wide to decide something. More precision may help."""
+
+    def __init__(self, what: str = "a value that cannot be computed precisely enough") -> None:
+        super().__init__(what)
+
+
+class OverBudget(Exception):
+    """The work allowed has been used up."""
+
+
+class NeedsSmooth(Exception):
+    """An arbitrary function met an inexact or moving argument, which no table can look up."""
+
+    def __init__(self, name: str, position: int) -> None:
+        self.slot = (name, position)
+
+
+class Meter:
+    """Counts work, in units of about one operation on numbers."""
+
+    __slots__ = ("limit", "used")
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.used = 0
+
+    def charge(self, work: int) -> None:
+        """Refuses work that would pass the limit, before it is done."""
+        if self.used + work > self.limit:
+            raise OverBudget
+        self.used += work

@@ -1,0 +1,124 @@
+"""Double-exponential quadrature. The radius of its result is an estimate, not a bound."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import count, pairwise
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from chalkproof.evaluate.breaks import Breaks
+from chalkproof.evaluate.failures import Doubtful, Imprecise, NoValue
+from chalkproof.evaluate.run import Run
+from chalkproof.evaluate.scalars import HALF, ZERO, Scalar, magnitude, primal, sign, widened
+
+Function = Callable[[Scalar], Scalar]
+DIVERGES = "an integral that does not converge, or too slowly to estimate"
+FINEST = 7  # the smallest step is 2⁻⁷
+REACH = 6  # nodes lie between -6 and 6, before the change of variable
+
+
+def integrate(f: Function, low: Any, high: Any, breaks: Breaks, run: Run) -> Scalar:
+    """An infinite end is a float."""
+    run.estimated = True
+    run.trusted &= breaks.complete
+    direction = _compare(high, low)
+    if direction == 0:
+        return ZERO if type(low) is float else (high - low) * f(low)
+    if direction < 0:
+        return -integrate(f, high, low, breaks, run)
+    cuts = [low]
+    for place in sorted(breaks.places, key=lambda x: arb(primal(x)).mid()):
+        if _compare(place, cuts[-1]) > 0 and _compare(high, place) > 0:
+            cuts.append(place)
+    if len(cuts) == 1 and type(low) is type(high) is float:
+        cuts.append(ZERO)
+    try:
+        return sum((_piece(f, a, b, run) for a, b in pairwise([*cuts, high])), ZERO)
+    except Doubtful:
+        raise
+    except NoValue as failure:
+        raise Doubtful(f"an integrand with {failure}") from None
+
+
+def _compare(a: Any, b: Any) -> int:
+    """The sign of a - b; 0 if they cannot be told apart."""
+    if type(a) is float or type(b) is float:
+        a, b = (x if type(x) is float else 0.0 for x in (a, b))
+        return int(a > b) - int(a < b)
+    try:
+        return sign(a - b)
+    except Imprecise:
+        return 0
+
+
+@lru_cache(maxsize=1 << 13)
+def _node(finite: bool, step: int, precision: int) -> tuple[Any, Any]:
+    """A distance from an end, and its weight, at `step` times the finest step."""
+    s = arb(fmpq(step, 1 << FINEST))
+    if finite:
+        near = 1 / (1 + (arb.pi() * abs(s).sinh()).exp())
+        return near.mid(), (arb.pi() * s.cosh() * near * (1 - near)).mid()
+    distance = (arb.pi() / 2 * s.sinh()).exp()
+    return distance.mid(), (arb.pi() / 2 * s.cosh() * distance).mid()
+
+
+def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
+    """The integral over an interval with no break inside and at most one infinite end."""
+    finite = type(low) is not float and type(high) is not float
+    width = high - low if finite else None
+    precision = ctx.prec
+
+    def sample(step: int) -> Scalar:
+        run.meter.charge(6)
+        distance, weight = _node(finite, step, precision)
+        if finite:
+            x = low + width * distance if step < 0 else high - width * distance
+            return f(x) * (width * weight)
+        return f(high - distance if type(low) is float else low + distance) * weight
+
+    tolerance = arb(2) ** (-44 if run.careful else -26)
+    stride = 1 << (FINEST - 1)
+    total, mass, tail, ends = _first_pass(sample, stride, tolerance)
+    step_size = HALF
+    while stride > 1:
+        before = total * step_size
+        stride //= 2
+        step_size /= 2
+        for step in range(ends[0] + stride, ends[1], 2 * stride):
+            value = sample(step)
+            total, mass = total + value, mass + magnitude(value)
+        change = magnitude(total * step_size - before) + tail
+        fine_enough = step_size <= (fmpq(1, 32) if run.careful else fmpq(1, 8))
+        if fine_enough and change <= tolerance * mass * step_size:
+            return widened(total * step_size, change + tolerance**2 * mass)
+    raise Doubtful(DIVERGES)
+
+
+def _first_pass(
+    sample: Callable[[int], Scalar], stride: int, tolerance: Any
+) -> tuple[Scalar, Any, Any, list[int]]:
+    """The sum, the sum of sizes, the size of what was left out, and the steps at which to stop."""
+    total = sample(0)
+    mass, tail, ends = magnitude(total), arb(0), []
+    for direction in (-1, 1):
+        sizes = []
+        for k in count(1):
+            try:
+                value = sample(direction * k * stride)
+            except Imprecise:  # too near the end, or too far out
+                break
+            total, mass = total + value, mass + magnitude(value)
+            sizes.append(magnitude(value))
+            negligible = tolerance * mass / 64
+            if k * stride >= REACH << FINEST or (k >= 7 and sizes[-1] <= negligible):
+                break
+        if not sizes:
+            raise Doubtful(DIVERGES)
+        while len(sizes) > 2 and max(sizes[-2:]) <= tolerance**2 * mass and not mass.is_zero():
+            sizes.pop()
+        tail += sizes[-1]
+        ends.append(direction * len(sizes) * stride)
+    if tail > mass / 16:
+        raise Doubtful(DIVERGES)
+    return total, mass, tail, ends

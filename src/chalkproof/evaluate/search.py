@@ -1,0 +1,309 @@
+"""Tries a claim at many points, simple ones first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from flint import ctx, fmpq
+
+from chalkproof.evaluate.assumptions import Plan, plan_for
+from chalkproof.evaluate.breaks import find_breaks
+from chalkproof.evaluate.comparison import Comparison, Suspicious, compare
+from chalkproof.evaluate.compiler import compiled
+from chalkproof.evaluate.draws import Style
+from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue, OverBudget, Undefined
+from chalkproof.evaluate.guards import guards
+from chalkproof.evaluate.mending import Unmet, meet
+from chalkproof.evaluate.point import Point, Slot
+from chalkproof.evaluate.run import Run
+from chalkproof.evaluate.scalars import PRECISION, Scalar, divide
+from chalkproof.evaluate.solvers import nearest
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import children, free_symbols, walk
+
+POINTS = 24
+THOROUGH = 12  # from this many points on, also look at corners and near misses
+POINT_WORK = 900_000
+CLAIM_WORK = 1_200_000
+AMPLE_WORK = 60_000  # past this much, a few points are enough
+
+STYLES = (
+    Style("positive", (1, 1)),
+    Style("mixed", (2, 2)),
+    Style("unit", (2, 3)),
+    Style("mixed", (3, 4)),
+    Style("negative", (1, 2)),
+    Style("positive", (2, 4)),
+    Style("whole", (1, 3)),
+    Style("mixed", (1, 3)),
+    Style("mixed", (4, 5)),
+    Style("unit", (3, 3), alike="names"),
+    Style("tiny", (1, 2)),
+    Style("edge", (1, 3)),
+    Style("far", (1, 3)),
+    Style("positive", (5, 7), alike="all"),
+    Style("landmark", (1, 3)),
+    Style("mixed", (2, 7)),
+    Style("tiny", (2, 3)),
+    Style("edge", (2, 2)),
+    Style("remote", (1, 2)),
+    Style("tiny", (1, 3), alike="all"),
+    Style("far", (2, 2)),
+    Style("unit", (1, 6)),
+    Style("edge", (1, 2)),
+    Style("landmark", (2, 2)),
+)
+_EXTREME = ("edge", "far", "remote")  # where estimates are not to be trusted
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`point` is the counterexample, or a witness if the claim holds; `defined` points counted."""
+
+    status: Literal["holds", "fails", "undefined", "unknown"]
+    reason: str = ""
+    point: Point | None = None
+    defined: int = 0
+
+
+def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) -> Outcome:
+    """Looks for a counterexample at the `first` points, and then at about `points` others."""
+    search = _Search(claim)
+    with ctx.workprec(PRECISION):
+        try:
+            for point in first:
+                search.replay(point)
+            if points:
+                search.sample(points)
+            if points >= THOROUGH and search.witness and search.witness.cells:
+                search.probe()
+        except _Refuted as refuted:
+            return Outcome("fails", point=refuted.point, defined=search.defined + 1)
+    return search.outcome()
+
+
+class _Refuted(Exception):
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_estimated(node: t.Node) -> bool:
+    if isinstance(node, t.Integral | t.Limit) or node == t.INFINITY:
+        return True
+    return any(map(_is_estimated, children(node)))
+
+
+class _Search:
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.plan = plan_for(claim.assumptions)
+        self.smooth: frozenset[Slot] = frozenset()
+        self.work = 0
+        self.defined = 0
+        self.witness: Point | None = None
+        self.margins: list[tuple[float, Point]] = []
+        self.undefined: Counter[str] = Counter()
+        self.doubts: Counter[str] = Counter()
+        self.unmet = 0
+        self.suspicious = False
+        self.largest = 7
+
+    def outcome(self) -> Outcome:
+        if self.suspicious:
+            return Outcome("unknown", "It seems to fail, but no counterexample could be certified.")
+        if self.defined:
+            return Outcome("holds", point=self.witness, defined=self.defined)
+        if self.doubts:
+            what = self.doubts.most_common(1)[0][0]
+            return Outcome("unknown", f"It could not be evaluated: it has {what}.")
+        if self.undefined:
+            what = self.undefined.most_common(1)[0][0]
+            return Outcome(
+                "undefined", f"No values were found that define both sides: it has {what}."
+            )
+        if self.unmet:
+            return Outcome("unknown", "No values were found that meet the assumptions.")
+        return Outcome("unknown", "No values were tried.")
+
+    def replay(self, original: Point) -> None:
+        point = original.copy()
+        point.laws = self.plan.laws
+        if original.laws != point.laws and not all(
+            point.admits(cell, x)
+            and (cell not in point.radii or point.law(cell[0]).room(x) > 1e-50)
+            for cell, x in point.cells.items()
+        ):
+            self.unmet += 1
+        else:
+            self.attempt(point, self.plan, keep=True)
+
+    def sample(self, points: int) -> None:
+        goal = self.defined + points
+        for number, style in enumerate(self._styles(3 * points + 12)):
+            if self.defined >= goal or self._has_worked_enough():
+                return
+            tried = number >= 5 and self.defined * 2 <= number
+            plan = self._guarded if tried and self.undefined and number % 2 else self.plan
+            smt = tried and self.unmet * 2 > number and number % 3 == 0 and number < 24
+            point = Point(number, style, plan.laws, self.smooth, self._fading)
+            self.attempt(point, plan, smt=smt)
+            if not point.cells:
+                return  # there is nothing to vary
+
+    def _styles(self, count: int) -> Iterator[Style]:
+        estimated = any(map(_is_estimated, self._nodes))
+        for number in range(count):
+            style = STYLES[number % len(STYLES)]
+            if estimated and style.kind in _EXTREME:
+                style = replace(style, kind="unit" if number % 2 else "positive")
+            if style.kind == "landmark":
+                style = replace(style, landmarks=self._landmarks)
+            if style.sizes[1] > self.largest:
+                style = replace(style, sizes=(min(style.sizes[0], self.largest), self.largest))
+            yield style
+
+    def _has_worked_enough(self) -> bool:
+        if self.defined >= 4 and self.work > AMPLE_WORK * (4 if self.defined < 9 else 1):
+            return True
+        return self.work > (CLAIM_WORK // 2 if self.defined >= 2 else CLAIM_WORK)
+
+    @property
+    def _nodes(self) -> tuple[t.Node, ...]:
+        return self.claim.left, self.claim.right, *self.claim.assumptions
+
+    @cached_property
+    def _fading(self) -> bool:
+        return any(
+            isinstance(node, t.Integral)
+            and (node.high == t.INFINITY or node.low == t.Neg(t.INFINITY))
+            for part in self._nodes
+            if _is_estimated(part)
+            for node in walk(part)
+        )
+
+    @cached_property
+    def _landmarks(self) -> tuple[Scalar, ...]:
+        terms = (node for part in self._nodes for node in walk(part) if isinstance(node, t.Term))
+        numbers = dict.fromkeys(abs(x) for x in map(t.rational, terms) if x)
+        return tuple(fmpq(x.numerator, x.denominator) for x in numbers)
+
+    @cached_property
+    def _guarded(self) -> Plan:
+        claim = self.claim
+        return plan_for(claim.assumptions + guards(claim.left) + guards(claim.right))
+
+    def attempt(
+        self, point: Point, plan: Plan, keep: bool = False, smt: bool = False
+    ) -> Comparison | None:
+        """Tries one point and records what happened. With `keep`, its values stay as they are."""
+        meter = Meter(POINT_WORK)
+        try:
+            result = self._decide(point, plan, meter, keep, smt)
+        except Unmet:
+            self.unmet += 1
+        except Undefined as failure:
+            self.undefined[str(failure)] += 1
+        except Suspicious:
+            self.suspicious = True
+        except NoValue as failure:
+            self.doubts[str(failure)] += 1
+        except OverBudget:
+            self.doubts["too many terms to compute"] += 1
+        else:
+            if not result.holds:
+                raise _Refuted(point)
+            self.defined += 1
+            self.witness = self.witness or point
+            self.margins.append((result.margin, point))
+            return result
+        finally:
+            self.work += meter.used + 20
+            if meter.used > AMPLE_WORK // 4:
+                self.largest = min(self.largest, max(3, point.style.sizes[1] - 1))
+        return None
+
+    def _decide(self, point: Point, plan: Plan, meter: Meter, keep: bool, smt: bool) -> Comparison:
+        fixed = frozenset(point.cells) if keep and plan.rules else ()
+        for _ in range(8):
+            try:
+                certain = meet(plan, point, meter, fixed, smt)
+                known = len(point.cells)
+                try:
+                    result = compare(self.claim, point, meter)
+                except NoValue:
+                    if plan.open and len(point.cells) > known:
+                        continue
+                    raise
+            except NeedsSmooth as need:
+                self.smooth |= {need.slot}
+                point.smooth |= {need.slot}
+                continue
+            if plan.open and len(point.cells) > known:
+                before = point.cells.copy()  # new arguments bring new instances of the rules
+                certain = meet(plan, point, meter, fixed, smt)
+                if any(point.cells[cell] != x for cell, x in before.items()):
+                    continue
+            if not (result.holds or certain):
+                raise Suspicious
+            return result
+        raise Unmet
+
+    def probe(self) -> None:
+        """Looks where random points do not: at corners and peaks, and beside near misses."""
+        if any(map(_is_estimated, self._nodes)):
+            return
+        limit = self.work + AMPLE_WORK // 2
+        for point in self._corners():
+            if self.work < limit:
+                self.attempt(point, self.plan)
+        if self.claim.relation != "=":
+            near = sorted((m for m in self.margins if m[0] > 1e-40), key=lambda m: m[0])
+            for margin, point in near[:2]:
+                self._descend(point, margin, self.work + AMPLE_WORK // 8)
+
+    def _corners(self) -> Iterator[Point]:
+        assert self.witness is not None
+        both = t.minus(self.claim.left, self.claim.right)
+        seen = set()
+        for name, symbol in free_symbols(both).items():
+            cell = (name, (), 0, 0)
+            if symbol.args or not is_scalar(symbol) or cell not in self.witness.cells:
+                continue
+            for line, jumps in find_breaks(symbol, both)[0][:6]:
+                with suppress(NoValue, NeedsSmooth, OverBudget):
+                    base = self.witness.copy()
+                    runs = (Run(base, Meter(AMPLE_WORK), {cell: fmpq(x)}) for x in (0, 1))
+                    start, then = map(compiled(line), runs)
+                    root = nearest(divide(start, start - then), 10**12)
+                    for x in (root, root + 1, root - 1) if jumps else (root,):
+                        if (name, x) not in seen and base.admits(cell, x) and len(seen) < 12:
+                            seen.add((name, x))
+                            point = base.copy()
+                            point.set({cell: x})
+                            yield point
+
+    def _descend(self, point: Point, margin: float, limit: int) -> None:
+        """Moves one real at a time so as to bring the sides closer."""
+        steps = {
+            cell: max(nearest(abs(x) / 2, 4), fmpq(1, 4))
+            for cell, x in point.cells.items()
+            if point.domains[cell[0]] == "real" and point.law(cell[0]).only is None
+        }
+        for _ in range(40):
+            for cell, step in steps.items():
+                if self.work > limit or margin < 1e-40:
+                    return
+                result, trial = None, point.copy()
+                if point.admits(cell, x := point.cells[cell] + step):
+                    trial.set({cell: x})
+                    result = self.attempt(trial, self.plan)
+                if result and result.margin < margin:
+                    point, margin, steps[cell] = trial, result.margin, step * 2
+                else:
+                    steps[cell] = -step / 2
