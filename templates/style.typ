@@ -13,7 +13,7 @@
 #let serif = (latin, "Noto Serif JP", "New Computer Modern Math")
 #let gothic = (latin, "Noto Sans JP", "New Computer Modern Math")
 
-#let number-width = 2.6em
+#let number-width = 3.1em
 #let reason-width = 10.6em
 #let reason-gap = 1em
 
@@ -47,7 +47,7 @@
   par(hanging-indent: indent, fitted.join(sym.zws))
 })
 
-#let chain(number, ..rows) = block(above: 1.1em, below: 1.1em, layout(size => {
+#let chain(number, ..rows) = block(above: 1.2em, below: 1.3em, layout(size => {
   set par(justify: false, leading: 0.7em)
   set text(top-edge: "bounds", bottom-edge: "bounds")
   let rows = rows.pos()
@@ -125,7 +125,7 @@
   )
   let japanese = lang == "ja"
   set text(font: serif, size: if japanese { 10pt } else { 10.5pt }, lang: lang)
-  set par(justify: true, leading: if japanese { 0.95em } else { 0.65em }, spacing: 1.15em)
+  set par(justify: true, leading: if japanese { 0.95em } else { 0.65em }, spacing: if japanese { 1.45em } else { 1.15em })
   set list(indent: 0.8em, spacing: 0.9em)
   set enum(indent: 0.6em, spacing: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif JP"))

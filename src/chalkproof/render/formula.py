@@ -13,8 +13,8 @@ from chalkproof.render.vocabulary import COMMANDS, ENVIRONMENTS, SYMBOLS, SYNONY
 JAPANESE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 COMMAND = re.compile(r"\\(?:[A-Za-z]+|.|\Z)", re.DOTALL)
 _FLAT_GROUP = r"\{(?:\\.|[^{}\\])*\}"
-_TEXT = rf"\\text(?:rm|bf|it|tt)?\s*{_FLAT_GROUP}"
-_TEXT_WITH_MATH = re.compile(r"(\\text(?:rm|bf|it)?)\s*\{([^{}$\\]*)\$([^$]+)\$")
+_TEXT = rf"\\text(?:bf|it|tt)?\s*{_FLAT_GROUP}"
+_TEXT_WITH_MATH = re.compile(r"(\\text(?:bf|it)?)\s*\{([^{}$\\]*)\$([^$]+)\$")
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
@@ -34,6 +34,8 @@ def vet(latex: str, place: str, *, display: bool = False) -> Math:
     # `^^5c` is TeX's other way to write a backslash.
     if stray := re.search(r"\^\^|[$#`\x00-\x1f\x7f]", COMMAND.sub(" ", latex)):
         raise cannot_typeset(place, f"{stray[0]!r} has no meaning in a formula")
+    if small := re.search(r"\\math(?:bb|cal)\s*(?:\{[A-Z\s]*)?[a-z\d]", latex):
+        raise cannot_typeset(place, f"LaTeX has only capitals in the alphabet of {small[0]}")
     math = Math(latex, place, display)
     mathml(math)
     return math

@@ -28,7 +28,9 @@ class _Syntax:
 
 def _html_math(math: Math) -> str:
     style = ' displaystyle="true"' if math.display else ""
-    return f'<math{style} alttext="{html.escape(math.latex)}">{mathml(math)}</math>'
+    # Chromium sets a combining arrow beside its letter.
+    contents = mathml(math).replace(">\u20d7</mo>", ' class="arrow">→</mo>')
+    return f'<math{style} alttext="{html.escape(math.latex)}">{contents}</math>'
 
 
 def _prefixed(text: str, first: str, rest: str) -> str:

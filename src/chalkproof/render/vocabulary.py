@@ -45,7 +45,7 @@ BARE = _commands(
 ONE_ARGUMENT = _commands(
     """
     mathrm mathbf mathit mathsf mathtt mathcal mathbb mathfrak boldsymbol operatorname
-    text textrm textbf textit texttt mathop mathbin mathrel mathord
+    text textbf textit texttt mathop mathbin mathrel mathord
     hat widehat tilde widetilde bar vec dot ddot check breve acute grave mathring
     overline underline overrightarrow overleftarrow overbrace underbrace
     sqrt boxed phantom pmod xrightarrow xleftarrow substack
@@ -74,6 +74,7 @@ SYNONYMS = {
     r"\bm": r"\boldsymbol",
     r"\pmb": r"\boldsymbol",
     r"\mbox": r"\text",
+    r"\textrm": r"\text",
     r"\textnormal": r"\text",
     r"\dotsc": r"\ldots",
     r"\dotsb": r"\cdots",
