@@ -162,7 +162,7 @@ def _visits(over: Range, atom: Atom, run: Run) -> tuple[list[Value], bool]:
         high = high if high is None else scalars.floor(high)
     if variable.domain == "size" and (low is None or low < 1):
         low = ONE
-    if over.is_finite:
+    if over.is_finite and low is not None and high is not None:
         run.meter.charge(max(0, int((high - low).p)))
         return [fmpq(i) for i in range(int(low.p), int(high.p) + 1)], True
     ends = [end for end in (low, high) if end is not None]
@@ -197,7 +197,7 @@ def _arguments(slots: set[Slot], point: Point) -> dict[Any, None]:
 
 
 def solved_for_certain(atoms: list[Atom], run: Run) -> bool:
-    """Whether the equations, which hold to many digits, hold exactly somewhere in the point's balls.
+    """Whether the equations, which hold to many digits, hold exactly within the point's balls.
 
     Each inexact equation needs an irrational cell of its own, across whose ball it changes sign
     whatever the earlier ones are, and it must not depend on any later one.

@@ -52,6 +52,13 @@ def is_linear(term: t.Term, name: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=64)
+def bound_names(term: t.Term) -> frozenset[str]:
+    """The names that some binder inside the term binds."""
+    fields = ((node, f) for node in walk(term) for f in BINDERS.get(type(node), ((), ()))[0])
+    return frozenset(getattr(node, field).name for node, field in fields)
+
+
 def _switches(node: t.Node) -> Iterator[tuple[t.Term | None, bool]]:
     """Terms at whose zeros something happens, and whether that is a jump or a corner."""
     match node:
@@ -74,11 +81,10 @@ def _switches(node: t.Node) -> Iterator[tuple[t.Term | None, bool]]:
 @lru_cache(maxsize=256)
 def find_breaks(variable: t.Ref, body: t.Term) -> tuple[list[tuple[t.Term, bool]], bool]:
     """The switches that are linear in the variable, and whether they include every jump."""
-    nodes = list(walk(body))
-    inner = {getattr(n, f).name for n in nodes for f in BINDERS.get(type(n), ((), ()))[0]}
+    inner = bound_names(body)
     lines: dict[t.Term, bool] = {}
     complete = True
-    for node in nodes:
+    for node in walk(body):
         if variable.name not in free_names(node):
             continue
         for switch, jumps in _switches(node):

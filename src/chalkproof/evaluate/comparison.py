@@ -1,12 +1,13 @@
 """Decides a relation at one point, raising the precision as needed."""
 
 from dataclasses import dataclass
+from operator import sub
 
 from flint import arb, ctx
 
 from chalkproof.evaluate.compiler import SIGNS, compiled
-from chalkproof.evaluate.failures import Doubtful, Imprecise, Meter
-from chalkproof.evaluate.matrices import MISMATCH, dimensions, entries
+from chalkproof.evaluate.failures import Doubtful, Imprecise, Meter, Suspicious
+from chalkproof.evaluate.matrices import MISMATCH, dimensions, entries, entrywise
 from chalkproof.evaluate.point import Point
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import PRECISION, Scalar, magnitude, sign
@@ -24,6 +25,7 @@ class Comparison:
 
     holds: bool
     margin: float
+    gaps: list[Scalar]  # left minus right
 
 
 def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
@@ -40,16 +42,22 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
                 raise
             continue
         if run.estimated and not result.holds:
-            _confirm(claim, point)
+            _confirm(claim, result, point, meter)
         return result
     raise Imprecise
 
 
-def _confirm(claim: Claim, point: Point) -> None:
+def _confirm(claim: Claim, first: Comparison, point: Point, meter: Meter) -> None:
+    """A finer estimate must find the same gap."""
     run = Run(point, Meter(CAREFUL_WORK), careful=True)
-    with ctx.workprec(PRECISION + 128):
-        if _compare(claim, run).holds:
-            raise Doubtful("estimates that disagree with each other")
+    try:
+        with ctx.workprec(PRECISION + 128):
+            second = _compare(claim, run)
+    finally:
+        meter.used += run.meter.used
+    drift = max(magnitude(a - b) for a, b in zip(first.gaps, second.gaps, strict=True))
+    if second.holds or not 100 * drift < max(map(magnitude, second.gaps)):
+        raise Doubtful("estimates that disagree with each other")
 
 
 def _compare(claim: Claim, run: Run) -> Comparison:
@@ -72,11 +80,7 @@ def _compare(claim: Claim, run: Run) -> Comparison:
     if not holds and not run.trusted:
         raise Suspicious
     margin = 0.0 if claim.relation == "=" else _margin(entries(left)[0], entries(right)[0])
-    return Comparison(holds, margin)
-
-
-class Suspicious(Doubtful):
-    """The relation seems to fail, but that cannot be certified."""
+    return Comparison(holds, margin, entries(entrywise(sub, left, right)))
 
 
 def _margin(a: Scalar, b: Scalar) -> float:

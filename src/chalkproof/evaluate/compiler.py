@@ -93,7 +93,7 @@ def _term(term: t.Node, scope: Scope) -> Code:
         case t.Div(numerator, denominator):
             top, bottom = each(numerator, denominator)
             return lambda run: multiply(top(run), scalars.reciprocal(bottom(run)), run.meter)
-        case t.Pow(t.Const("e"), exponent):
+        case t.Pow(t.Const("e"), exponent) if shape_of(exponent)[1] == t.ONE:
             return compiled(t.call("exp", exponent), scope)
         case t.Pow(t.Call("norm", (inner,)), t.TWO):  # exact, and smooth at zero
             vector = compiled(inner, scope)

@@ -152,7 +152,7 @@ def _member(member: Member, run: Run) -> str:
 
 def _cell(cell: Cell, run: Run) -> str:
     centre = _fraction(run.point.get(cell, run.point.domains[cell[0]]))
-    function = run.waves.get(cell)
+    function = next((waves for (own, _), waves in run.waves.items() if own == cell), None)
     if function is None or not function.height:
         return centre
     arity = len(function.waves[0][0])

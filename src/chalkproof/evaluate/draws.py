@@ -145,7 +145,7 @@ def _real(law: Law, style: Style, dice: Dice) -> Scalar:
         return x
     width = None if low is None or high is None else high - low
     if kind in ("edge", "far", "remote") and (kind == "edge" or width is not None):
-        step = dice.pick((0, 0, fmpq(1, 50), fmpq(1, 1000), fmpq(1, 10**6))) * (width or ONE)
+        step = dice.pick((ZERO, ZERO, fmpq(1, 50), fmpq(1, 1000), fmpq(1, 10**6))) * (width or ONE)
         return low + step if high is None or (low is not None and dice.below(2)) else high - step
     if law.admits(x) and (width is None or kind in ("tiny", "landmark", "whole", "unit")):
         return x

@@ -20,6 +20,10 @@ class Imprecise(Doubtful):
         super().__init__(what)
 
 
+class Suspicious(Doubtful):
+    """The relation seems to fail, but that cannot be certified."""
+
+
 class OverBudget(Exception):
     """The work allowed has been used up."""
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from math import comb
+from math import comb, factorial
 from operator import mul
 from typing import Any
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, fmpq
 
 from chalkproof.evaluate import matrices
 from chalkproof.evaluate.failures import Doubtful, Undefined
@@ -96,7 +96,7 @@ def _factorial(x: Scalar) -> Scalar:
     n = integer(x, "the factorial of a number")
     if n < 0:
         raise Undefined("the factorial of a negative number")
-    return fmpq(fmpz.fac_ui(n)) if n <= LONGEST_PRODUCT else gamma(x + 1)
+    return bounded(fmpq(factorial(n))) if n <= LONGEST_PRODUCT else gamma(x + 1)
 
 
 def _binomial(top: Scalar, bottom: Scalar) -> Scalar:

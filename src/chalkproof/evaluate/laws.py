@@ -6,14 +6,14 @@ from typing import TypeAlias
 from flint import arb, fmpq
 
 from chalkproof.evaluate.compiler import compiled
-from chalkproof.evaluate.draws import FREE, Law
+from chalkproof.evaluate.draws import FREE, Dice, Law, Style, draw
 from chalkproof.evaluate.failures import Meter, NoValue, OverBudget
 from chalkproof.evaluate.point import Point
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import Scalar
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms.traverse import free_names, free_symbols
 
 Quantifier: TypeAlias = tuple[t.Ref, tuple[t.Term, t.Term] | None]
 Quantified: TypeAlias = tuple[tuple[Quantifier, ...], t.Condition]
@@ -28,6 +28,10 @@ def separate(assumptions: tuple[t.Condition, ...]) -> tuple[dict[str, Law], list
     for quantifiers, condition in _flattened(t.AllOf(assumptions), ()):
         if not _absorb(laws, quantifiers, condition):
             rules.append((quantifiers, condition))
+    symbols = free_symbols(*assumptions)
+    if any(draw(law, symbols[name].domain, Style(), Dice()) is None for name, law in laws.items()):
+        # A claim that never reads that symbol would not notice.
+        return {}, [((), t.Compare("<", t.ONE, t.ZERO))]
     return laws, list(dict.fromkeys(rules))
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from chalkproof.evaluate.failures import Meter, NeedsSmooth
 from chalkproof.evaluate.matrices import Value, entries, matrix
-from chalkproof.evaluate.point import Cell, Member, Point, key_of
+from chalkproof.evaluate.point import Cell, Key, Member, Point, key_of
 from chalkproof.evaluate.scalars import Scalar
 from chalkproof.evaluate.smooth import Waves, waves_of
 
@@ -33,7 +33,7 @@ class Run:
         self.marks: dict[str, int] = {}  # an index's value, or a ticket for any other binding
         self.memo: dict[Any, Any] = {}
         self.members: dict[Member, tuple[int, int]] = {}  # those read, with their shapes
-        self.waves: dict[Cell, Waves] = {}
+        self.waves: dict[tuple[Cell, int], Waves] = {}
         self.estimated = False  # some radius is an estimate and not a bound
         self.trusted = True  # and no estimate may have missed a jump
 
@@ -58,7 +58,7 @@ class Run:
 
     def symbol(self, name: str, args: list[Value], rows: int, columns: int, domain: str) -> Value:
         point = self.point
-        keys = []
+        keys: list[Key] = []
         moving: list[Scalar] = []
         for position, arg in enumerate(args):
             if point.smooth and (name, position) in point.smooth:
@@ -81,6 +81,6 @@ class Run:
 
     def _wave(self, cell: Cell, centre: Scalar, u: list[Scalar]) -> Scalar:
         self.meter.charge(10 + len(u))
-        if cell not in self.waves:
-            self.waves[cell] = waves_of(self.point, cell, len(u))
-        return self.waves[cell].at(centre, u)
+        if (cell, len(u)) not in self.waves:
+            self.waves[cell, len(u)] = waves_of(self.point, cell, len(u))
+        return self.waves[cell, len(u)].at(centre, u)

@@ -10,7 +10,7 @@ from chalkproof.evaluate.failures import Doubtful, Imprecise, Undefined
 Scalar: TypeAlias = Any  # fmpq | arb | Dual, which mix freely under +, - and *
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
-EXACT_BITS = 8192  # a longer rational becomes a ball
+EXACT_BITS = 4096  # a longer rational becomes a ball
 PRECISION = 384  # bits, at the first try
 KINK = "a derivative at a point where it may not exist"
 _LARGE, _SMALL = arb(2) ** 256, arb(2) ** -256
@@ -104,7 +104,7 @@ def widened(x: Scalar, error: Any) -> Scalar:
 
 def is_zero(x: Scalar) -> bool:
     """Whether `x` is the constant 0 for certain."""
-    return type(x) is not Dual and bool(x == 0)
+    return type(x) is not Dual and bool(x == 0)  # fmpq.is_zero() is False even for 0
 
 
 def sign(x: Scalar) -> int:

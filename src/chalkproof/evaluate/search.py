@@ -2,29 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 from flint import ctx, fmpq
 
+from chalkproof.evaluate import probes
 from chalkproof.evaluate.assumptions import Plan, plan_for
-from chalkproof.evaluate.breaks import find_breaks
-from chalkproof.evaluate.comparison import Comparison, Suspicious, compare
-from chalkproof.evaluate.compiler import compiled
+from chalkproof.evaluate.comparison import Comparison, compare
 from chalkproof.evaluate.draws import Style
-from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue, OverBudget, Undefined
+from chalkproof.evaluate.failures import (
+    Meter,
+    NeedsSmooth,
+    NoValue,
+    OverBudget,
+    Suspicious,
+    Undefined,
+)
 from chalkproof.evaluate.guards import guards
 from chalkproof.evaluate.mending import Unmet, meet
 from chalkproof.evaluate.point import Point, Slot
-from chalkproof.evaluate.run import Run
-from chalkproof.evaluate.scalars import PRECISION, Scalar, divide
-from chalkproof.evaluate.solvers import nearest
+from chalkproof.evaluate.scalars import PRECISION, Scalar
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import children, free_symbols, walk
+from chalkproof.terms.traverse import children, walk
 
 POINTS = 24
 THOROUGH = 12  # from this many points on, also look at corners and near misses
@@ -73,17 +75,19 @@ class Outcome:
 
 def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) -> Outcome:
     """Looks for a counterexample at the `first` points, and then at about `points` others."""
-    search = _Search(claim)
     with ctx.workprec(PRECISION):
+        search = _Search(claim)
         try:
             for point in first:
                 search.replay(point)
             if points:
-                search.sample(points)
+                search.sample(points, attempts=3 * points + 12)
             if points >= THOROUGH and search.witness and search.witness.cells:
-                search.probe()
+                search.probe(search.witness)
         except _Refuted as refuted:
             return Outcome("fails", point=refuted.point, defined=search.defined + 1)
+        except RecursionError:
+            return Outcome("unknown", "It is nested too deeply to evaluate.")
     return search.outcome()
 
 
@@ -143,9 +147,9 @@ class _Search:
         else:
             self.attempt(point, self.plan, keep=True)
 
-    def sample(self, points: int) -> None:
+    def sample(self, points: int, attempts: int) -> None:
         goal = self.defined + points
-        for number, style in enumerate(self._styles(3 * points + 12)):
+        for number, style in enumerate(self._styles(attempts)):
             if self.defined >= goal or self._has_worked_enough():
                 return
             tried = number >= 5 and self.defined * 2 <= number
@@ -254,56 +258,24 @@ class _Search:
             return result
         raise Unmet
 
-    def probe(self) -> None:
-        """Looks where random points do not: at corners and peaks, and beside near misses."""
+    def probe(self, witness: Point) -> None:
+        """Looks where random points do not: at corners, beside near misses and at ties."""
         if any(map(_is_estimated, self._nodes)):
             return
         limit = self.work + AMPLE_WORK // 2
-        for point in self._corners():
+        for point in probes.corners(self.claim, witness):
             if self.work < limit:
                 self.attempt(point, self.plan)
-        if self.claim.relation != "=":
-            near = sorted((m for m in self.margins if m[0] > 1e-40), key=lambda m: m[0])
-            for margin, point in near[:2]:
-                self._descend(point, margin, self.work + AMPLE_WORK // 8)
+        if self.claim.relation == "=":
+            return
+        near = sorted((m for m in self.margins if m[0] > probes.TOUCHING), key=lambda m: m[0])
+        for margin, point in near[:2]:
+            probes.descend(point, margin, partial(self._margin, self.work + AMPLE_WORK // 8))
+        for tied in probes.ties(self.claim):
+            _Search(tied).sample(3, attempts=4)
 
-    def _corners(self) -> Iterator[Point]:
-        assert self.witness is not None
-        both = t.minus(self.claim.left, self.claim.right)
-        seen = set()
-        for name, symbol in free_symbols(both).items():
-            cell = (name, (), 0, 0)
-            if symbol.args or not is_scalar(symbol) or cell not in self.witness.cells:
-                continue
-            for line, jumps in find_breaks(symbol, both)[0][:6]:
-                with suppress(NoValue, NeedsSmooth, OverBudget):
-                    base = self.witness.copy()
-                    runs = (Run(base, Meter(AMPLE_WORK), {cell: fmpq(x)}) for x in (0, 1))
-                    start, then = map(compiled(line), runs)
-                    root = nearest(divide(start, start - then), 10**12)
-                    for x in (root, root + 1, root - 1) if jumps else (root,):
-                        if (name, x) not in seen and base.admits(cell, x) and len(seen) < 12:
-                            seen.add((name, x))
-                            point = base.copy()
-                            point.set({cell: x})
-                            yield point
-
-    def _descend(self, point: Point, margin: float, limit: int) -> None:
-        """Moves one real at a time so as to bring the sides closer."""
-        steps = {
-            cell: max(nearest(abs(x) / 2, 4), fmpq(1, 4))
-            for cell, x in point.cells.items()
-            if point.domains[cell[0]] == "real" and point.law(cell[0]).only is None
-        }
-        for _ in range(40):
-            for cell, step in steps.items():
-                if self.work > limit or margin < 1e-40:
-                    return
-                result, trial = None, point.copy()
-                if point.admits(cell, x := point.cells[cell] + step):
-                    trial.set({cell: x})
-                    result = self.attempt(trial, self.plan)
-                if result and result.margin < margin:
-                    point, margin, steps[cell] = trial, result.margin, step * 2
-                else:
-                    steps[cell] = -step / 2
+    def _margin(self, limit: int, point: Point) -> float | None:
+        if self.work > limit:
+            return None
+        result = self.attempt(point, self.plan)
+        return result.margin if result else 1.0

@@ -22,12 +22,13 @@ class Waves:
     height: Scalar
     waves: tuple[tuple[tuple[Scalar, ...], int], ...]  # rates and phase
     fades: bool
+    scales: bool  # the height is a quarter of the centre, so that a density can be normalised
 
     def at(self, centre: Scalar, u: list[Scalar]) -> Scalar:
-        total = centre
+        total, height = centre, centre * fmpq(1, 4) if self.scales else self.height
         for rates, phase in self.waves:
             angle = sum((x * rate for x, rate in zip(u, rates, strict=True)), fmpq(phase))
-            total = total + sin(angle) * self.height
+            total = total + sin(angle) * height
         return total * exp(sum((x * x for x in u), ZERO) * -HALF) if self.fades else total
 
 
@@ -45,4 +46,5 @@ def waves_of(point: Point, cell: Cell, arity: int) -> Waves:
         and all(x == 0 or x in (law.low, law.high) for x in law.excluded)
     )
     waves = tuple((tuple(dice.pick(_RATES) for _ in range(arity)), phase) for phase in (1, 2))
-    return Waves(height, waves, fades)
+    scales = fades and law.low == 0 and law.high is None
+    return Waves(centre / 4 if scales else height, waves, fades, scales)

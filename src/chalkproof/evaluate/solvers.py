@@ -1,6 +1,6 @@
 """Ways to find cells that solve equations. What they propose is checked by the caller."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 from flint import arb, fmpq, fmpq_mat
@@ -12,7 +12,7 @@ from chalkproof.evaluate.point import Cell, Point
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import ONE, ZERO, Dual, Scalar, divide, split
 
-Structure = Callable[[int, int, Dice], Iterator[fmpq_mat]]
+_TANGENTS = [fmpq(p, q) for p, q in ((1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (-1, 3))]
 
 
 def nearest(x: Scalar, denominator: int) -> Scalar:
@@ -41,8 +41,9 @@ def linear(atoms: list[Atom], cells: list[Cell], point: Point, meter: Meter) -> 
         # Each cell moves in proportion to its room, so that a simplex is met by scaling.
         weighted = slopes.transpose()
         for k, room in enumerate(rooms):
-            for row in range(len(gaps) if room is not None else 0):
-                weighted[k, row] *= room
+            if room is not None:
+                for row in range(len(gaps)):
+                    weighted[k, row] *= room
         pulls = _some_solution(slopes * weighted, wanted)
         steps = pulls and (weighted * fmpq_mat(len(pulls), 1, pulls)).entries()
     return {cell: point.cells[cell] + step for cell, step in zip(cells, steps, strict=False)}
@@ -114,7 +115,7 @@ def orthonormal(rows: int, columns: int, dice: Dice) -> Iterator[fmpq_mat]:
     skew = fmpq_mat(size, size)
     for i in range(size):
         for j in range(i):
-            skew[i, j] = dice.pick((1, -1, 2, -2, 3, fmpq(1, 2), fmpq(-1, 3)))
+            skew[i, j] = dice.pick(_TANGENTS)
             skew[j, i] = -skew[i, j]
     turn = ((_identity(size) - skew) * (_identity(size) + skew).inv()).tolist()
     if dice.below(2):
