@@ -39,4 +39,4 @@ $(UV):
 	.tools/bin/python -m pip install --quiet --disable-pip-version-check uv==0.14.0
 
 clean:
-	rm -rf .venv .tools dist output/*.pdf
+	rm -rf .venv .tools dist output/*.pdf output/*.html

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 OK, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
-HANDOUT_FORMATS = ("tex", "md", "pdf")
+HANDOUT_FORMATS = ("tex", "md", "pdf", "html")
 TRACKED_FORMATS = ("tex", "md")  # those that `build --check` compares
 
 
@@ -67,6 +67,8 @@ def _build(arguments: argparse.Namespace) -> int:
 
     sources = api.find_documents(arguments.paths)
     formats = [f for f in arguments.to if f in TRACKED_FORMATS or not arguments.check]
+    if not formats:
+        raise ChalkproofError("--check compares only tex and md, and --to names neither")
     _guard_outputs(sources, arguments.out, formats)
     style = Style.of(sys.stdout)
     reports, status = [], OK
