@@ -31,7 +31,7 @@ class Comparison:
 def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
     """A failure is certain, or else far outside two estimates. Raises `NoValue` if undecided."""
     for precision in PRECISIONS:
-        run = Run(point, meter)
+        run, before = Run(point, meter), meter.used
         try:
             with ctx.workprec(precision):
                 result = _compare(claim, run)
@@ -40,6 +40,7 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
             last = PRECISIONS[1] if point.cells else PRECISIONS[2]
             if run.estimated or precision == last:
                 raise
+            meter.charge(3 * (meter.used - before))  # longer numbers cost more
             continue
         if run.estimated and not result.holds:
             _confirm(claim, result, point, meter)

@@ -209,11 +209,13 @@ def _power(base: Value, exponent: Value, run: Run) -> Value:
 
 def _call(name: str, args: list[Code]) -> Code:
     function = IMPLEMENTATIONS[name]
-    cost = {"transpose": 0, "gamma": 30, "erf": 30, "binomial": 10, "det": 8}.get(name, 3)
+    cost = {"transpose": 0, "gamma": 30, "erf": 30, "binomial": 10}.get(name, 3)
 
     def call(run: Run) -> Value:
         values = [arg(run) for arg in args]
         run.meter.charge(cost * len(entries(values[0])))
+        if name == "det":
+            run.meter.charge(matrices.elimination_work(values[0]))
         return function(*values)
 
     return call
@@ -365,7 +367,7 @@ def _condition(condition: t.Condition, scope: Scope) -> Code:
             return lambda run: join(code(run) for code in codes)
         case t.Definite(term, strict):
             code = compiled(term, scope)
-            return lambda run: matrices.is_definite(code(run), strict)
+            return lambda run: matrices.is_definite(code(run), strict, run.meter)
         case t.ForAll(variable, (low, high), inner) if variable.domain != "real":
             flag = t.Cases(((t.ZERO, inner), (t.ONE, None)))
             failures = t.Reduce("sum", variable, low, high, flag)

@@ -79,7 +79,7 @@ def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
 
     tolerance = arb(2) ** (-44 if run.careful else -26)
     stride = 1 << (FINEST - 1)
-    total, mass, tail, ends = _first_pass(sample, stride, tolerance)
+    total, mass, tail, ends = _first_pass(sample, stride, tolerance, 7 if run.careful else 5)
     step_size = HALF
     while stride > 1:
         before = total * step_size
@@ -96,7 +96,7 @@ def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
 
 
 def _first_pass(
-    sample: Callable[[int], Scalar], stride: int, tolerance: Any
+    sample: Callable[[int], Scalar], stride: int, tolerance: Any, least: int
 ) -> tuple[Scalar, Any, Any, list[int]]:
     """The sum, the sum of sizes, the size of what was left out, and the steps at which to stop."""
     total = sample(0)
@@ -111,13 +111,13 @@ def _first_pass(
             total, mass = total + value, mass + magnitude(value)
             sizes.append(magnitude(value))
             negligible = tolerance * mass / 64
-            if k * stride >= REACH << FINEST or (k >= 7 and sizes[-1] <= negligible):
+            if k * stride >= REACH << FINEST or (k >= least and sizes[-1] <= negligible):
                 break
         if not sizes:
             raise Doubtful(DIVERGES)
-        while len(sizes) > 2 and max(sizes[-2:]) <= tolerance**2 * mass and not mass.is_zero():
+        while len(sizes) > 2 and max(sizes[-2:]) <= tolerance * mass / 64 and not mass.is_zero():
             sizes.pop()
-        tail += sizes[-1]
+        tail += 2 * sizes[-1]
         ends.append(direction * len(sizes) * stride)
     if tail > mass / 16:
         raise Doubtful(DIVERGES)

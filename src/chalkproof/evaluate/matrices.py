@@ -125,6 +125,11 @@ def trace(a: Value) -> Scalar:
     return sum(entries(a)[:: order(a) + 1], ZERO)
 
 
+def elimination_work(a: Value) -> int:
+    """More than cubic, because exact entries grow on the way."""
+    return order(a) ** 3 * (8 + order(a)) // 16
+
+
 def _eliminate(rows: list[list[Scalar]]) -> Scalar:
     """Turns the leading square into the identity, in place, and gives its determinant.
 
@@ -165,7 +170,7 @@ def inverse(a: Value) -> Value:
 def matrix_power(a: Value, n: int, meter: Meter) -> Value:
     size = order(a)
     if n < 0:
-        meter.charge(size**3)
+        meter.charge(2 * elimination_work(a))
         a, n = inverse(a), -n
     if n == 0:
         return diagonal([ONE] * size)
@@ -177,9 +182,9 @@ def matrix_power(a: Value, n: int, meter: Meter) -> Value:
     return result
 
 
-def is_definite(a: Value, strict: bool) -> bool:
+def is_definite(a: Value, strict: bool, meter: Meter) -> bool:
     """Whether `a` is symmetric and positive (semi)definite."""
-    order(a)
+    meter.charge(elimination_work(a))
     if any(sign(x - y) for x, y in zip(entries(a), entries(transpose(a)), strict=True)):
         return False
     rows = rows_of(a)
