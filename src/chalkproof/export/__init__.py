@@ -1,0 +1,37 @@
+"""NumPy modules for a scalar and its gradients, proved right before they are written.
+
+lower → stable → gradient give a `Plan` in index form (`tensors`). The judge proves its formulas
+(`formulas`, `proof`), `arrays` and `module` write them as code, and `trial` runs that code against
+the evaluator.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from chalkproof.export.module import Module
+from chalkproof.export.plan import make_plan
+from chalkproof.export.proof import prove
+from chalkproof.export.trial import compare
+from chalkproof.terms.claims import Model
+from chalkproof.terms.tree import Term
+
+__all__ = ["ValueAndGrad", "load_function", "module_source"]
+
+ValueAndGrad = Callable[..., tuple[float, dict[str, Any]]]
+
+
+def module_source(target: Term, variables: Sequence[Term], model: Model) -> str:
+    """Raises `ChalkproofError` if a formula is not proved, or the code disagrees with the model."""
+    plan = make_plan(target, variables, model)
+    prove(plan)
+    module = Module(plan)
+    source = module.source()
+    compare(module, load_function(source))
+    return source
+
+
+def load_function(source: str) -> ValueAndGrad:
+    """The `value_and_grad` of a module from `module_source`. This runs the source."""
+    namespace: dict[str, Any] = {"__name__": "chalkproof_export"}
+    exec(compile(source, "<exported module>", "exec"), namespace)
+    return cast(ValueAndGrad, namespace["value_and_grad"])

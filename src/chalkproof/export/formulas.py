@@ -1,0 +1,197 @@
+"""From index form back to terms: what the judge proves and the docstring shows."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal, TypeAlias, cast
+
+from chalkproof.export import tensors as x
+from chalkproof.export.gradient import Gradient
+from chalkproof.export.tensors import Axis, Expr, Item, Op, Table
+from chalkproof.terms import tree as t
+from chalkproof.terms.traverse import fresh
+from chalkproof.terms.tree import ONE, Condition, Ref, Term, call
+
+Letters: TypeAlias = Mapping[Axis, Term]
+
+
+def _exp(u: Term) -> Term:
+    return call("exp", u)
+
+
+def _log(u: Term) -> Term:
+    return call("log", u)
+
+
+# What each operation that the term language lacks stands for.
+MEANINGS: dict[str, Callable[..., Term]] = {
+    "pi": lambda: t.Const("pi"),
+    "softplus": lambda u: _log(t.Add((ONE, _exp(u)))),
+    "logaddexp": lambda u, v: _log(t.Add((_exp(u), _exp(v)))),
+    "log1p": lambda u: _log(t.Add((ONE, u))),
+    "expm1": lambda u: t.minus(_exp(u), ONE),
+    "logabs": lambda u: _log(call("abs", u)),
+    "logcosh": lambda u: _log(call("cosh", u)),
+    "logfactorial": lambda u: _log(call("factorial", u)),
+    "loggamma": lambda u: _log(call("gamma", u)),
+    "logbinomial": lambda n, k: _log(call("binomial", n, k)),
+}
+
+
+class Writer:
+    """With `named`, the author's names stand for their tables; without, nothing is left out."""
+
+    def __init__(self, taken: Iterable[str], named: bool = False) -> None:
+        self.taken = frozenset(taken)
+        self.named = named
+
+    def gradient(self, gradient: Gradient) -> tuple[Ref, Term, list[Condition]]:
+        """The variable, the derivative by it, and the range of each index that this leaves free."""
+        rank, symbol = gradient.variable.family_rank, gradient.variable.symbol
+        letters = self._bind(gradient.axes, {})
+        ranges: list[Condition] = []
+        for axis in gradient.axes[:rank]:
+            low, high = self._ends(axis)
+            ranges += [t.Compare("<=", low, letters[axis]), t.Compare("<=", letters[axis], high)]
+        if rank:
+            symbol = replace(symbol, args=tuple(letters[axis] for axis in gradient.axes[:rank]))
+        body = self.term(gradient.body, letters)
+        if symbol.shape != t.SCALAR:
+            sides = iter(gradient.axes[rank:])
+            spare = fresh(Ref("c", domain="integer"), self.taken | _names(letters))
+            row, column = (spare if n == ONE else letters[next(sides)] for n in symbol.shape)
+            body = t.Tabulate(cast(Ref, row), cast(Ref, column), symbol.shape, body)
+        return symbol, body, ranges
+
+    def term(self, expr: Expr, letters: Letters) -> Term:
+        match expr:
+            case Axis():
+                return letters[expr]
+            case x.Number(value) if value.denominator == 1:
+                return t.number(value)
+            case x.Number():
+                return self._product(expr, letters)
+            case Item(source, indices):
+                place = [self.term(index, letters) for index in indices]
+                if isinstance(source, Table):
+                    return self._table(source, place, letters)
+                return _read(source.symbol, range(source.family_rank), place)
+            case Op("add", terms):
+                return t.Add(tuple(self.term(term, letters) for term in terms))
+            case Op("mul") | Op("pow", (_, x.Number())):
+                return self._product(expr, letters)
+            case Op("pow", (base, exponent)):
+                return t.Pow(self.term(base, letters), self.term(exponent, letters))
+            case Op("where", (condition, then, otherwise)):
+                first = self.term(then, letters), self._condition(condition, letters)
+                if otherwise == x.op("nan"):
+                    return t.Cases((first,))
+                return t.Cases((first, (self.term(otherwise, letters), None)))
+        assert isinstance(expr, Op)
+        args = [self.term(arg, letters) for arg in expr.args]
+        return MEANINGS[expr.name](*args) if expr.name in MEANINGS else call(expr.name, *args)
+
+    def _product(self, expr: Expr, letters: Letters) -> Term:
+        coefficient, rest = x.split_coefficient(expr)
+        above, below = (
+            [t.number(abs(part))] if abs(part) != 1 else []
+            for part in coefficient.as_integer_ratio()
+        )
+        for base, exponent in map(x.split_power, x.factors_of(rest) if rest != x.UNIT else ()):
+            factor = self.term(base, letters)
+            if abs(exponent) == Fraction(1, 2):
+                factor = call("sqrt", factor)
+            elif abs(exponent) != 1:
+                factor = t.Pow(factor, self.term(x.number(abs(exponent)), letters))
+            (above if exponent > 0 else below).append(factor)
+        whole = t.Div(_times(above), _times(below)) if below else _times(above)
+        return t.Neg(whole) if coefficient < 0 else whole
+
+    def _condition(self, expr: Expr, letters: Letters) -> Condition:
+        assert isinstance(expr, Op)
+        if expr.name in ("and", "or"):
+            parts = tuple(self._condition(arg, letters) for arg in expr.args)
+            return t.AllOf(parts) if expr.name == "and" else t.AnyOf(parts)
+        left, right = (self.term(arg, letters) for arg in expr.args)
+        return t.Compare(cast(t.Relation, expr.name), left, right)
+
+    def _table(self, table: Table, place: Sequence[Term], outside: Letters) -> Term:
+        if self.named and table.label and not table.label.adjoint:
+            return _read(table.label.symbol, table.label.index_positions, place)
+        batch = len(table.axes) - x.KINDS[table.kind][0]
+        along = table.axes[batch:]
+        # Letters bound further out stay taken, under axes that this table cannot mention.
+        letters = {x.like(axis): letter for axis, letter in outside.items()}
+        at_place = letters | dict(zip(table.outer, place, strict=True))
+        letters = self._bind(along, letters | dict(zip(table.axes[:batch], place, strict=False)))
+        match table.kind:
+            case "entries":
+                return self.term(table.body, at_place)
+            case "sum" | "prod" | "max" | "min" as operator:
+                return self._reduce(operator, along[0], table.body, letters)
+            case "cofactors":
+                whole = self._reduce("prod", along[0], table.body, letters)
+                return t.Div(whole, self.term(table.body, at_place))
+            case "logsumexp" | "log_softmax":
+                scale = _log(self._reduce("sum", along[0], x.op("exp", table.body), letters))
+                if table.kind == "logsumexp":
+                    return scale
+                return t.minus(self.term(table.body, at_place), scale)
+        matrix = self._matrix(along, table.body, letters)
+        if table.kind == "inverse":
+            return t.Entry(t.Pow(matrix, t.number(-1)), *place[batch:])
+        det = call("det", matrix)
+        return {"det": det, "logdet": _log(det), "logabsdet": MEANINGS["logabs"](det)}[table.kind]
+
+    def _reduce(
+        self, operator: Literal["sum", "prod", "max", "min"], axis: Axis, body: Expr, at: Letters
+    ) -> Term:
+        conditions: list[Condition] = []
+        while (
+            isinstance(body, Op)
+            and body.args[2:] == (x.NEUTRAL[operator],)
+            and body.name == "where"
+        ):
+            conditions.append(self._condition(body.args[0], at))
+            body = body.args[1]
+        where = t.AllOf(tuple(conditions)) if conditions[1:] else next(iter(conditions), None)
+        return t.Reduce(
+            operator, cast(Ref, at[axis]), *self._ends(axis), self.term(body, at), where
+        )
+
+    def _matrix(self, along: Sequence[Axis], body: Expr, letters: Letters) -> Term:
+        row, column = (cast(Ref, letters[axis]) for axis in along)
+        size = self._ends(along[0])[1]
+        match entry := self.term(body, letters):
+            case t.Entry(Ref() as whole, i, j) if (i, j) == (row, column):
+                return whole
+        return t.Tabulate(row, column, (size, size), entry)
+
+    def _ends(self, axis: Axis) -> tuple[Term, Term]:
+        return t.number(axis.span.low), self.term(axis.span.high.expr, {})
+
+    def _bind(self, axes: Sequence[Axis], outside: Letters) -> dict[Axis, Term]:
+        letters = dict(outside)
+        for axis in axes:
+            taken = self.taken | _names(letters)
+            name = next((name for name in (axis.letter, *"ijklmpqrs") if name not in taken), "i")
+            letters[axis] = fresh(Ref(name, domain="integer"), taken)
+        return letters
+
+
+def _names(letters: Letters) -> frozenset[str]:
+    return frozenset(letter.name for letter in letters.values() if isinstance(letter, Ref))
+
+
+def _times(factors: Sequence[Term]) -> Term:
+    return t.Mul(tuple(factors)) if factors[1:] else factors[0] if factors else ONE
+
+
+def _read(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:
+    indices, args = iter(place), list(symbol.args)
+    for position in index_positions:
+        args[position] = next(indices)
+    whole = replace(symbol, args=tuple(args))
+    if symbol.shape == t.SCALAR:
+        return whole
+    return t.Entry(whole, *(ONE if size == ONE else next(indices) for size in symbol.shape))

@@ -1,0 +1,162 @@
+"""Symbolic gradients in index form, from the value back to the inputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from chalkproof.errors import ChalkproofError
+from chalkproof.export import tensors as x
+from chalkproof.export.tensors import NOUGHT, UNIT, Axis, Expr, Input, Item, Op, Source, Table, op
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """The derivative by the entry of `variable` at `axes`."""
+
+    variable: Input
+    axes: tuple[Axis, ...]
+    body: Expr
+
+
+def gradients(
+    value: Expr, variables: Sequence[Input], spans: Mapping[Input, tuple[x.Span, ...]]
+) -> list[Gradient]:
+    varying: dict[Source, tuple[Axis, ...]] = {
+        variable: tuple(map(x.new_axis, spans[variable])) for variable in variables
+    }
+    for source in x.sources(value):
+        if isinstance(source, Table) and any(i.source in varying for i in x.items(source.body)):
+            varying[source] = tuple(map(x.like, source.outer))
+    shares: dict[Source, Expr] = dict.fromkeys(varying, NOUGHT)
+
+    def send(seed: Expr, body: Expr, axes: Sequence[Axis]) -> None:
+        for item in dict.fromkeys(x.items(body)):
+            if item.source in varying:
+                share = x.mul(seed, _partial(body, item))
+                gathered = _gather(share, axes, item.indices, varying[item.source])
+                shares[item.source] = x.add(shares[item.source], gathered)
+
+    send(UNIT, value, ())
+    for source, axes in reversed(varying.items()):
+        if isinstance(source, Table):
+            adjoint = shares[source]
+            if source.label and isinstance(x.split_coefficient(adjoint)[1], Op):
+                adjoint = x.table("entries", axes, adjoint, replace(source.label, adjoint=True))
+            adjoint = x.rename(adjoint, dict(zip(axes, source.outer, strict=True)))
+            send(_through(source, adjoint), source.body, source.axes)
+    return [Gradient(variable, varying[variable], shares[variable]) for variable in variables]
+
+
+def _gather(
+    share: Expr, axes: Sequence[Axis], indices: Sequence[Expr], onto: Sequence[Axis]
+) -> Expr:
+    """For each place in `onto`, the sum of the shares of the reads that land on it."""
+    same: dict[Axis, Expr] = {}
+    for index, axis in zip(indices, onto, strict=True):
+        if isinstance(index, Axis) and index.span == axis.span and index not in same:
+            same[index] = axis
+        else:
+            share = x.mul(op("delta", axis, index), share)
+    return x.total([axis for axis in axes if axis not in same], x.rename(share, same))
+
+
+def _through(table: Table, adjoint: Expr) -> Expr:
+    """The derivative by an entry of the table's body, given that by an entry of its result."""
+    result, along = Item(table, table.outer), table.axes[-1:]
+    match table.kind:
+        case "entries" | "sum":
+            return adjoint
+        case "prod":
+            return x.mul(adjoint, x.table("cofactors", along, table.body))
+        case "max" | "min":
+            winners = x.where(op("=", table.body, result), UNIT, NOUGHT)
+            return x.mul(adjoint, x.div(winners, x.total(along, winners)))
+        case "logsumexp":
+            return x.mul(adjoint, op("exp", x.table("log_softmax", along, table.body)))
+        case "log_softmax":
+            # g − p Σg, arranged so that nothing cancels where p is all but 1.
+            scale = x.mul(*(f for f in x.factors_of(adjoint) if along[0] not in f.axes))
+            own = x.div(adjoint, scale)
+            others = x.mul(op("exp", result), x.sub(x.total(along, own), own))
+            return x.neg(x.mul(scale, x.add(x.mul(own, op("expm1", result)), others)))
+    i, j = table.axes[-2:]
+    inverse = x.table("inverse", (i, j), table.body)
+    if table.kind == "inverse":
+        a, b = x.like(i), x.like(j)
+        left, right = x.rename(inverse, {i: a, j: i}), x.rename(inverse, {i: j, j: b})
+        return x.neg(x.total((a, b), x.mul(left, x.rename(adjoint, {i: a, j: b}), right)))
+    transposed = x.rename(inverse, {i: j, j: i})
+    return x.mul(adjoint, result if table.kind == "det" else UNIT, transposed)
+
+
+def _partial(expr: Expr, item: Item) -> Expr:
+    if not isinstance(expr, Op):
+        return UNIT if expr == item else NOUGHT
+    if expr.name == "where":
+        return x.where(expr.args[0], _partial(expr.args[1], item), _partial(expr.args[2], item))
+    inner = [_partial(arg, item) for arg in expr.args]
+    return x.add(
+        *(x.mul(_slope(expr, k), slope) for k, slope in enumerate(inner) if slope != NOUGHT)
+    )
+
+
+def _slope(expr: Op, k: int) -> Expr:
+    """The derivative of an operation by its argument number `k`."""
+    match expr.name, expr.args:
+        case "add", _:
+            return UNIT
+        case "mul", factors:
+            return x.mul(*factors[:k], *factors[k + 1 :])
+        case "pow", (base, exponent) if k == 0:
+            return x.mul(exponent, x.power(base, x.sub(exponent, UNIT)))
+        case "pow", (base, _):
+            return x.mul(expr, op("log", base))
+        case "root", (radicand, degree) if k == 0:
+            return x.div(expr, x.mul(degree, radicand))
+        case "logaddexp", args:
+            return op("sigmoid", x.sub(args[k], args[1 - k]))
+        case "max" | "min", args:
+            wins = op(">=" if expr.name == "max" else "<=", *args)
+            return x.where(wins, x.number(1 - k), x.number(k))
+        case name, (u,) if name in SLOPES:
+            return SLOPES[name](u)
+    name = expr.name.removeprefix("log")
+    raise ChalkproofError(f"cannot export: the gradient passes through {name}, which has no rule")
+
+
+def _square(u: Expr) -> Expr:
+    return x.power(u, x.number(2))
+
+
+def _over_root(u: Expr) -> Expr:
+    return x.power(u, x.number(Fraction(-1, 2)))
+
+
+SLOPES: dict[str, Callable[[Expr], Expr]] = {
+    "exp": lambda u: op("exp", u),
+    "expm1": lambda u: op("exp", u),
+    "log": lambda u: x.div(UNIT, u),
+    "logabs": lambda u: x.div(UNIT, u),
+    "log1p": lambda u: x.div(UNIT, x.add(UNIT, u)),
+    "logcosh": lambda u: op("tanh", u),
+    "sigmoid": lambda u: x.mul(op("sigmoid", u), op("sigmoid", x.neg(u))),
+    "softplus": lambda u: op("sigmoid", u),
+    "abs": lambda u: op("sign", u),
+    "sign": lambda u: NOUGHT,
+    "floor": lambda u: NOUGHT,
+    "ceil": lambda u: NOUGHT,
+    "sin": lambda u: op("cos", u),
+    "cos": lambda u: x.neg(op("sin", u)),
+    "tan": lambda u: x.div(UNIT, _square(op("cos", u))),
+    "arcsin": lambda u: _over_root(x.sub(UNIT, _square(u))),
+    "arccos": lambda u: x.neg(_over_root(x.sub(UNIT, _square(u)))),
+    "arctan": lambda u: x.div(UNIT, x.add(UNIT, _square(u))),
+    "sinh": lambda u: op("cosh", u),
+    "cosh": lambda u: op("sinh", u),
+    "tanh": lambda u: _square(op("sech", u)),
+    "sech": lambda u: x.neg(x.mul(op("sech", u), op("tanh", u))),
+    "arsinh": lambda u: _over_root(x.add(_square(u), UNIT)),
+    "arcosh": lambda u: _over_root(x.sub(_square(u), UNIT)),
+    "artanh": lambda u: x.div(UNIT, x.sub(UNIT, _square(u))),
+    "erf": lambda u: x.mul(x.number(2), _over_root(op("pi")), op("exp", x.neg(_square(u)))),
+}

@@ -1,0 +1,77 @@
+"""What a module computes: a stable value and its gradients, in index form."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from chalkproof.errors import ChalkproofError
+from chalkproof.export.gradient import Gradient, gradients
+from chalkproof.export.lower import Lowering, family_spans
+from chalkproof.export.stable import Stabiliser
+from chalkproof.export.tensors import Expr, Input, Span, Table, sources
+from chalkproof.notation.printer import latex
+from chalkproof.terms.claims import Model
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.tree import Ref, Term
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: Term
+    model: Model  # without the definitions of the variables, which are inputs here
+    value: Expr
+    gradients: Sequence[Gradient]
+    spans: Mapping[Input, tuple[Span, ...]]  # of every input, sizes included
+    named: Sequence[Table]  # the author's intermediate values, needed or not
+
+    @property
+    def sizes(self) -> list[Input]:
+        """The inputs that end a range."""
+        tables = [source for source in sources(self.value) if isinstance(source, Table)]
+        spans = [span for spans in self.spans.values() for span in spans]
+        spans += [axis.span for table in (*tables, *self.named) for axis in table.axes]
+        return list(dict.fromkeys(span.high.size for span in spans if span.high.size))
+
+    @property
+    def symbols(self) -> set[str]:
+        """The names that an index must not take."""
+        return {source.symbol.name for source in self.spans} | set(self.model.definitions)
+
+
+def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
+    if not is_scalar(target):
+        raise ChalkproofError(f"cannot export {latex(target)}: it is not a scalar")
+    refs = [_variable(variable) for variable in variables]
+    varied = {ref.name for ref in refs}
+    definitions = {name: it for name, it in model.definitions.items() if name not in varied}
+    lowering = Lowering(target, definitions)
+    literal = lowering.scalar(target, {})
+    stabilised = Stabiliser()
+    value = stabilised(literal)
+    spans = family_spans(literal, lowering)
+    wanted = list(dict.fromkeys(map(lowering.input_of, refs)))
+    for variable in wanted:
+        if variable not in spans:
+            known = ", ".join(latex(source.symbol) for source in spans) or "nothing"
+            raise ChalkproofError(
+                f"{latex(target)} does not depend on {latex(variable.symbol)}; it uses {known}"
+            )
+    named = sources(*stabilised.done.values())
+    plan = Plan(
+        target,
+        Model(definitions, model.assumptions),
+        value,
+        gradients(value, wanted, spans),
+        spans,
+        [table for table in named if isinstance(table, Table) and table.label],
+    )
+    return replace(plan, spans={**spans, **dict.fromkeys(plan.sizes, ())})
+
+
+def _variable(term: Term) -> Ref:
+    if not isinstance(term, Ref):
+        raise ChalkproofError(
+            f"cannot export a gradient by {latex(term)}: name a whole variable, such as w for w_1"
+        )
+    if term.domain != "real":
+        raise ChalkproofError(f"cannot export a gradient by {latex(term)}: it is an integer")
+    return term
