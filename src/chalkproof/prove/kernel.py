@@ -1,0 +1,56 @@
+"""The only place that says "proved". Each answer holds for all values and sizes."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from chalkproof.prove import names
+from chalkproof.prove.lower import Reading
+from chalkproof.prove.search import is_contradictory, search, setting, try_universals
+from chalkproof.prove.strategies import by_induction, by_multiplying
+from chalkproof.prove.work import OverBudget, Stuck, workspace
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.tree import Condition, Term
+
+BUDGET = 600_000
+
+# In order. Each has a budget of its own, and gives the name of what closed the claim.
+_METHODS: tuple[Callable[[Claim], str | None], ...] = (search, by_multiplying, by_induction)
+
+T = TypeVar("T")
+
+
+def _within_budget(work: Callable[[], T]) -> T | None:
+    with workspace(BUDGET), suppress(Stuck, OverBudget, RecursionError):
+        return work()
+    return None
+
+
+def prove(claim: Claim) -> str | None:
+    """The name of the method that proves the claim. `None` never means that it is false."""
+    if claim.left == claim.right and claim.relation in ("=", "<=", ">="):
+        return names.SAME
+    for method in _METHODS:
+        if found := _within_budget(partial(method, claim)):
+            return found
+    return None
+
+
+def _is_impossible(assumptions: Sequence[Condition], sides: Sequence[Term]) -> bool:
+    def refute() -> bool:
+        scope = setting(assumptions, sides, Reading()).scope
+        try_universals(scope)
+        return is_contradictory(scope)
+
+    return bool(_within_budget(refute))
+
+
+def contradictory(conditions: Sequence[Condition]) -> bool:
+    """True only if no values meet all the conditions."""
+    return _is_impossible(conditions, ())
+
+
+def never_defined(claim: Claim) -> bool:
+    """True only if no values that meet the assumptions make both sides defined."""
+    return _is_impossible(claim.assumptions, (claim.left, claim.right))

@@ -1,0 +1,98 @@
+"""The names of the methods, as a handout prints them beside each step."""
+
+from chalkproof.prove.build import is_infinite
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import free_names, walk
+
+SAME = "by definition"
+ARITHMETIC = "arithmetic"
+ALGEBRA = "algebra"
+DIFFERENTIATION = "differentiation"
+INTEGRATION = "integration"
+LIMITS = "limits"
+SERIES = "infinite series"
+LOGARITHMS = "rules of logarithms"
+SUMS = "rules of sums"
+PRODUCTS = "rules of products"
+MATRICES = "matrix algebra"
+TRIGONOMETRY = "trigonometry"
+EXPONENTS = "rules of exponents"
+ASSUMPTIONS = "assumed equations"
+CASES = "cases"
+INDUCTION = "induction"
+INTERVALS = "interval arithmetic"
+SIGNS = "signs"
+BOUNDS = "known bounds"
+TANGENT = "tangent bound"
+TERMWISE = "term by term"
+JENSEN = "jensen's inequality"
+CAUCHY_SCHWARZ = "cauchy–schwarz"
+MONOTONICITY = "monotonicity"
+
+_TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
+_PRECEDENCE = (
+    DIFFERENTIATION,
+    INTEGRATION,
+    LIMITS,
+    SERIES,
+    LOGARITHMS,
+    PRODUCTS,
+    SUMS,
+    MATRICES,
+    TRIGONOMETRY,
+    EXPONENTS,
+)
+
+
+def _topic(part: t.Node) -> str | None:
+    match part:
+        case t.Derivative():
+            return DIFFERENTIATION
+        case t.Integral():
+            return INTEGRATION
+        case t.Limit():
+            return LIMITS
+        case t.Reduce(high=high) if is_infinite(high):
+            return SERIES
+        case t.Reduce("sum" | "prod" as operator):
+            return SUMS if operator == "sum" else PRODUCTS
+        case t.Call("log"):
+            return LOGARITHMS
+        case t.Call(function) if function in _TRIGONOMETRIC:
+            return TRIGONOMETRY
+        case t.Call("exp"):
+            return EXPONENTS
+        case t.Pow(base, exponent) if is_scalar(base) and t.rational(exponent) is None:
+            return EXPONENTS
+        case t.Call("transpose" | "trace" | "det" | "norm" | "diag") | t.Matrix() | t.Identity():
+            return MATRICES
+        case t.Mul(factors) if sum(not is_scalar(factor) for factor in factors) > 1:
+            return MATRICES
+        case t.Pow(base) if not is_scalar(base):
+            return MATRICES
+    return None
+
+
+def _kernel(part: t.Node) -> object:
+    """What must recur on the other side for this part to count as untouched."""
+    if isinstance(part, t.Reduce):
+        return part.operator, part.index, part.low, part.high, part.where
+    return part
+
+
+def of_identity(claim: Claim) -> str:
+    """Names an identity for the foremost kind of thing that differs between its sides."""
+    left, right = (
+        {_kernel(p): _topic(p) for p in walk(side)} for side in (claim.left, claim.right)
+    )
+    changed = {
+        topic for a, b in ((left, right), (right, left)) for k, topic in a.items() if k not in b
+    }
+    counts = [
+        sum(isinstance(p, t.Reduce) for p in walk(side)) for side in (claim.left, claim.right)
+    ]
+    changed |= {SUMS} if counts[0] != counts[1] else set()
+    plain = ALGEBRA if free_names(claim.left) or free_names(claim.right) else ARITHMETIC
+    return next((topic for topic in _PRECEDENCE if topic in changed), plain)

@@ -1,0 +1,101 @@
+"""Proving a claim through other claims."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, product
+
+from chalkproof.prove import names
+from chalkproof.prove.build import compare, is_infinite, mul
+from chalkproof.prove.defined import conditions
+from chalkproof.prove.hypotheses import entailed, flattened
+from chalkproof.prove.lower import Reading
+from chalkproof.prove.search import search, setting
+from chalkproof.prove.work import Stuck
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar, shape_of
+from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.tree import Ref, Term
+
+_MAX_MULTIPLIERS = 8
+
+
+def by_multiplying(claim: Claim) -> str | None:
+    """Multiplies a matrix equation, on either side, by matrices that it inverts."""
+    if claim.relation != "=" or is_scalar(claim.left):
+        return None
+    needs = [*conditions(claim.left), *conditions(claim.right)]
+    inverted = [
+        need.left.args[0]
+        for need in dict.fromkeys(needs)
+        if isinstance(need, t.Compare) and need.relation == "!=" and need.right == t.ZERO
+        if isinstance(need.left, t.Call) and need.left.function == "det"
+    ]
+    lefts, rights = (
+        [t.ONE, *[matrix for matrix in reversed(inverted) if shape_of(matrix)[0] == size]]
+        for size in shape_of(claim.left)
+    )
+    for before, after in islice(product(lefts, rights), 1, _MAX_MULTIPLIERS + 1):
+        left, right = (mul(before, side, after) for side in (claim.left, claim.right))
+        if search(replace(claim, left=left, right=right)):
+            return names.MATRICES
+    return None
+
+
+def by_induction(claim: Claim) -> str | None:
+    """On an integer in an upper limit, that no assumption mentions but to bound it below."""
+    if not is_scalar(claim.left):
+        return None
+    parts = [part for side in (claim.left, claim.right) for part in walk(side)]
+    ends = [p.high for p in parts if isinstance(p, t.Reduce) and not is_infinite(p.high)]
+    ends += [p.exponent for p in parts if isinstance(p, t.Pow) and claim.relation != "="]
+    shaped = [size for p in parts if isinstance(p, Ref | t.Tabulate) for size in p.shape]
+    free = free_names(claim.left) | free_names(claim.right)
+    for n in list(free_symbols(*ends).values())[:2]:
+        plain = n.domain != "real" and not n.args and n.name in free
+        if plain and not any(n.name in free_names(size) for size in shaped):
+            with suppress(Stuck):
+                if _induct(claim, n):
+                    return names.INDUCTION
+    return None
+
+
+def _induct(claim: Claim, n: Ref) -> bool:
+    stated = [part for assumption in claim.assumptions for part in flattened(assumption)]
+    others = tuple([part for part in stated if n.name not in free_names(part)])
+    known = setting(claim.assumptions, (claim.left, claim.right), Reading())
+    start = next(
+        (k for k in range(5, -1, -1) if entailed(known, compare(n, ">=", t.number(k)))), None
+    )
+    if start is None:
+        return False
+    # The hypothesis is only of use where it is defined, so that must not depend on n.
+    needs = [*conditions(claim.left), *conditions(claim.right)]
+    steady = (*others, *[need for need in needs if n.name not in free_names(need)])
+    later = (*steady, compare(n, ">=", t.number(start)))
+    known = setting(later, (), Reading())
+    if not all(map(_is_tame, (claim.left, claim.right))) or not all(
+        entailed(known, c) for c in needs
+    ):
+        return False
+
+    def at(value: Term) -> tuple[Term, Term]:
+        return substitute(claim.left, {n.name: value}), substitute(claim.right, {n.name: value})
+
+    first, following = at(t.number(start)), at(t.Add((n, t.ONE)))
+    hypothesis = compare(claim.left, claim.relation, claim.right)
+    return bool(
+        search(Claim(following[0], claim.relation, following[1], (*later, hypothesis)))
+        and search(Claim(first[0], claim.relation, first[1], steady))
+    )
+
+
+def _is_tame(side: Term) -> bool:
+    """`conditions` says exactly where such a term is defined."""
+    for part in walk(side):
+        match part:
+            case t.Derivative() | t.Integral() | t.Limit() | t.Entry() | t.Call("gamma" | "root"):
+                return False
+            case t.Reduce(high=high) if is_infinite(high):
+                return False
+    return True
