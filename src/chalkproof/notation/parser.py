@@ -74,7 +74,7 @@ class _Parser:
                 atoms += self.in_font(v.SWITCHES[token.text], self.row(closers), token.start)
             elif token.text in ("_", "^", "'") and atoms:
                 atoms[-1] = self.scripted(atoms[-1])
-            elif fresh := self.atoms(atoms):
+            elif fresh := self.atoms():
                 atoms += [replace(fresh[0], spaced=True) if spaced else fresh[0], *fresh[1:]]
                 spaced = False
         self.depth -= 1
@@ -118,7 +118,7 @@ class _Parser:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
-        row = tuple(self.atoms([]))
+        row = tuple(self.atoms())
         self.depth -= 1
         return row
 
@@ -152,12 +152,12 @@ class _Parser:
     def braced(atom: Atom) -> Atom:
         return Atom("brace", "", atom.start, atom.end, atom.end, ((atom,),))
 
-    def atoms(self, before: list[Atom]) -> list[Atom]:
+    def atoms(self) -> list[Atom]:
         """What the next token begins: nothing, one atom or several."""
         token = self.next
         text, start = token.text, token.start
         if text in _BARS:
-            return self.bar(before)
+            return self.bar()
         if text[0] in "0123456789." and (found := _NUMBER.match(self.text, start)):
             self.skip_to(found.end())
             return [self.make("number", found[0].replace("{,}", ""), start)]
@@ -168,6 +168,8 @@ class _Parser:
         self.take()
         if text in v.BRACKETS:
             return self.bracket(token, [v.BRACKETS[text]])
+        if text == "null" and token.side == "left" and (barred := self.up_to_bar(token)):
+            return [barred]
         if text in v.LOOKS or text == "null":
             for _ in range(v.LOOKS.get(text, 0)):
                 self.raw_argument()
@@ -188,7 +190,7 @@ class _Parser:
                 parts = self.argument(), self.argument()
                 return [self.make("command", token.text, token.start, *parts)]
             case r"\sqrt":
-                degree = self.atoms([])[0].parts if self.next.text == "[" else ()
+                degree = self.atoms()[0].parts if self.next.text == "[" else ()
                 radicand = self.argument()
                 return [self.make("command", token.text, token.start, radicand, *degree)]
             case r"\underbrace" | r"\overbrace":
@@ -313,7 +315,20 @@ class _Parser:
             return [replace(inside[0], text="cases", start=opener.start), *inside[1:]]
         return [Atom("mark", opener.text, opener.start, opener.end, opener.end), *inside]
 
-    def bar(self, before: list[Atom]) -> list[Atom]:
+    def up_to_bar(self, opener: Token) -> Atom | None:
+        r"""`\left. f \right|`, which a subscript then evaluates."""
+        depth = 1
+        for token in self.tokens[self.place :]:
+            depth += {"left": 1, "right": -1}.get(token.side, 0)
+            if depth == 0 and token.text == "|":
+                inside = self.row(["|"])
+                self.take()
+                return self.make("bracket", "null |", opener.start, inside)
+            if depth == 0:
+                break
+        return None
+
+    def bar(self) -> list[Atom]:
         doubled = self.doubled() and self.tokens[self.place + 1].start == self.next.end
         token = self.take()
         if doubled:
@@ -376,8 +391,8 @@ def _ends_operand(atoms: list[Atom]) -> bool:
 
 
 def _looks_like_word(run: str) -> bool:
-    """`loss` and `ReLU` are words; `abcd` and `ABAB` are products."""
+    """`loss` and `ReLU` are words; `abcd` and `ABAB` are products, and so is `dudv`."""
     letters = run.lower()
-    if run.isupper() and len(set(run)) <= 3 and len(run) == 4:
+    if (run.isupper() and len(set(run)) <= 2) or re.fullmatch(r".{0,2}(d.)+", run):
         return False
     return len(run) >= 4 and bool(set(letters) & set("aeiou")) and list(letters) != sorted(letters)

@@ -8,7 +8,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
 from chalkproof.terms.shapes import shape_of
 from chalkproof.terms.traverse import free_names
-from chalkproof.terms.tree import ONE, Condition, Node, Term
+from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Condition, Node, Ref, Term
 
 RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {"e": "e", "pi": r"\pi", "infinity": r"\infty"}
@@ -71,11 +71,15 @@ def _term(term: Node) -> str:
         case t.Matrix(rows):
             body = r" \\ ".join(" & ".join(map(_term, row)) for row in rows)
             return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+        case t.Identity(Ref(name)) if name.startswith(UNNAMED_SIZE):
+            return "I"
         case t.Identity(size):
             return f"I_{{{_term(size)}}}"
         case t.Tabulate(row, column, (_, columns), body):
             place = [row] if columns == ONE else [row, column]
             return f"{_fence(_term(body), '[', ']')}_{{{','.join(map(_term, place))}}}"
+        case t.Reduce(operator, index, _, Ref(name), body, None) if name.startswith(UNNAMED_SIZE):
+            return rf"\{operator}_{{{_term(index)}}} {_summand(body)}"
         case t.Reduce(operator, index, low, high, body, where):
             limits = f"{_term(index)}={_term(low)}" + (f", {_condition(where)}" if where else "")
             return rf"\{operator}_{{{limits}}}^{{{_term(high)}}} {_summand(body)}"

@@ -73,6 +73,7 @@ INFINITY = Const("infinity")
 
 Shape: TypeAlias = tuple[Term, Term]
 SCALAR: Shape = (ONE, ONE)
+UNNAMED_SIZE = "\\dim "  # begins the name of a size that the author gave no letter
 
 
 @node

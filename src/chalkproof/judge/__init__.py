@@ -1,0 +1,1 @@
+"""Verdicts, from the evaluator and the prover: roles, blame and repair."""

@@ -1,0 +1,52 @@
+"""The two keys. Nothing else in the program says that a claim is proved."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from chalkproof.evaluate import Outcome, Point, examine
+from chalkproof.results import Verdict
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.tree import ZERO, Condition
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    reason: str
+    point: Point | None = None  # a counterexample
+
+
+@lru_cache(maxsize=4096)
+def sample(claim: Claim) -> Outcome:
+    return examine(claim)
+
+
+@lru_cache(maxsize=4096)
+def decide(claim: Claim) -> Decision:
+    # The prover is loaded only once a claim has survived the evaluator: that spares SymPy's start-up.
+    outcome = sample(claim)
+    if outcome.status == "fails":
+        return Decision(
+            "refuted", "it fails at a point where both sides are defined", outcome.point
+        )
+    from chalkproof import prove
+
+    if outcome.status == "holds":
+        if method := prove.prove(claim):
+            return Decision("proved", method)
+        return Decision("tested", f"it held at {outcome.defined} points, but no proof was found")
+    if outcome.status == "undefined" and prove.never_defined(claim):
+        return Decision("refuted", "its two sides are never both defined")
+    if claim.assumptions and outcome.status == "unknown":
+        freely = replace(claim, assumptions=())
+        if sample(freely).status == "holds" and (method := prove.prove(freely)):
+            return Decision("proved", method)
+    return Decision("unchecked", outcome.reason)
+
+
+def contradictory(conditions: tuple[Condition, ...]) -> bool:
+    if examine(Claim(ZERO, "=", ZERO, conditions), points=2).status == "holds":
+        return False
+    from chalkproof import prove
+
+    return prove.contradictory(conditions)

@@ -1,0 +1,94 @@
+"""Judges a whole document, and gives each ruling its place in the file."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from chalkproof.document import Directive, Document, Formula
+from chalkproof.judge.places import fault_finding, problem_finding, step_and_findings
+from chalkproof.judge.rulings import Remark, Ruling
+from chalkproof.judge.workers import Result, Workers
+from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.scope import Scope
+from chalkproof.meaning.walk import Fault, Placed, Request, Walk
+from chalkproof.results import FileReport
+
+
+@dataclass
+class Judged:
+    report: FileReport
+    scope: Scope  # at the end of the document
+    ended: list[Scope]  # just before each `reset`
+
+
+class _Bench:
+    """Sends chains to the workers, and waits only when the walk cannot go on without a ruling."""
+
+    def __init__(self, workers: Workers) -> None:
+        self.workers = workers
+        self.pending: dict[int, tuple[Chain, Future[Result]]] = {}
+
+    def submit(self, chain: Chain) -> None:
+        if id(chain) not in self.pending and any(role.kind != "given" for role in chain.roles):
+            self.pending[id(chain)] = chain, self.workers.submit(chain)
+
+    def rulings(self, chain: Chain) -> list[Ruling]:
+        self.submit(chain)
+        if id(chain) not in self.pending:
+            return [Ruling("given", role.reason, step) for step, role in enumerate(chain.roles)]
+        result = self.pending[id(chain)][1].result()
+        rulings: list[Ruling] = list(result.value)
+        for step, error in result.abandoned.items():
+            if error:
+                message = f"Chalkproof failed on this step; please report it ({error})"
+                remark = Remark("warning", "internal-error", message)
+                rulings[step] = replace(rulings[step], reason=message, remarks=(remark,))
+        return rulings
+
+    def stands(self, chain: Chain) -> bool:
+        return self.rulings(chain)[0].verdict not in ("given", "unchecked")
+
+    def contradictory(self, scope: Scope) -> bool:
+        return bool(self.workers.submit(scope).result().value)
+
+
+def requests_in(document: Document, workers: Workers) -> list[Request]:
+    return [found for found in Walk(document, _Bench(workers)) if isinstance(found, Request)]
+
+
+def judge_document(document: Document, workers: Workers, start: Scope | None = None) -> Judged:
+    report = FileReport(document.path)
+    report.findings = [problem_finding(document, problem) for problem in document.problems]
+    report.formulas = sum(isinstance(item, Formula) for item in document.items)
+    bench = _Bench(workers)
+    walk = Walk(document, bench, start)
+    placed: list[Placed] = []
+    for found in walk:
+        if isinstance(found, Placed):
+            bench.submit(found.chain)
+            placed.append(found)
+        elif isinstance(found, Fault):
+            report.findings.append(fault_finding(document, found))
+    for entry in sorted(placed, key=lambda entry: entry.item):
+        for number, ruling in enumerate(bench.rulings(entry.chain)):
+            step, findings = step_and_findings(document, entry, number, ruling)
+            report.steps.append(step)
+            (report.expected if entry.deliberate else report.findings).extend(findings)
+    report.findings += [
+        fault_finding(document, fault) for fault in _missing_slips(document, report)
+    ]
+    report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
+    return Judged(report, walk.scope, walk.ended)
+
+
+def _missing_slips(document: Document, report: FileReport) -> list[Fault]:
+    faults, waiting = [], False
+    found = {finding.item for finding in report.expected}
+    for number, item in enumerate(document.items):
+        if isinstance(item, Directive) and item.words.text in ("wrong", "skip"):
+            waiting = item.words.text == "wrong"
+        elif isinstance(item, Formula) and waiting:
+            waiting = False
+            if number not in found:
+                message = "this formula is marked `wrong`, but no slip was found in it"
+                faults.append(Fault(number, "missing-slip", message))
+    return faults

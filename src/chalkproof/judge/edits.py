@@ -1,0 +1,307 @@
+"""The small edits that mend the slips people make, the commonest first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from chalkproof.meaning.names import is_transpose, plain
+from chalkproof.meaning.survey import DIFFERENTIALS
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, split
+from chalkproof.terms.functions import BY_SPELLING
+
+_SWAPS = [
+    (r"\sum", r"\prod"),
+    ("sin", "cos", "tan"),
+    ("sinh", "cosh", "tanh"),
+    ("log", "exp"),
+    ("ln", "exp"),
+    ("max", "min"),
+]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replaces `start` to `end` of a formula's text."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Site:
+    """A side to edit, and the names and pieces that the lines around it offer."""
+
+    text: str
+    row: Row
+    names: Sequence[str]
+    neighbours: Sequence[Row]
+
+    def of(self, start: int, end: int) -> str:
+        return self.text[start:end]
+
+    def replace(self, start: int, end: int, text: str) -> Edit:
+        """A script of one token needs braces to become more; a command needs a space after it."""
+        before = self.text[:start].rstrip()
+        if before.endswith(("_", "^")) and self.text[start] != "{" and len(text) != 1:
+            text = f"{{{text}}}"
+        elif start < end and self.text[start] == "{" and self.text[end - 1] == "}":
+            text = f"{{{text}}}"
+        elif text[:1].isalpha() and self.text[:start].rpartition("\\")[2].isalpha():
+            text = " " * ("\\" in self.text[:start]) + text
+        if (
+            text.rpartition("\\")[2].isalpha()
+            and "\\" in text
+            and self.text[end : end + 1].isalpha()
+        ):
+            text += " "
+        return Edit(start, end, text)
+
+    def over(self, atom: Atom, text: str) -> Edit:
+        return self.replace(atom.start, atom.end, text)
+
+    def before(self, atom: Atom, text: str) -> Edit:
+        if self.text[: atom.start].rstrip().endswith(("_", "^")):
+            return self.over(atom, text + self.of(atom.start, atom.end))
+        return self.replace(atom.start, atom.start, text)
+
+    def after(self, atom: Atom, text: str) -> Edit:
+        if self.text[: atom.start].rstrip().endswith(("_", "^")):
+            return self.over(atom, self.of(atom.start, atom.end) + text)
+        return Edit(atom.end, atom.end, text)
+
+    def atoms(self, *kinds: str) -> Iterator[Atom]:
+        return (atom for atom in atoms_in(self.row) if atom.kind in kinds)
+
+    def rows(self) -> Iterator[Row]:
+        return (row for row in rows_in(self.row) if row)
+
+    def value_rows(self) -> Iterator[Row]:
+        """The rows that are not subscripts."""
+        subscripts = {id(row) for a in atoms_in(self.row) if a.sub for row in rows_in(a.sub)}
+        return (row for row in self.rows() if id(row) not in subscripts)
+
+
+def terms_of(row: Row) -> list[Row]:
+    return [
+        term for term in split(row, lambda atom: atom.text in ("+", "-", "&", r"\\", ",")) if term
+    ]
+
+
+def name_end(text: str, atom: Atom) -> int:
+    """Where a name ends, if it is written with its subscript before any power."""
+    if atom.sup is None:
+        return atom.end
+    if atom.sub is None or atom.sub[0].start > atom.sup[0].start:
+        return atom.stem
+    return (
+        text.rfind("^", atom.stem, atom.sup[0].start + 1)
+        if "^" in text[atom.stem : atom.end]
+        else atom.end
+    )
+
+
+def is_variable(atom: Atom) -> bool:
+    return (
+        atom.kind == "letter" and atom.text not in DIFFERENTIALS[::2] and not is_transpose((atom,))
+    )
+
+
+def _signs(site: Site) -> Iterator[Edit]:
+    for row in site.rows():
+        for place, atom in enumerate(row):
+            leading = place == 0 or row[place - 1].kind == "operator"
+            if atom.text in ("+", "-") and atom.kind == "operator":
+                yield site.over(atom, "" if leading else "+" if atom.text == "-" else "-")
+    for row in site.value_rows():
+        if row[0].kind not in ("operator", "mark"):
+            yield site.before(row[0], "-")
+
+
+def _indices(site: Site) -> Iterator[Edit]:
+    """Another member of the same family, or another index or limit."""
+    for atom in filter(is_variable, site.atoms("letter")):
+        end = name_end(site.text, atom)
+        for name in site.names:
+            if name.partition("_")[0] == site.of(atom.start, atom.stem) and name != site.of(
+                atom.start, end
+            ):
+                yield site.replace(atom.start, end, name)
+    letters = {
+        a.text: None
+        for row in (site.row, *site.neighbours)
+        for x in atoms_in(row)
+        if x.sub or x.kind == "big"
+        for script in (x.sub, x.sup)
+        for a in script or ()
+        if a.kind == "letter" and not is_transpose((a,))
+    }
+    for atom in atoms_in(site.row):
+        for inner in (*(atom.sub or ()), *(atom.sup or () if atom.kind == "big" else ())):
+            if inner.kind in ("letter", "number") and not inner.scripted:
+                yield from (site.over(inner, letter) for letter in letters if letter != inner.text)
+                if inner.kind == "letter":
+                    yield from (site.after(inner, shift) for shift in ("+1", "-1"))
+        if atom.kind == "letter" and atom.sub and len(atom.sub) in (2, 3):
+            first, last = atom.sub[0], atom.sub[-1]
+            swapped = (
+                site.of(last.start, last.end)
+                + site.of(first.end, last.start)
+                + site.of(first.start, first.end)
+            )
+            yield Edit(first.start, last.end, swapped)
+
+
+def _numbers(site: Site) -> Iterator[Edit]:
+    for atom in site.atoms("number"):
+        value = Decimal(atom.text)
+        others = [
+            value + 1,
+            value - 1,
+            value * 2,
+            value / 2,
+            value + 2,
+            value - 2,
+            value * 10,
+            value / 10,
+        ]
+        for other in others:
+            if other >= 0 and (other % 1 == 0 or "." in atom.text):
+                yield site.replace(atom.start, atom.stem, f"{other:f}")
+
+
+def _powers(site: Site) -> Iterator[Edit]:
+    for row in site.value_rows():
+        for atom in row:
+            if atom.kind not in ("letter", "bracket", "number", "command") or is_transpose((atom,)):
+                continue
+            if atom.sup is None:
+                powers = ["^2", "^{-1}", *([r"^\top"] * (atom.kind in ("letter", "bracket"))), "^3"]
+                yield from (site.after(atom, power) for power in powers)
+            elif (end := name_end(site.text, atom)) < atom.end and not (
+                atom.sub and end == atom.stem
+            ):
+                yield Edit(end, atom.end, "")
+
+
+def _symbols(site: Site) -> Iterator[Edit]:
+    for row in site.value_rows():
+        for atom in row:
+            if is_variable(atom) or atom.text == "1":
+                end = name_end(site.text, atom)
+                yield from (site.replace(atom.start, end, name) for name in site.names)
+
+
+def _factors(site: Site) -> Iterator[Edit]:
+    for row in site.value_rows():
+        for term in terms_of(row):
+            joint = r" \cdot " if term[0].kind == "number" else " "
+            yield from (site.before(term[0], factor + joint) for factor in ("2", r"\frac{1}{2}"))
+            if len(term) > 1:
+                yield from (site.over(atom, "") for atom in term if atom.kind != "operator")
+
+
+def _shapes(site: Site) -> Iterator[Edit]:
+    """A fraction upside down, a wrong operator or function, factors in the wrong order."""
+    for atom in site.atoms("command"):
+        if atom.text == r"\frac" and all(atom.parts):
+            top, bottom = (site.of(part[0].start, part[-1].end) for part in atom.parts)
+            yield site.replace(atom.start, atom.stem, rf"\frac{{{bottom}}}{{{top}}}")
+            yield site.replace(
+                atom.start, atom.stem, top if len(terms_of(atom.parts[0])) == 1 else f"({top})"
+            )
+    for atom in site.atoms("operator"):
+        others = ("", r"\cdot") if atom.text in ("+", "-") else ("+", "-", "/", r"\cdot")
+        yield from (site.over(atom, other) for other in others)
+    for atom in site.atoms("big", "word"):
+        for other in (word for group in _SWAPS if atom.text in group for word in group):
+            yield site.replace(atom.start, atom.stem, "\\" + other.lstrip("\\"))
+    for row in site.value_rows():
+        for first, second in zip(row, row[1:], strict=False):
+            if all(a.kind in ("letter", "bracket") for a in (first, second)):
+                if any(
+                    a.kind == "bracket" or plain(a.text)[:1].isupper() or a.sup
+                    for a in (first, second)
+                ):
+                    yield Edit(
+                        first.start,
+                        second.end,
+                        f"{site.of(second.start, second.end)} {site.of(first.start, first.end)}",
+                    )
+
+
+def _terms(site: Site) -> Iterator[Edit]:
+    """A term too many, or one of a neighbouring line's that was dropped."""
+    offered = {
+        spell(term): None
+        for row in site.neighbours
+        for inner in rows_in(row)
+        for term in terms_of(inner)
+    }
+    texts = [
+        "1",
+        *site.names,
+        *(text for text in offered if 1 < len(text) < 60 and "=" not in text.partition("_")[0]),
+    ]
+    for row in site.value_rows():
+        for place, atom in enumerate(row):
+            if atom.text in ("+", "-") and (terms := terms_of(row[place:])):
+                yield Edit(atom.start, terms[0][-1].end, "")
+        if row[0].kind != "operator" and len(terms := terms_of(row)) > 1:
+            yield Edit(row[0].start, terms[0][-1].end, "")
+    for text in dict.fromkeys(texts):
+        for row in site.value_rows():
+            if row is site.row or len(terms_of(row)) > 1:
+                yield from (site.after(row[-1], f" {sign} {text}") for sign in "+-")
+        yield site.before(site.row[0], text + " ")
+
+
+def _wrappers(site: Site) -> Iterator[Edit]:
+    """A function, a factor or a power that was left out, or a function too many."""
+    for row in site.value_rows():
+        for place, atom in enumerate(row):
+            text = site.of(atom.start, atom.end)
+            if atom.kind in ("letter", "command") and not is_transpose((atom,)):
+                yield site.before(atom, r"\log ")
+                yield from (site.over(atom, f) for f in (rf"\exp({text})", rf"\sqrt{{{text}}}"))
+                yield site.replace(
+                    atom.start,
+                    name_end(site.text, atom),
+                    f"|{site.of(atom.start, name_end(site.text, atom))}|",
+                )
+            if atom.text == r"\sqrt" and atom.parts[0]:
+                yield site.over(atom, f"({site.of(atom.parts[0][0].start, atom.parts[0][-1].end)})")
+            if atom.text in BY_SPELLING and place + 1 < len(row):
+                yield Edit(
+                    atom.start, row[place + 1].end, f"|{site.of(atom.start, row[place + 1].end)}|"
+                )
+    sizes = [name for name in site.names if len(name) == 1]
+    for row in site.value_rows():
+        for term in terms_of(row):
+            for name in site.names:
+                yield site.before(term[0], name + " ")
+                yield site.after(term[-1], f" / {name}")
+            yield from (site.after(a, f"^{size}") for a in term if not a.sup for size in sizes)
+
+
+def _transplants(site: Site) -> Iterator[Edit]:
+    """A piece of a neighbouring line, put in place of one here or beside it."""
+    pieces = {
+        spell((atom,)): None
+        for row in site.neighbours
+        for atom in atoms_in(row)
+        if atom.parts or atom.sup
+    }
+    for piece in (piece for piece in pieces if len(piece) < 60):
+        for row in site.value_rows():
+            for atom in row:
+                if atom.kind not in ("operator", "mark", "big", "word"):
+                    yield site.over(atom, piece)
+                    yield site.after(atom, " " + piece)
+
+
+Family = Callable[[Site], Iterator[Edit]]
+
+# Edits so small that one which makes a step provable is itself evidence of a slip.
+TELLING: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _symbols, _factors, _shapes)
+ALL: tuple[Family, ...] = (*TELLING, _terms, _wrappers, _transplants)

@@ -1,0 +1,232 @@
+"""Ways in which a step that fails as stated may be right: conditions and premises left unsaid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from chalkproof.evaluate import examine
+from chalkproof.judge.assess import Assessment, Assessor, Link
+from chalkproof.judge.decide import sample
+from chalkproof.meaning.inference import is_unnamed
+from chalkproof.meaning.reading import Reading
+from chalkproof.meaning.scope import Assumed
+from chalkproof.notation.atoms import Unreadable
+from chalkproof.notation.parser import parse
+from chalkproof.notation.printer import fill, latex
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref
+
+MAX_PREMISES_TRIED = 6
+
+
+@dataclass(frozen=True)
+class Usual:
+    """A condition that authors often leave unsaid, with the directive that says it."""
+
+    conditions: tuple[Condition, ...]
+    directive: str
+
+
+def holds_with(claim: Claim, conditions: tuple[Condition, ...]) -> bool:
+    wider = replace(claim, assumptions=(*claim.assumptions, *conditions))
+    return examine(wider, points=3).status == "holds" and sample(wider).status == "holds"
+
+
+def usual_condition(assessor: Assessor, link: Link, claim: Claim) -> str | None:
+    """The directive under which the claim holds, if a usual one does it."""
+    if assessor.main.resolver.plain_logs:
+        for base in ("2", "10"):
+            chain = assessor.chain
+            other = Assessor(replace(chain, scope=replace(chain.scope, log_base=parse(base))))
+            if other.status(other.main, link) == "holds":
+                return f"log-base {base}"
+    for usual in _usual_conditions(claim):
+        if holds_with(claim, usual.conditions):
+            return usual.directive
+    return None
+
+
+def _usual_conditions(claim: Claim) -> Iterator[Usual]:
+    symbols = free_symbols(claim.left, claim.right).values()
+    reals = [ref for ref in symbols if ref.domain == "real" and "[#" not in ref.name]
+    reals = [ref for ref in reals if not ref.name.startswith((r"\frac", r"\int"))]
+    settled = frozenset().union(*map(free_names, claim.assumptions))
+    nodes = [node for side in (claim.left, claim.right) for node in walk(side)]
+    groups = [
+        [_symmetric(ref) for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args],
+        [_signed(ref) for ref in reals if ref.name not in settled and ref.shape[1] == ONE],
+        list(dict.fromkeys(_sums_to_one(nodes, reals))),
+        list(dict.fromkeys(_ordered_limits(nodes, free_symbols(claim.left, claim.right)))),
+    ]
+    for group in groups:
+        yield from group[:6]
+        if len(group) > 1:
+            yield _together(group)
+    if groups[1] and groups[2]:
+        yield _together(groups[1] + groups[2])
+    if claim.relation != "=":
+        squares = [ref for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args]
+        yield from (Usual((t.Definite(ref),), rf"assume {ref.name} \succ 0") for ref in squares)
+    if any(isinstance(c, t.Compare) and c.relation == "=" for c in claim.assumptions):
+        scalars = [ref for ref in reals if ref.shape == SCALAR and not ref.args]
+        yield from (Usual((t.Compare("!=", x, ZERO),), rf"assume {x.name} \ne 0") for x in scalars)
+
+
+def _together(group: list[Usual]) -> Usual:
+    relations = [usual.directive.removeprefix("assume ") for usual in group]
+    return Usual(sum((usual.conditions for usual in group), ()), "assume " + ", ".join(relations))
+
+
+def _symmetric(ref: Ref) -> Usual:
+    condition = t.Compare("=", ref, t.call("transpose", ref))
+    return Usual((condition,), f"assume {latex(condition)}")
+
+
+def _general(ref: Ref) -> tuple[Ref, list[Ref]]:
+    """The symbol with a plain letter for each argument."""
+    letters = "xyzuvw" if ref.name.endswith(")") else "ijklmn"
+    parameters = [
+        Ref(
+            letter,
+            shape=arg.shape if isinstance(arg, Ref) else SCALAR,
+            domain="real" if letter > "n" else "integer",
+        )
+        for letter, arg in zip(letters, ref.args, strict=False)
+    ]
+    return replace(ref, args=(*parameters, *ref.args[len(parameters) :])), parameters
+
+
+def _signed(ref: Ref) -> Usual:
+    member, parameters = _general(ref)
+    index = Ref("r", domain="integer")
+    condition: Condition = t.Compare(
+        ">", member if ref.shape == SCALAR else t.Entry(member, index), ZERO
+    )
+    directive = f"assume {latex(member)} > 0"
+    if ref.shape != SCALAR:
+        condition = t.ForAll(index, (ONE, ref.shape[0]), condition)
+    for parameter in parameters:
+        condition = t.ForAll(parameter, None, condition)
+    return Usual((condition,), directive)
+
+
+def _sums_to_one(nodes: list[t.Node], reals: list[Ref]) -> Iterator[Usual]:
+    names = {ref.name for ref in reals}
+    for node in nodes:
+        if not isinstance(node, t.Reduce) or node.operator != "sum" or "^{[" in latex(node.high):
+            continue
+        for inner in walk(node.body):
+            entry = isinstance(inner, t.Entry) and (inner.row, inner.column) == (node.index, ONE)
+            owner = inner.matrix if isinstance(inner, t.Entry) and entry else inner
+            if isinstance(owner, Ref) and owner.name in names and isinstance(inner, t.Term):
+                if owner.args == (() if entry else (node.index,)) and (
+                    entry or owner.shape == SCALAR
+                ):
+                    index = Ref("k", domain="integer")
+                    body = substitute(inner, {node.index.name: index})
+                    condition = t.Compare(
+                        "=", t.Reduce("sum", index, node.low, node.high, body), ONE
+                    )
+                    if "^{[" not in latex(condition):
+                        yield Usual((condition,), f"assume {latex(condition)}")
+
+
+def _ordered_limits(nodes: list[t.Node], free: dict[str, Ref]) -> Iterator[Usual]:
+    """That no sum runs backwards."""
+    for node in nodes:
+        if isinstance(node, t.Reduce) and node.low not in (ZERO, ONE) and node.high != t.INFINITY:
+            condition = t.Compare("<=", node.low, t.Add((node.high, ONE)))
+            if free_names(condition) <= free.keys() and not is_unnamed(node.high):
+                yield Usual((condition,), f"assume {latex(condition)}")
+
+
+def lost_value(claim: Claim) -> str | None:
+    """An assumed value at which the left side is defined and the right is not."""
+    if not any(isinstance(node, t.Div | t.Pow | t.Call) for node in walk(claim.right)):
+        return None
+    for assumption in claim.assumptions:
+        inner = assumption
+        while isinstance(inner, t.ForAll):
+            inner = inner.condition
+        if isinstance(inner, t.OneOf) and free_names(assumption) & free_names(claim.right):
+            for value in inner.values:
+                only = _with_values(assumption, (value,))
+                others = tuple(
+                    only if other == assumption else other for other in claim.assumptions
+                )
+                if (
+                    examine(Claim(claim.right, "=", claim.right, others), points=2).status
+                    == "undefined"
+                ):
+                    if (
+                        examine(Claim(claim.left, "=", claim.left, others), points=2).status
+                        == "holds"
+                    ):
+                        return f"{_named(inner.term)} = {latex(value)}"
+    return None
+
+
+def _named(term: t.Term) -> str:
+    return fill(term.name, ["n"] * len(term.args)) if isinstance(term, Ref) else "an entry"
+
+
+def _with_values(condition: Condition, values: tuple[t.Term, ...]) -> Condition:
+    if isinstance(condition, t.ForAll):
+        return replace(condition, condition=_with_values(condition.condition, values))
+    assert isinstance(condition, t.OneOf)
+    return replace(condition, values=values)
+
+
+@dataclass(frozen=True)
+class Premises:
+    """What the relations stated elsewhere in the document do for a step that fails."""
+
+    sufficient: tuple[Assumed, ...] = ()
+    undecided: Assumed | None = None  # it bears on the step, but could not be tried
+
+
+def stated_premises(assessor: Assessor, link: Link, failure: Assessment) -> Premises:
+    if failure.posed is None:
+        return Premises()
+    claim = failure.posed.claim
+    names = free_names(claim.left) | free_names(claim.right)
+    stated = tuple(reversed(assessor.chain.scope.premises))
+    near = tuple(entry for entry in stated if entry.near)
+    others = [entry for entry in dict.fromkeys(stated) if not entry.near]
+    useful: list[Assumed] = []
+    undecided = None
+    for group in [near] * bool(near) + [(entry,) for entry in _closest(assessor, others)]:
+        try:
+            reading = assessor.reading(extra=group)
+        except Unreadable:
+            continue
+        if not _bears_on(reading, group, names):
+            continue
+        status = assessor.status(reading, link, group)
+        if status == "holds":
+            return Premises(group)
+        if status == "fails":
+            useful += group
+        undecided = undecided or (group[0] if status != "fails" else None)
+    together = tuple(dict.fromkeys(useful))
+    if (
+        len(together) > 1
+        and assessor.status(assessor.reading(extra=together), link, together) == "holds"
+    ):
+        return Premises(together)
+    return Premises((), undecided)
+
+
+def _closest(assessor: Assessor, premises: list[Assumed]) -> list[Assumed]:
+    """The latest of those that say most about the chain's letters, and least about others."""
+    letters = assessor.letters
+    fitting = [
+        entry for entry in premises if len(entry.letters - letters) <= 1 and entry.letters & letters
+    ]
+    return sorted(fitting, key=lambda entry: len(entry.letters - letters))[:MAX_PREMISES_TRIED]
+
+
+def _bears_on(reading: Reading, group: tuple[Assumed, ...], names: frozenset[str]) -> bool:
+    conditions = [condition for entry in group for condition in reading.assumed(entry)]
+    return any(free_names(condition) & names for condition in conditions)

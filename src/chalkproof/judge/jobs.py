@@ -1,0 +1,42 @@
+"""The work that is sent to a worker process, and the loop that such a process runs."""
+
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Collection
+from typing import Any
+
+from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.scope import Scope
+
+
+def perform(job: Chain | Scope, abandoned: Collection[int], announce: Callable[[int], None]) -> Any:
+    """The rulings on a chain, or whether the assumptions of a scope contradict each other."""
+    from chalkproof.judge.chains import judge_chain
+    from chalkproof.judge.decide import contradictory
+    from chalkproof.meaning.reading import Reading
+
+    if isinstance(job, Chain):
+        return judge_chain(job, abandoned, announce)
+    return not abandoned and contradictory(tuple(Reading((), job).assumptions))
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr
+
+    def reply(kind: str, content: object) -> None:
+        pickle.dump((kind, content), replies)
+        replies.flush()
+
+    while requests.peek(1):  # type: ignore[union-attr]
+        job, abandoned = pickle.load(requests)
+        try:
+            reply("done", perform(job, abandoned, lambda step: reply("step", step)))
+        except Exception as error:  # a bug of ours must cost one step, not the run
+            reply("failed", f"{type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,149 @@
+"""From offsets in a formula to lines and columns in the author's file."""
+
+from dataclasses import replace
+
+from chalkproof.document import Directive, Document, Excerpt, Formula, Problem, Source
+from chalkproof.judge.rulings import Mend, Remark, Ruling
+from chalkproof.meaning.walk import Fault, Placed
+from chalkproof.notation.atoms import Row, spell
+from chalkproof.results import Finding, Fix, Layout, Severity, Step
+
+
+def _finding(
+    source: Source, span: tuple[int, int], severity: Severity, code: str, message: str
+) -> Finding:
+    line, column = source.position(span[0])
+    text = source.line(line)
+    width = max(1, min(span[1] - span[0], len(text.rstrip()) - column + 1))
+    end_line = source.position(max(span[0], span[1] - 1))[0]
+    return Finding(line, end_line, column, severity, code, message, line, width, text, source.cell)
+
+
+def problem_finding(document: Document, problem: Problem) -> Finding:
+    span = problem.offset, problem.offset + 1
+    found = _finding(problem.source, span, problem.severity, problem.code, problem.message)
+    return replace(found, origin=_origin(document, problem.source))
+
+
+def fault_finding(document: Document, fault: Fault) -> Finding:
+    item = document.items[fault.item]
+    assert isinstance(item, Directive | Formula)
+    excerpt = item.words if isinstance(item, Directive) else item.latex
+    span = excerpt.span(0, len(excerpt.text)) if excerpt.text else item.extent
+    found = _finding(excerpt.source, span, "error", fault.code, fault.message)
+    return replace(found, item=fault.item, origin=_origin(document, excerpt.source))
+
+
+def _origin(document: Document, source: Source) -> str | None:
+    return None if source.path == document.path else str(source.path)
+
+
+def _extent(row: Row) -> tuple[int, int]:
+    return row[0].start, row[-1].end
+
+
+def step_and_findings(
+    document: Document, placed: Placed, number: int, ruling: Ruling
+) -> tuple[Step, list[Finding]]:
+    formula, chain = document.items[placed.item], placed.chain
+    assert isinstance(formula, Formula)
+    excerpt, sign = formula.latex, chain.signs[number]
+    opens = number == 0 and not chain.carried and bool(chain.sides[0])
+    right = _extent(chain.sides[number + 1]) if chain.sides[number + 1] else (sign.end, sign.end)
+    layout = Layout(
+        placed.item, _extent(chain.sides[0]) if opens else None, (sign.start, sign.end), right
+    )
+    start, end = excerpt.span((layout.left or layout.sign)[0], right[1])
+    line, end_line = excerpt.source.position(start)[0], excerpt.source.position(end - 1)[0]
+    left = chain.sides[ruling.left]
+    own = bool(left) and not (chain.carried and ruling.left == 0)
+    step = Step(
+        line,
+        end_line,
+        formula.display,
+        sign.text,
+        excerpt.text[slice(*_extent(left))] if own else spell(left),
+        excerpt.text[slice(*right)],
+        ruling.verdict,
+        ruling.reason,
+        layout,
+        excerpt.source.cell,
+        ruling.reading,
+        ruling.assumptions,
+        ruling.advice,
+        placed.deliberate,
+    )
+    left_line = excerpt.source.position(excerpt.span(*_extent(left))[0])[0] if own else None
+    return step, [_remark(excerpt, step, remark, left_line) for remark in ruling.remarks]
+
+
+def _remark(excerpt: Excerpt, step: Step, remark: Remark, left_line: int | None) -> Finding:
+    source, layout = excerpt.source, step.layout
+    fix = _fix(excerpt, remark.mend) if remark.mend else None
+    span = excerpt.span(*(remark.span or (layout.right if step.right else layout.sign)))
+    found = _finding(source, span, remark.severity, remark.code, remark.message)
+    if fix:
+        width = max(1, fix.end_column - fix.column)
+        found = replace(
+            found,
+            mark_line=fix.line,
+            column=fix.column,
+            mark_width=width,
+            source_line=source.line(fix.line),
+        )
+    note = ""
+    if values := remark.counterexample:
+        apart = (
+            left_line is not None and left_line < source.position(excerpt.span(*layout.sign)[0])[0]
+        )
+        names = (f"line {left_line}", "this line") if apart else ("the left side", "the right side")
+        place = ", ".join(f"{name} = {value}" for name, value in values.values.items())
+        note = (
+            f"at {place}: " * bool(place)
+            + f"{names[0]} is {values.left}, {names[1]} is {values.right}"
+        )
+    advice = step.advice if remark.code == "conditional" else ""
+    return replace(
+        found,
+        line=step.line,
+        end_line=step.end_line,
+        note=note,
+        advice=advice,
+        counterexample=values,
+        fix=fix,
+        item=layout.item,
+    )
+
+
+def _fix(excerpt: Excerpt, mend: Mend) -> Fix | None:
+    """Only where the edit touches one line of the author's own text, or whole calls of macros."""
+    origins, source = excerpt.origins, excerpt.source
+    for edge in (mend.start, mend.end):
+        if 0 < edge < len(origins) and origins[edge - 1] == origins[edge]:
+            return None  # it cuts through a macro
+    if mend.start < mend.end:
+        start, end = excerpt.span(mend.start, mend.end)
+    else:
+        attaches_left = (
+            mend.start == len(origins)
+            or mend.text[:1] in " ^+-"
+            and excerpt.text[mend.start - 1].strip()
+            and mend.text != "-"
+        )
+        start = end = origins[mend.start - 1][1] if attaches_left else origins[mend.start][0]
+    old = source.text[start:end]
+    if "\n" in old or old.count("{") != old.count("}"):
+        return None
+    line, column = source.position(start)
+    new = mend.text.strip()
+    action = (
+        f"write {new} for {old}" if old and new else f"remove {old}" if old else f"insert {new}"
+    )
+    return Fix(
+        line,
+        column,
+        column + len(old),
+        mend.text,
+        f"{action}; then {mend.outcome}",
+        mend.unambiguous,
+    )

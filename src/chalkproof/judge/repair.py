@@ -1,0 +1,201 @@
+"""Searches for one small edit that mends a step, and checks it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from chalkproof.evaluate import examine, show
+from chalkproof.judge import edits
+from chalkproof.judge.assess import Assessment, Assessor, Link
+from chalkproof.judge.decide import decide
+from chalkproof.judge.edits import Edit, Site
+from chalkproof.meaning.reading import Side
+from chalkproof.meaning.steps import whole_decimal
+from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
+from chalkproof.notation.parser import parse
+from chalkproof.terms import tree as t
+from chalkproof.terms.traverse import free_names, size_of, walk
+
+# Edits tried, times the size of the step: the same work on every machine.
+BUDGET = 150_000
+MAX_EDITS = 2_500
+_OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
+_EQUALITIES = ("=", r"\approx", r"\propto", r"\equiv")
+
+
+@dataclass(frozen=True)
+class Repair:
+    edit: Edit
+    side: int | None  # None if it is the sign that changes
+    proved: bool
+    mended: Side | None = None
+
+
+def repair(
+    assessor: Assessor, link: Link, failure: Assessment, places: Sequence[int], telling: bool
+) -> Repair | None:
+    """Edits the sides at `places`. A `telling` edit is among the smallest, and gives a proof."""
+    posed = failure.posed
+    size = size_of(posed.claim.left) + size_of(posed.claim.right) if posed else 50
+    if posed and any(
+        isinstance(n, t.Integral | t.Limit) or n == t.INFINITY
+        for side in posed.shown
+        for n in walk(side)
+    ):
+        size += 400
+    allowed = min(MAX_EDITS, BUDGET // size) // (3 if telling else 1)
+    if link.sign not in _EQUALITIES:
+        if telling:
+            return None
+        if found := _other_sign(assessor, link):
+            return found
+        allowed = min(allowed, 200)
+    seen: set[tuple[int, str]] = set()
+    for place, edit in islice(_candidates(assessor, link, failure, places, telling), allowed):
+        row = assessor.chain.sides[place]
+        text = _applied(assessor.chain.text, row, edit)
+        if (place, text) not in seen:
+            seen.add((place, text))
+            if found := _checked(assessor, link, failure, place, edit, text, telling):
+                return found
+    return None
+
+
+def _candidates(
+    assessor: Assessor, link: Link, failure: Assessment, places: Sequence[int], telling: bool
+) -> Iterator[tuple[int, Edit]]:
+    sites = {place: _site(assessor, link, place) for place in places}
+    if not telling and (edit := _computed(assessor, link, failure)):
+        yield link.right, edit
+    for family in edits.TELLING if telling else edits.ALL:
+        for place, site in sites.items():
+            yield from ((place, edit) for edit in family(site))
+
+
+def _site(assessor: Assessor, link: Link, place: int) -> Site:
+    chain = assessor.chain
+    near = [p for p in (link.left, link.right, link.right + 1) if p < len(chain.sides)]
+    names: dict[str, None] = {}
+    for position in sorted(near, key=lambda p: p == place):
+        for atom in filter(edits.is_variable, atoms_in(chain.sides[position])):
+            if not (position == 0 and chain.carried):
+                names[chain.text[atom.start : edits.name_end(chain.text, atom)]] = None
+    bodies = [
+        d.body for key, d in chain.scope.definitions.items() if key in assessor.main.definitions
+    ]
+    for atom in (a for body in (*bodies, chain.antecedent) for a in atoms_in(body)):
+        if edits.is_variable(atom) and not atom.sup:
+            names[spell((atom,))] = None
+    names |= {key: None for key in chain.scope.definitions if "#" not in key}
+    neighbours = [chain.sides[p] for p in near if p != place] + bodies + [chain.antecedent]
+    usable = [name for name in names if name.count("{") == name.count("}") and name != "e"]
+    return Site(chain.text, chain.sides[place], usable[:16], neighbours)
+
+
+def _computed(assessor: Assessor, link: Link, failure: Assessment) -> Edit | None:
+    """Where a number is the result, the number that it should be."""
+    row = assessor.chain.sides[link.right]
+    if not failure.posed or not failure.point or free_names(failure.posed.shown[0]):
+        return None
+    if not all(atom.kind == "number" or atom.text == "-" for atom in row) or row[-1].scripted:
+        return None
+    decimal = whole_decimal(row)
+    digits = len(decimal.text.partition(".")[2]) if decimal else 0
+    try:
+        value = float(show(failure.posed.shown[0], failure.point))
+    except ValueError:
+        return None
+    return Edit(row[0].start, row[-1].end, f"{value:.{digits}f}")
+
+
+def _applied(text: str, row: Row, edit: Edit) -> str:
+    """The side's own text with the edit made: what lies between its atoms is left out."""
+    pieces, reached = [], row[0].start
+    for atom in row:
+        gap = text[reached : atom.start]
+        pieces.append(
+            gap if not gap.strip() else r"\,".ljust(len(gap)) if atom.spaced else " " * len(gap)
+        )
+        pieces.append(text[max(reached, atom.start) : atom.end])
+        reached = max(reached, atom.end)
+    own, start = "".join(pieces), row[0].start
+    return own[: edit.start - start] + edit.text + own[edit.end - start :]
+
+
+def _checked(
+    assessor: Assessor,
+    link: Link,
+    failure: Assessment,
+    place: int,
+    edit: Edit,
+    text: str,
+    telling: bool,
+) -> Repair | None:
+    reading = assessor.main
+    other = reading.sides[link.left + link.right - place]
+    try:
+        row = parse(text)
+        if not row or spell(row) == spell(other.row):
+            return None
+        side = reading.edited(row)
+        known = frozenset().union(*(one.names for one in reading.sides), reading.definitions)
+        if (
+            side.term is None
+            or side.term == other.term
+            or (not side.names <= known and not _is_member(side, known))
+        ):
+            return None
+        if {c for c in side.choices if not c.lenient} - set(reading.sides[place].choices):
+            return None
+        claim = assessor.pose(
+            reading, link, sides=(other, side) if place == link.right else (side, other)
+        ).claim
+    except Unreadable:
+        return None
+    first = [failure.point] if failure.point else []
+    if first and examine(claim, points=0, first=first).status != "holds":
+        return None
+    if examine(claim, points=4).status != "holds":
+        return None
+    verdict = decide(claim).verdict
+    if verdict == "proved" or (verdict == "tested" and not telling):
+        if link.sign in _EQUALITIES or _next_holds(assessor, link, side, place):
+            return Repair(edit, place, verdict == "proved", side)
+    return None
+
+
+def _is_member(side: Side, known: frozenset[str]) -> bool:
+    """Whether its new names are only the sizes and members that the known ones bring."""
+    stems = {name.partition("_")[0] for name in known}
+    return all(name.partition("_")[0] in stems or name.startswith(r"\dim") for name in side.names)
+
+
+def _next_holds(assessor: Assessor, link: Link, side: Side, place: int) -> bool:
+    return next_verdict(assessor, link, side) in ("proved", "tested") and place == link.right
+
+
+def next_verdict(assessor: Assessor, link: Link, side: Side) -> str | None:
+    """The verdict of the following equality, once the line is mended."""
+    chain, place = assessor.chain, link.right
+    if place + 1 >= len(chain.sides) or chain.signs[place].text != "=":
+        return None
+    try:
+        sides = side, assessor.main.sides[place + 1]
+        return decide(
+            assessor.pose(assessor.main, Link(place, "=", place + 1), sides=sides).claim
+        ).verdict
+    except Unreadable:
+        return None
+
+
+def _other_sign(assessor: Assessor, link: Link) -> Repair | None:
+    sign = assessor.chain.signs[link.right - 1]
+    for other in _OTHER_SIGNS.get(sign.text, ()) if link.left == link.right - 1 else ():
+        found = assessor.assess(Link(link.left, other, link.right))
+        if found.holds:
+            return Repair(
+                Site(assessor.chain.text, (), (), ()).over(sign, other),
+                None,
+                found.verdict == "proved",
+            )
+    return None

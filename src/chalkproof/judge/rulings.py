@@ -1,0 +1,37 @@
+"""What the judge says of a step, before it is given a place in a file."""
+
+from dataclasses import dataclass
+
+from chalkproof.results import Counterexample, Severity, Verdict
+
+
+@dataclass(frozen=True)
+class Mend:
+    """Offsets are into the formula's text."""
+
+    start: int
+    end: int
+    text: str
+    outcome: str  # such as "this step and the next are proved"
+    unambiguous: bool
+
+
+@dataclass(frozen=True)
+class Remark:
+    severity: Severity
+    code: str
+    message: str
+    span: tuple[int, int] | None = None  # what to point at, if not the right side
+    counterexample: Counterexample | None = None
+    mend: Mend | None = None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    reason: str
+    left: int  # the side that it was judged against
+    reading: str = ""
+    assumptions: tuple[str, ...] = ()
+    advice: str = ""
+    remarks: tuple[Remark, ...] = ()

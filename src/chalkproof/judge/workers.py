@@ -1,0 +1,107 @@
+"""Worker processes that can be killed: the backstop behind every budget."""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.scope import Scope
+
+STEP_SECONDS = 60.0
+MAX_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Result:
+    value: Any
+    abandoned: dict[int, str]  # by step: our own error, or nothing if the worker was stopped
+
+
+class Workers:
+    def __init__(self, count: int) -> None:
+        self.threads = ThreadPoolExecutor(count, thread_name_prefix="chalkproof")
+        self.idle: list[subprocess.Popen[bytes]] = []
+        self.processes: set[subprocess.Popen[bytes]] = set()
+        self.stopped = False
+
+    def submit(self, job: Chain | Scope) -> Future[Result]:
+        return self.threads.submit(self.run, job)
+
+    def run(self, job: Chain | Scope) -> Result:
+        """A step that stops its worker is left out, and the chain is judged again."""
+        abandoned: dict[int, str] = {}
+        while not self.stopped:
+            kind, content, step = self.attempt(job, frozenset(abandoned))
+            if kind == "done":
+                return Result(content, abandoned)
+            if step in abandoned:
+                break
+            abandoned[step] = content
+        raise RuntimeError(f"no worker process could be run: {abandoned}")
+
+    def attempt(self, job: Chain | Scope, abandoned: frozenset[int]) -> tuple[str, Any, int]:
+        process = self.take()
+        assert process.stdin and process.stdout
+        kind, content, step = "step", 0, 0
+        try:
+            pickle.dump((job, abandoned), process.stdin)
+            process.stdin.flush()
+            while kind == "step":
+                step = content
+                timer = threading.Timer(STEP_SECONDS, process.kill)
+                timer.daemon = True
+                timer.start()
+                try:
+                    kind, content = pickle.load(process.stdout)
+                finally:
+                    timer.cancel()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.end(process)
+            return "stopped", "", step
+        self.idle.append(process)
+        return kind, content, step
+
+    def take(self) -> subprocess.Popen[bytes]:
+        with suppress(IndexError):
+            while (process := self.idle.pop()).poll() is not None:
+                self.end(process)
+            return process
+        # -P: a file in the working folder must not stand in for a module.
+        command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs"]
+        path = os.pathsep.join(entry for entry in sys.path if os.path.isabs(entry))
+        environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
+        self.processes.add(process)
+        return process
+
+    def end(self, process: subprocess.Popen[bytes]) -> None:
+        self.processes.discard(process)
+        process.kill()
+        with suppress(OSError), process:
+            pass
+
+    def stop(self) -> None:
+        self.stopped = True
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for process in list(self.processes):
+            process.kill()
+            process.wait()
+        shared_workers.cache_clear()
+
+
+@cache
+def shared_workers() -> Workers:
+    """Kept between checks, so that only the first pays for starting them."""
+    workers = Workers(min(os.cpu_count() or 1, MAX_WORKERS))
+    atexit.register(workers.stop)
+    return workers

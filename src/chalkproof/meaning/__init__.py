@@ -1,0 +1,1 @@
+"""What each step may be claiming: names, scope, shapes, definitions and assumptions."""

@@ -1,0 +1,224 @@
+"""One way to read a chain: its sides and assumptions as closed terms."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from chalkproof.meaning import calls, conditions
+from chalkproof.meaning.inference import EDIT, Inference, Mismatch, Restart
+from chalkproof.meaning.resolver import Choice, Doubt, Resolver
+from chalkproof.meaning.scope import Assumed, Scope
+from chalkproof.meaning.survey import facts_in
+from chalkproof.meaning.ties import ties_of
+from chalkproof.meaning.unfold import unfold
+from chalkproof.notation.atoms import Atom, Row, Unreadable
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Model
+from chalkproof.terms.shapes import is_scalar, shape_of
+from chalkproof.terms.traverse import N, free_names, walk
+from chalkproof.terms.tree import ONE, Condition, Ref, Term
+
+MAX_PASSES = 80
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Side:
+    """`term` is in the author's names. It is `None` if there is a `fault`."""
+
+    row: Row
+    term: Term | None = None
+    fault: Unreadable | None = None
+    doubts: tuple[Doubt, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    invisible: tuple[Atom, ...] = ()
+    antiderivatives: tuple[Ref, ...] = ()
+    names: frozenset[str] = field(default=frozenset())  # its own, and those of its definitions
+
+
+def settle(
+    scope: Scope, inference: Inference, chosen: frozenset[str], read: Callable[[Resolver], _T]
+) -> tuple[Resolver, _T]:
+    """Reads again and again, until a pass learns nothing new."""
+    for _ in range(MAX_PASSES):
+        inference.changed = False
+        resolver = Resolver(scope, inference, chosen)
+        with suppress(Restart):
+            result = read(resolver)
+            if not inference.changed:
+                return resolver, result
+    raise Unreadable("the shapes of its names could not be settled")
+
+
+def _values(rows: Iterable[Row]) -> frozenset[str]:
+    return frozenset(key for row in rows for use, key in facts_in(row) if use == "value")
+
+
+def read_side(r: Resolver, row: Row, place: str) -> Side:
+    r.place, r.doubts, r.choices, r.invisible, r.antiderivatives = place, [], {}, [], {}
+    try:
+        term = r.term(row)
+    except Unreadable as fault:
+        return Side(row, None, fault, tuple(r.doubts), tuple(r.choices.values()))
+    found = tuple(r.choices.values()), tuple(r.invisible), tuple(r.antiderivatives.values())
+    return Side(row, term, None, tuple(r.doubts), *found, calls.reached(r, term))
+
+
+def read_assumption(r: Resolver, entry: Assumed) -> list[Condition]:
+    with r.apart(entry.text):
+        found = conditions.relations(r, entry.row)
+    return [_general(condition, r) for condition in found] if entry.general else found
+
+
+def _general(condition: Condition, r: Resolver) -> Condition:
+    """A bare index or argument with no stated bounds ranges over all its values."""
+    free = free_names(condition)
+    ranges: dict[Ref, tuple[Term, Term] | None] = {}
+    for node in walk(condition):
+        places: Iterable[tuple[Term, Term | None]] = ()
+        if isinstance(node, t.Entry):
+            places = zip((node.row, node.column), shape_of(node.matrix), strict=True)
+        elif isinstance(node, Ref):
+            places = ((argument, None) for argument in node.args)
+        for index, size in places:
+            if isinstance(index, Ref) and index.name in free and _is_bare(index, r):
+                ranges[index] = (ONE, size) if size else ranges.get(index)
+    for index, bounds in ranges.items():
+        condition = t.ForAll(index, bounds, condition)
+    return condition
+
+
+def _is_bare(index: Ref, r: Resolver) -> bool:
+    if index.args or "_" in index.name or index.domain == "size" or not is_scalar(index):
+        return False
+    stated = (a for a in r.scope.assumptions if any(atom.text == index.name for atom in a.row))
+    return index.name not in r.definitions and not any(
+        all(not x.parts for x in a.row) for a in stated
+    )
+
+
+class Reading:
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        scope: Scope,
+        chosen: frozenset[str] = frozenset(),
+        extra: Sequence[Assumed] = (),
+    ) -> None:
+        """`extra` relations are read beside the chain, to be assumed on request."""
+        self.scope, self.chosen, self.inference = scope, chosen, Inference()
+        self.values = _values(rows)
+        self.faults: list[str] = []  # of assumptions that could not be read here
+        self.stated: dict[Assumed, list[Condition]] = {}
+        self.resolver, self.sides = settle(
+            scope, self.inference, chosen, lambda r: self.read_all(r, rows, extra)
+        )
+        self.definitions = self.resolver.definitions
+        conditions_ = [c for entry in scope.assumptions for c in self.stated.get(entry, ())]
+        self.declared = frozenset(scope.declarations).union(*map(free_names, conditions_))
+        self.ties, self.tied = ties_of(self)
+        self._closed: dict[t.Node, t.Node] = {}
+        self.assumptions = [c for entry in scope.assumptions for c in self.assumed(entry)]
+
+    def read_all(self, r: Resolver, rows: Sequence[Row], extra: Sequence[Assumed]) -> list[Side]:
+        r.values = self.values
+        sides = [read_side(r, row, str(place)) for place, row in enumerate(rows)]
+        for left, right in zip(sides, sides[1:], strict=False):
+            if left.term and right.term:
+                with suppress(Mismatch):
+                    r.shaper.alike([left.term, right.term], "compare")
+        self.faults, self.stated = [], {}
+        for entry in (*self.scope.assumptions, *extra):
+            try:
+                self.stated[entry] = read_assumption(r, entry)
+            except Unreadable as fault:
+                if entry not in extra:
+                    self.faults.append(f"the assumption {entry.text} was not read here: {fault}")
+        return sides
+
+    def close(self, node: N) -> N:
+        if node not in self._closed:
+            self._closed[node] = unfold(node, self.definitions, self.ties)
+        return self._closed[node]  # type: ignore[return-value]
+
+    def assumed(self, entry: Assumed) -> list[Condition]:
+        try:
+            return [self.close(condition) for condition in self.stated.get(entry, ())]
+        except Unreadable:
+            return []
+
+    def edited(self, row: Row, rounded_up: int | None = None) -> Side:
+        """Another side, read with the shapes and the definitions that are already settled."""
+        r, inference = self.resolver, self.inference
+        kept = dict(inference.sizes)
+        inference.frozen, r.rounded_up = True, rounded_up
+        for _ in range(3):
+            inference.changed = False
+            side = read_side(r, row, EDIT)
+            if not inference.changed:
+                break
+        inference.sizes, r.rounded_up = kept, None
+        return side
+
+    def comparable(self, left: Term, right: Term) -> list[Term]:
+        self.inference.frozen = True
+        return self.resolver.shaper.alike([left, right], "compare")
+
+
+def is_readable(row: Row, scope: Scope) -> bool:
+    try:
+        return settle(scope, Inference(), frozenset(), lambda r: _alone(r, row))[1].fault is None
+    except Unreadable:
+        return False
+
+
+def _alone(r: Resolver, row: Row) -> Side:
+    r.values = _values([row])
+    return read_side(r, row, "")
+
+
+def is_vector(key: str, scope: Scope) -> bool:
+    with suppress(Unreadable):
+        return settle(scope, Inference(), frozenset(), lambda r: r.is_present(key))[1]
+    return False
+
+
+def check_directive(scope: Scope, before: Scope) -> Scope:
+    """The scope, if what a directive has added to it can be read."""
+
+    def read(r: Resolver) -> None:
+        for entry in scope.assumptions[len(before.assumptions) :]:
+            read_assumption(r, entry)
+        for key, declared in scope.declarations.items():
+            if declared is not before.declarations.get(key):
+                r.shape(key)
+        for key, defined in scope.definitions.items():
+            if defined is not before.definitions.get(key):
+                r.check_definition(key)
+        if scope.log_base is not before.log_base and scope.log_base is not None:
+            base = r.term(scope.log_base)
+            if (value := t.rational(base)) is not None and (value <= 0 or value == 1):
+                raise Unreadable("a base is positive, and not 1")
+
+    settle(scope, Inference(), frozenset(), read)
+    return scope
+
+
+def read_model(scope: Scope, rows: Sequence[Row]) -> tuple[Model, list[Term]]:
+    """Everything in force, and the rows as terms in it."""
+
+    def read(r: Resolver) -> tuple[list[Term], list[Condition]]:
+        r.values = _values(rows)
+        terms = [r.term(row) for row in rows]
+        for key in scope.definitions:
+            r.definition(key)
+        found: list[Condition] = []
+        for entry in scope.assumptions:
+            with suppress(Unreadable):
+                found += read_assumption(r, entry)
+        return terms, found
+
+    r, (terms, found) = settle(scope, Inference(), frozenset(), read)
+    keys = [key for key in (*scope.definitions, *r.definitions) if key in r.definitions]
+    return Model({key: r.definitions[key] for key in keys}, tuple(found)), terms

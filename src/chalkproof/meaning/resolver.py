@@ -1,0 +1,410 @@
+"""Turns names into terms: finds their definitions, shapes and domains."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from chalkproof.meaning import expression
+from chalkproof.meaning.inference import Inference
+from chalkproof.meaning.names import (
+    INDEX_LETTERS,
+    Name,
+    is_bold,
+    is_capital,
+    name_of,
+    plain,
+)
+from chalkproof.meaning.scope import Defined, Rank, Scope
+from chalkproof.meaning.shaping import COLUMN, ROW, Shaper, filled
+from chalkproof.meaning.survey import bold_key, template_key
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Definition
+from chalkproof.terms.shapes import is_scalar, shape_of
+from chalkproof.terms.traverse import free_symbols
+from chalkproof.terms.tree import ONE, SCALAR, ZERO, Domain, Ref, Shape, Term
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a step that fails may not be wrong. Evidence of a slip overrules it unless it is firm."""
+
+    reason: str
+    firm: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Two readings of one expression. A `lenient` second reading is only an excuse for a failure."""
+
+    key: str
+    question: str
+    lenient: bool = False
+
+
+class Resolver:
+    """One pass over a chain, under one inference and one set of choices."""
+
+    def __init__(self, scope: Scope, inference: Inference, chosen: frozenset[str] = frozenset()):
+        self.scope = scope
+        self.survey = scope.survey
+        self.inference = inference
+        self.chosen = chosen
+        self.shaper = Shaper(self)
+        self.values: frozenset[str] = frozenset()  # used as values in the chain at hand
+        self.definitions: dict[str, Definition] = {}
+        self.choices: dict[str, Choice] = {}
+        self.doubts: list[Doubt] = []
+        self.invisible: list[Atom] = []  # braces that group what the print does not
+        self.open_shapes: set[str] = set()
+        self.guessed_entries: dict[Term, str] = {}
+        self.guessed_matrices: dict[str, Shape] = {}
+        self.bound: dict[str, Ref] = {}
+        self.ranges: dict[str, list[Term]] = {}  # the sizes that each open sum's index runs along
+        self.parameters: frozenset[str] = frozenset()
+        self.renamed: Mapping[str, str] = {}
+        self.place = ""  # what is being read; it tells one identity matrix from another
+        self.integrated: Ref | None = None  # the variable of the last integral
+        self.rounded_up: int | None = None  # the offset of a decimal to raise by half a digit
+        self.plain_logs = False  # some logarithm has no stated base
+        self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
+        self._definition_doubts: dict[str, list[Doubt]] = {}
+        self._definition_choices: dict[str, dict[str, Choice]] = {}
+        self._active: list[str] = []
+
+    def term(self, row: Row) -> Term:
+        return expression.read(self, row)
+
+    def doubt(self, reason: str, firm: bool = False) -> None:
+        self.doubts.append(Doubt(reason, firm))
+
+    def choose(self, key: str, question: str, lenient: bool = False) -> bool:
+        self.choices.setdefault(key, Choice(key, question, lenient))
+        return key in self.chosen
+
+    @contextmanager
+    def binding(self, *variables: Ref) -> Iterator[None]:
+        outer = self.bound
+        self.bound = outer | {variable.name: variable for variable in variables}
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    def name(self, atom: Atom) -> Name:
+        text = self.renamed.get(atom.text, atom.text)
+        if atom.kind == "letter" and is_bold(text):
+            text = self.survey.bold.get(bold_key(text), text)
+        if text != atom.text:
+            atom = replace(atom, text=text)
+        if atom.sub is None:
+            return name_of(atom, self.is_index)
+        whole = any(map(self.is_present, self.parents(text, capitals=True)))
+        if whole and all(
+            len(inner.text) == 1 and inner.text != "T" for inner in atoms_in(atom.sub)
+        ):
+            pairs = any(self.rank(stem) == "matrix" for stem in self.parents(text, capitals=True))
+            return name_of(atom, lambda s: self.is_index(s) or not self.is_value(s), pairs)
+        return name_of(atom, self.is_index)
+
+    def is_index(self, letter: str) -> bool:
+        bound = self.bound.get(letter)
+        return bound.domain != "real" if bound else self.survey.is_index(letter)
+
+    def is_value(self, letter: str) -> bool:
+        return self.is_known(letter) or letter in self.values
+
+    def is_known(self, name: str) -> bool:
+        return name in self.scope.definitions or name in self.scope.declarations
+
+    def is_present(self, name: str) -> bool:
+        """Whether a vector or matrix of this name is declared, defined or used whole."""
+        if name in self.inference.whole:
+            return True
+        if declared := self.scope.declarations.get(name):
+            return bool(declared.sizes)
+        definition = self.definition(name)
+        return definition is not None and not is_scalar(definition.head)
+
+    def parents(self, stem: str, capitals: bool = False) -> list[str]:
+        letter = plain(stem)
+        stems = (
+            [stem, stem.replace(letter, letter.upper())]
+            if capitals and len(letter) == 1
+            else [stem]
+        )
+        spelt = (s for one in stems for s in (one, self.survey.bold.get(bold_key(one), one)))
+        return list(dict.fromkeys(spelt))
+
+    def rank(self, name: str) -> Rank | None:
+        if declared := self.scope.declarations.get(name):
+            return (None, "vector", "matrix")[len(declared.sizes)]  # type: ignore[return-value]
+        if definition := self.definitions.get(name):
+            shape = shape_of(definition.head)
+            return None if shape == SCALAR else "vector" if ONE in shape else "matrix"
+        if known := self.inference.ranks.get(name):
+            return known
+        key = template_key(name)
+        written = is_bold(name.partition("_")[0].partition("(")[0]) or self.survey.has(
+            "transposed", key
+        )
+        if written and not self.survey.has("index", key):
+            return "matrix" if is_capital(key) and not name.startswith(r"\text") else "vector"
+        return None
+
+    def has_firm_shape(self, ref: Ref) -> bool:
+        declared = self.scope.declarations.get(ref.name)
+        defined = self.scope.definitions.get(ref.name)
+        if ref.name in self.definitions and defined:
+            return defined.firmness != "plain" and all(
+                self.has_firm_shape(inner)
+                for inner in free_symbols(self.definitions[ref.name].body).values()
+            )
+        return declared.firm if declared else ref.shape == SCALAR
+
+    def narrow(self, term: Term, domain: Domain) -> None:
+        for name, ref in free_symbols(term).items():
+            if name not in self.bound and name not in self.definitions and is_scalar(ref):
+                self.inference.narrow(name, domain)
+
+    def runs_along(self, index: Term, size: Term) -> None:
+        self.narrow(index, "integer")
+        if isinstance(index, Ref) and index.name in self.ranges:
+            self.ranges[index.name].append(size)
+
+    def size(self, row: Row) -> Term:
+        with self.apart(self.place):
+            size = self.shaper.scalar(self.term(row), "a size")
+        self.narrow(size, "size")
+        return size
+
+    def symbol(self, name: Name, start: int = 0) -> Term:
+        template, literal = name.template, name.literal
+        if plain(name.stem) == "I" and not name.above and not self.is_known(template):
+            if self.rank(literal) and not self.is_known(literal):
+                size = self.inference.size(f"I@{self.place}:{start}")
+                if len(name.lower) == 1:
+                    self.inference.unify(size, self.size(name.lower[0]))
+                return t.Identity(self.inference.settled(size))
+            if len(name.lower) == 1 and not self.bound:
+                return self.member(literal)
+        if not name.indices or self.is_known(literal) or literal in self.inference.ranks:
+            return self.variable(literal, start)
+        family = self.is_known(template) or self.survey.has("indexed", name.stem)
+        if entry := self.entry(name, literal if name.is_numbered and not family else template):
+            return entry
+        if name.is_numbered and not family:
+            return self.variable(literal)
+        prefix = template.partition("#")[0]
+        if any(key.startswith(prefix) and "#" not in key for key in self.scope.definitions):
+            self.doubt(f"some members of {literal} are defined one by one")
+        return self.member(template, self.indices(name))
+
+    def indices(self, name: Name) -> tuple[Term, ...]:
+        indices = tuple(self.shaper.scalar(self.term(row), "an index") for row in name.indices)
+        for axis, index in enumerate(indices):
+            if (
+                not isinstance(index, Ref)
+                or index.name in self.bound
+                or index.name in INDEX_LETTERS
+            ):
+                self.runs_along(index, self.inference.size(name.template + "'" * axis))
+        return indices
+
+    def entry(self, name: Name, own: str) -> Term | None:
+        """`x_i` as an entry of `x`, unless it has a declaration or a use of its `own`."""
+        if (
+            not name.lower
+            or own in self.scope.declarations
+            or any(spell(i) == "0" for i in name.lower)
+        ):
+            return None
+        if own in self.inference.ranks or self.survey.has("transposed", template_key(own)):
+            return None
+        for kept in range(len(name.lower)):
+            wanted = "vector" if len(name.lower) - kept == 1 else "matrix"
+            for stem in self.parents(name.stem, capitals=wanted == "matrix"):
+                parent = Name(stem, ",".join("#" * kept), name.above, name.lower[:kept], name.upper)
+                if not self.is_present(parent.template) or parent.template in self._active:
+                    continue
+                if own in self.scope.definitions and parent.template not in self.inference.whole:
+                    continue
+                unsure = is_bold(name.stem) and wanted == "vector" and not self.is_known(stem)
+                if self.rank(parent.template) != wanted or unsure:
+                    if not name.is_numbered:
+                        self.doubt(f"{name.literal} may be a part of {parent.literal}")
+                    continue
+                matrix = self.member(parent.template, self.indices(parent), whole=False)
+                entry = self.shaper.entry(matrix, [self.term(i) for i in name.lower[kept:]])
+                if own not in self.scope.definitions:
+                    self.guessed_entries[entry] = own
+                return entry
+        return None
+
+    def variable(self, name: str, start: int = 0) -> Term:
+        if name in self.bound:
+            return self.bound[name]
+        if not self.is_known(name) and name not in self.parameters:
+            if name in ("e", r"\mathrm{e}") and not self.rank(name):
+                return t.Const("e")
+            if name == r"\pi" and not any(
+                self.survey.has(u, name) for u in ("complement", "variable")
+            ):
+                return t.Const("pi")
+            if plain(name) == "0":
+                return ZERO
+            if plain(name.partition("_")[0]) == "1":
+                return filled(ONE, (self.inference.size(f"1@{self.place}:{start}"), ONE))
+            if function := self.only_function(name):
+                return function
+        return self.member(name)
+
+    def only_function(self, name: str) -> Term | None:
+        """A bare `f` stands for `f(x)`, where that is its one definition."""
+        keys = [key for key in self.scope.definitions if key.startswith(name + "(")]
+        definition = self.definition(keys[0]) if len(keys) == 1 else None
+        if definition and keys[0] not in self._active:
+            return definition.head
+        return None
+
+    def member(self, name: str, args: tuple[Term, ...] = (), whole: bool = True) -> Ref:
+        if name in self._active and name not in self.parameters:
+            raise Unreadable("it goes round in a circle")
+        definition = None if name in self.parameters else self.definition(name)
+        if definition:
+            ref = replace(definition.head, args=args)
+        else:
+            ref = Ref(name, args, self.shape(name), self.domain(name))
+        if whole and ref.shape != SCALAR:
+            self.inference.note(self.inference.whole, name)
+        return ref
+
+    def domain(self, name: str) -> Domain:
+        declared = self.scope.declarations.get(name)
+        inferred = self.inference.domains.get(name, "real")
+        return declared.domain if declared and inferred == "real" else inferred
+
+    def shape(self, name: str) -> Shape:
+        if declared := self.scope.declarations.get(name):
+            rows, columns, *_ = *map(self.size, declared.sizes), ONE, ONE
+            return rows, columns
+        rank = self.rank(name)
+        if rank is None:
+            key = template_key(name)
+            fixed = self.survey.has("scalar", key) or self.survey.has("index", key)
+            if not fixed and self.domain(name) == "real":
+                self.open_shapes.add(name)
+            return SCALAR
+        if rank == "vector":
+            return self.inference.size(name), ONE
+        shape = self.inference.size(name), self.inference.size(name + r"^\top")
+        self.guessed_matrices[name] = shape
+        return shape
+
+    @contextmanager
+    def apart(self, place: str, parameters: frozenset[str] = frozenset()) -> Iterator[None]:
+        """Reads something that was written elsewhere, outside the sums that are open here."""
+        kept = self.bound, self.ranges, self.parameters, self.place, self.invisible, self.rounded_up
+        self.bound, self.ranges, self.parameters, self.place = {}, {}, parameters, place
+        self.invisible, self.rounded_up = [], None
+        try:
+            yield
+        finally:
+            self.bound, self.ranges, self.parameters, self.place = kept[:4]
+            self.invisible, self.rounded_up = kept[4:]
+
+    def definition(self, key: str, entry: Defined | None = None) -> Definition | None:
+        """`None` if there is none, or it cannot be read: then the name is an unknown."""
+        if key not in self._definition_doubts and key not in self._active:
+            entry = entry or self.scope.definitions.get(key) or self.by_entries(key)
+            if entry is None:
+                return None
+            outer, self.doubts = self.doubts, [Doubt(entry.doubt)] if entry.doubt else []
+            choices, self.choices = self.choices, {}
+            self._active.append(key)
+            try:
+                self.definitions[key] = self.define(key, entry)
+            except Unreadable as fault:
+                self.doubt(f"the definition of {key.replace('#', '·')} was not read: {fault}", True)
+            finally:
+                self._active.pop()
+                self._definition_doubts[key], self.doubts = self.doubts, outer
+                self._definition_choices[key], self.choices = self.choices, choices
+        self.choices |= self._definition_choices.get(key, {})
+        self.doubts += self._definition_doubts.get(key, ())
+        return self.definitions.get(key)
+
+    def check_definition(self, key: str) -> None:
+        if self.definition(key) is None:
+            raise Unreadable(self._definition_doubts[key][-1].reason)
+
+    def by_entries(self, key: str) -> Defined | None:
+        """A vector or matrix that is used whole, and defined only entry by entry."""
+        rank = self.rank(key) if key in self.inference.whole else None
+        marks = {"vector": "#", "matrix": "#,#", None: ""}[rank]
+        for stem in (key, plain(key), plain(key).lower()) if marks and "#" not in key else ():
+            entry = self.scope.definitions.get(f"{stem}_{{{marks}}}")
+            if entry and not self.rank(entry.head.key):
+                return replace(
+                    entry, head=replace(entry.head, indices=(), entry=entry.head.indices)
+                )
+        return None
+
+    def define(self, key: str, entry: Defined) -> Definition:
+        head = entry.head
+        with self.apart(key):
+            indices = [self.parameter(row) for row in (*head.indices, *head.entry)]
+            arguments = [self.parameter(row) for row in head.arguments]
+            for index in indices:
+                self.narrow(index, "integer")
+            for argument in arguments:
+                self.rank_by_subscripts(argument, entry.body)
+            self.parameters = frozenset(ref.name for ref in (*indices, *arguments))
+            self.ranges = {index.name: [] for index in indices}
+            body = self.term(entry.body)
+            for axis, index in enumerate(indices):
+                own = self.inference.size(head.key + "'" * axis)
+                for size in self.ranges[index.name]:
+                    self.inference.unify(own, size)
+            if head.entry:
+                body = self.tabulated(key, entry, indices[len(head.indices) :], body)
+            elif key in self.scope.declarations or self.rank(key):
+                self.conform(key, body)
+        parameters = (*indices[: len(head.indices)], *arguments)
+        return Definition(Ref(key, parameters, shape_of(body)), body)
+
+    def parameter(self, row: Row) -> Ref:
+        name = self.name(row[0]).literal
+        return Ref(name, (), self.shape(name), self.domain(name))
+
+    def rank_by_subscripts(self, parameter: Ref, body: Row) -> None:
+        """In `H(p) := -Σ p_k log p_k`, `p` is a vector."""
+        for atom in atoms_in(body):
+            if atom.sub and atom.kind == "letter" and plain(atom.text) == plain(parameter.name):
+                name = name_of(atom, self.is_index)
+                if name.lower and not name.is_numbered and not self.rank(name.template):
+                    if not self.rank(parameter.name):
+                        rank: Rank = "vector" if len(name.lower) == 1 else "matrix"
+                        self.inference.set_rank(parameter.name, rank)
+                    self.inference.note(self.inference.whole, parameter.name)
+
+    def conform(self, key: str, body: Term) -> None:
+        """What is declared or written as a vector is defined as one."""
+        declared = key in self.scope.declarations
+        if self.rank(key):
+            self.shaper.promote(body)
+            if is_scalar(body):
+                raise Unreadable("it is a scalar, but the name is that of a vector or a matrix")
+        if declared and not self.shaper.fits(self.shape(key), shape_of(body)):
+            raise Unreadable("its shape is not the one declared")
+
+    def tabulated(self, key: str, entry: Defined, indices: list[Ref], body: Term) -> Term:
+        first = len(entry.head.indices)
+        sizes = [
+            self.inference.size(entry.head.key + "'" * (first + a)) for a in range(len(indices))
+        ]
+        shape = (sizes[0], sizes[1] if len(sizes) > 1 else ONE)
+        if key in self.scope.declarations:
+            self.shaper.fits(shape, self.shape(key))
+        row, column, *_ = *indices, COLUMN, ROW
+        return t.Tabulate(row, column, shape, self.shaper.scalar(body, "an entry"))

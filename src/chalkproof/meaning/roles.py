@@ -1,0 +1,221 @@
+"""Which links of a statement define something, and which claim something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from chalkproof.meaning.chain import CLAIM, Role
+from chalkproof.meaning.heads import arguments_of, head_of, is_probability, keys_in, survey_name
+from chalkproof.meaning.names import INDEX_LETTERS, is_bold, letters_in, plain
+from chalkproof.meaning.reading import is_readable, is_vector
+from chalkproof.meaning.scope import Defined, Firmness, Head, Path, Scope
+from chalkproof.meaning.survey import DIFFERENTIALS, is_plain_argument, key_of
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell
+from chalkproof.notation.vocabulary import BUILT_IN_LETTERS
+from chalkproof.terms.functions import BY_SPELLING
+
+DEFINITION = Role("given", "a definition")
+UPDATE = Role("optional", "an update rule")
+_OPAQUE = 2
+_BUILT_IN_KEYS = {f"{letter}(#)" for letter in BUILT_IN_LETTERS} | {"e", r"\pi", r"\delta_{#,#}"}
+_BUILT_IN_WORDS = ("softmax", "relu", "softplus", "logit")
+
+
+@dataclass(frozen=True)
+class Casting:
+    roles: list[Role]
+    definitions: tuple[Defined, ...] = ()
+    contested: bool = False  # they replace what is in force only if the first step does not hold
+    spoken_for: str = ""
+
+
+def cast(
+    sides: list[Row], signs: list[Atom], scope: Scope, section: Path, display: bool
+) -> Casting:
+    marks = [sign.text for sign in signs]
+    roles = [Role("lone") if len(signs) == 1 else CLAIM for _ in signs]
+    for place, sign in enumerate(signs):
+        if sign.sup or sign.text == ":=":
+            roles[place] = Role("optional", "a demand" if sign.sup else "a definition")
+    if marks[-1] == "=" and _sets_derivative_to_zero(sides):
+        roles[-1] = Role("optional", "a derivative set to zero")
+    if marks[0] == "=" and _sets_derivative_to_zero(sides[1::-1]):
+        roles[0] = Role("optional", "a derivative set to zero")
+    if marks[0] == r"\leftarrow":
+        return Casting([replace(UPDATE, kind="given"), *roles[1:]])
+    if any(atom.text == "," for atom in sides[-1]) and len(signs) == 1:
+        return Casting([Role("given", "a range of values")])
+    if marks[-1] in ("=:", ":=", r"\equiv") and (marks[-1] == "=:" or len(signs) > 1):
+        if (head := head_of(sides[-1], sides[-2], scope.survey)) and not _is_circular(
+            head, sides[-2], scope
+        ):
+            before = (
+                cast(sides[:-1], signs[:-1], scope, section, display) if signs[1:] else Casting([])
+            )
+            named = Defined(head, sides[-2], "explicit", section)
+            return replace(
+                before, roles=[*before.roles, DEFINITION], definitions=(*before.definitions, named)
+            )
+    if marks[0] not in ("=", ":=", r"\equiv") or signs[0].sup or not sides[1]:
+        return Casting(roles)
+    head = head_of(sides[0], sum(sides[1:], ()), scope.survey)
+    if head is None:
+        if _is_next_member(sides[0], sides[1], scope):
+            return Casting([UPDATE, *roles[1:]], spoken_for=key_of(sides[0][0]))
+        return Casting(roles)
+    return _defining(head, sides, marks, roles, scope, section, display)
+
+
+def _defining(
+    head: Head,
+    sides: list[Row],
+    marks: list[str],
+    roles: list[Role],
+    scope: Scope,
+    section: Path,
+    display: bool,
+) -> Casting:
+    equal = next(
+        (p for p, mark in enumerate(marks) if p and mark not in ("=", r"\equiv", ":=")), len(marks)
+    )
+    places = [
+        p for p in range(1, equal + 1) if sides[p] and not _is_circular(head, sides[p], scope)
+    ]
+    special = not display and marks == ["="] * len(marks) and all(map(_is_name_or_number, sides))
+    special &= not head.arguments and not head.indices
+    firmness: Firmness = "special" if special else "plain" if marks[0] == "=" else "explicit"
+    old = _in_force(head, scope)
+    if not places or (places[0] != 1 and not old):
+        if marks[0] != "=" or (not old and spell(sides[1][:1]) == spell(sides[0])):
+            return Casting([replace(UPDATE, kind="given"), *roles[1:]])
+        return Casting(roles)
+    concrete = min(places, key=lambda place: _opacity(sides[place], scope))
+    entry = Defined(head, sides[concrete], firmness, section)
+    built_in = head.key in _BUILT_IN_KEYS or sides[0][0].text.lower() in _BUILT_IN_WORDS
+    if firmness == "plain" and (old or built_in) and not (old and old.firmness == "special"):
+        if old and _is_claim(old, entry, scope):
+            return Casting([CLAIM, *roles[1:]])
+        if not letters_in(*sides[1:]) - {"n", "k", "x"} and not head.arguments and not old:
+            return Casting([CLAIM, *roles[1:]])
+        current = old is not None and section[: len(old.section)] == old.section
+        role = Role("restatement", "a new definition" if not current else "")
+        doubt = f"{spell(sides[0])} has been given more than one meaning" * current
+        return Casting([role, *roles[1:]], (replace(entry, doubt=doubt),), contested=True)
+    found = [entry]
+    roles[0] = Role("given", "a special case") if special else DEFINITION
+    for place in range(1, concrete):
+        alias = head_of(sides[place], sides[concrete], scope.survey)
+        if (
+            alias
+            and not _in_force(alias, scope)
+            and not _is_circular(alias, sides[concrete], scope)
+        ):
+            found.append(replace(entry, head=alias))
+            roles[place] = roles[0]
+        elif _opacity(sides[place], scope):
+            roles[place] = Role("optional", "it says what an undefined expression stands for")
+    return Casting(roles, tuple(found))
+
+
+def _in_force(head: Head, scope: Scope) -> Defined | None:
+    """The definition that already gives the head a value, perhaps in another spelling."""
+    if head.key in scope.definitions:
+        return scope.definitions[head.key]
+    stem = head.key.partition("(")[0] if head.arguments else head.key
+    others = [entry for key, entry in scope.definitions.items() if key.startswith(stem + "(")]
+    if not head.arguments and len(others) == 1:
+        return others[0]
+    if head.arguments and stem in scope.definitions and not head.indices:
+        entry = scope.definitions[stem]
+        if letters_in(*head.arguments) <= scope.reach(entry.letters, through_assumptions=False):
+            return entry
+    letter = plain(head.key.partition("_")[0])
+    for key, entry in scope.definitions.items() if head.indices and not is_bold(head.key) else ():
+        if plain(key) in (letter, letter.upper()) and is_vector(key, scope):
+            return entry
+    return None
+
+
+def _is_claim(old: Defined, new: Defined, scope: Scope) -> bool:
+    """Whether `A = B` can only be a claim about the `A` that is defined already."""
+    if old.firmness == "plain" or _opacity(old.body, scope) == _OPAQUE > _opacity(new.body, scope):
+        return False
+    if old.firmness == "directive" or new.section[: len(old.section)] == old.section:
+        return True
+    known = scope.reach(old.letters) | INDEX_LETTERS | letters_in(*new.head.arguments)
+    functions = letters_in(tuple(a for a in atoms_in(new.body) if a.text in BY_SPELLING))
+    return new.letters <= known | functions | _defined_letters(scope)
+
+
+def _defined_letters(scope: Scope) -> set[str]:
+    return {plain(key.partition("_")[0].partition("(")[0]).lower() for key in scope.definitions}
+
+
+def _reached_keys(row: Row, scope: Scope) -> Iterator[str]:
+    seen: set[str] = set()
+    pending = list(keys_in(row, scope.survey))
+    while pending:
+        if (key := pending.pop()) not in seen:
+            seen.add(key)
+            yield key
+            if entry := scope.definitions.get(key):
+                own = {spell(parameter) for parameter in entry.head.arguments}
+                pending += (k for k in keys_in(entry.body, scope.survey) if k not in own)
+
+
+def _is_circular(head: Head, body: Row, scope: Scope) -> bool:
+    bound = {a.sub[0].text for a in atoms_in(body) if a.kind == "big" and a.sub}
+    return head.key not in bound and head.key in _reached_keys(body, scope)
+
+
+def _opacity(row: Row, scope: Scope) -> int:
+    """0 for a concrete expression, 1 with an unknown function, 2 with words or probabilities."""
+    if not is_readable(row, scope):
+        return _OPAQUE + 1
+    found = 0
+    for inner in rows_in(row):
+        for atom, following in zip(inner, (*inner[1:], None), strict=False):
+            if not atom.is_name or atom.text in BY_SPELLING or atom.text in BUILT_IN_LETTERS:
+                continue
+            pair = (atom, following) if following else (atom,)
+            if any(
+                key in scope.definitions for key in keys_in((atom.bare(), *pair[1:]), scope.survey)
+            ):
+                continue
+            called = following is not None and following.text in ("( )", "[ ]")
+            stem = survey_name(atom, scope.survey).stem
+            if following and called and is_probability(stem, arguments_of(following.parts[0])):
+                return _OPAQUE
+            if atom.kind != "letter" and inner is row and atom.text.lower() not in _BUILT_IN_WORDS:
+                return _OPAQUE
+            if following and called and is_plain_argument(following.parts[0]):
+                found = 1 + (len(row) == 2)
+    return found or (len(row) == 1 and row[0].is_name and not row[0].sup)
+
+
+def _is_name_or_number(row: Row) -> bool:
+    if len(row) == 1 and row[0].is_name:
+        return row[0].sup is None or spell(row[0].sup) == "*"
+    return not any(atom.is_name for atom in atoms_in(row)) and len(list(atoms_in(row))) <= 4
+
+
+def has_derivative(row: Row) -> bool:
+    return any(
+        atom.text in (r"\partial", r"\nabla")
+        or (atom.primes and atom.is_name)
+        or (atom.text == r"\frac" and all(p and p[0].text in DIFFERENTIALS for p in atom.parts))
+        for atom in atoms_in(row)
+    )
+
+
+def _sets_derivative_to_zero(sides: list[Row]) -> bool:
+    is_zero = len(sides[-1]) == 1 and plain(sides[-1][0].text) == "0"
+    return is_zero and any(map(has_derivative, sides[:-1]))
+
+
+def _is_next_member(left: Row, right: Row, scope: Scope) -> bool:
+    """`w^{(k+1)} = …`, where `w^{(k)}` has no definition."""
+    if len(left) != 1 or not left[0].is_name or not right:
+        return False
+    name = survey_name(left[0], scope.survey)
+    shifted = any(len(index) > 1 for index in name.indices)
+    return shifted and not name.power and name.template not in scope.definitions

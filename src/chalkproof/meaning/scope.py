@@ -1,0 +1,106 @@
+"""What is in force at one place in a document, still as the author wrote it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from chalkproof.meaning.names import letter_of, letters_in, stem_of
+from chalkproof.meaning.survey import Survey, restricted, template_key
+from chalkproof.notation.atoms import Row, atoms_in
+from chalkproof.terms.tree import Domain
+
+Rank: TypeAlias = Literal["vector", "matrix"]
+Path: TypeAlias = tuple[int, ...]  # of a section: one number for each that encloses it
+
+# How firmly a document says something: in a directive, with `:=`, with a plain `=` or in passing.
+Firmness: TypeAlias = Literal["directive", "explicit", "plain", "special"]
+
+
+@dataclass(frozen=True)
+class Head:
+    """The left side of a definition. `entry` is the `i` of `softmax(z)_i`."""
+
+    key: str
+    indices: tuple[Row, ...] = ()
+    arguments: tuple[Row, ...] = ()
+    entry: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True)
+class Defined:
+    head: Head
+    body: Row
+    firmness: Firmness
+    section: Path = ()
+    doubt: str = ""  # why it may not be the one that the author has in mind
+
+    @cached_property
+    def letters(self) -> set[str]:
+        return letters_in(self.body, *self.head.arguments)
+
+
+@dataclass(frozen=True)
+class Declared:
+    sizes: tuple[Row, ...]  # none for a scalar, one for a vector, two for a matrix
+    domain: Domain
+    firm: bool
+    section: Path = ()
+
+
+@dataclass(frozen=True)
+class Assumed:
+    """A relation that holds, or as a premise, one that the author may be relying on."""
+
+    row: Row
+    text: str
+    general: bool = True  # its bare indices and arguments range over all their values
+    section: Path | None = None  # it lapses with this section
+    near: bool = False  # a premise that the prose puts on the formula at hand
+    contradicts: bool = False
+
+    @cached_property
+    def letters(self) -> set[str]:
+        return letters_in(self.row)
+
+
+@dataclass(frozen=True)
+class Scope:
+    survey: Survey = field(default_factory=Survey)
+    definitions: Mapping[str, Defined] = field(default_factory=dict)
+    declarations: Mapping[str, Declared] = field(default_factory=dict)
+    assumptions: tuple[Assumed, ...] = ()
+    premises: tuple[Assumed, ...] = ()
+    spoken_for: frozenset[str] = frozenset()  # names given a meaning that is no definition
+    log_base: Row | None = None
+
+    def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:
+        """The letters, with those that their definitions and assumptions bring in."""
+        links = [({letter_of(key)}, entry.letters) for key, entry in self.definitions.items()]
+        if through_assumptions:
+            links += [({letter_of(k)}, letters_in(*d.sizes)) for k, d in self.declarations.items()]
+            links += [(entry.letters, entry.letters) for entry in self.assumptions]
+            links += [({k}, letters_in((atom,))) for k, atom in self.survey.limits.items()]
+        reached = set(letters)
+        while more := [new for old, new in links if old & reached and not new <= reached]:
+            reached = reached.union(*more)
+        return reached
+
+    def defines_any(self, row: Row) -> bool:
+        stems = {stem_of(atom) for atom in atoms_in(row) if atom.is_name}
+        return any(template_key(key).rstrip("_^") in stems for key in self.definitions)
+
+    def around(self, *rows: Row) -> "Scope":
+        """Only what can bear on the rows, so that an edit elsewhere leaves it the same."""
+        letters = self.reach(letters_in(*rows))
+        premises = tuple(entry for entry in self.premises if entry.letters & letters)
+        letters = self.reach(letters.union(*(entry.letters for entry in premises)))
+        return replace(
+            self,
+            survey=restricted(self.survey, letters),
+            definitions={k: d for k, d in self.definitions.items() if letter_of(k) in letters},
+            declarations={k: d for k, d in self.declarations.items() if letter_of(k) in letters},
+            assumptions=tuple(entry for entry in self.assumptions if entry.letters & letters),
+            premises=premises,
+            spoken_for=frozenset(key for key in self.spoken_for if letter_of(key) in letters),
+        )

@@ -1,0 +1,141 @@
+"""What one step claims, under one reading."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from chalkproof.meaning.calculus import anchor
+from chalkproof.meaning.conditions import RELATIONS
+from chalkproof.meaning.expression import half_digit
+from chalkproof.meaning.inference import is_unnamed
+from chalkproof.meaning.reading import Reading, Side
+from chalkproof.meaning.resolver import Doubt
+from chalkproof.meaning.ties import CONSTANTS
+from chalkproof.meaning.unfold import closed_claim
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import free_names, free_symbols
+from chalkproof.terms.tree import Condition, Ref, Term
+
+
+@dataclass(frozen=True)
+class Posed:
+    """`shown` are the closed terms whose values a counterexample reports."""
+
+    claim: Claim
+    shown: tuple[Term, Term]
+    doubts: tuple[Doubt, ...]
+    rounded: bool = False
+
+
+def pose(
+    reading: Reading, left: Side, sign: str, right: Side, extra: Sequence[Condition] = ()
+) -> Posed:
+    """Raises `Unreadable`, or its kind `Mismatch`, if the step claims nothing definite."""
+    if left.term is None or right.term is None:
+        raise left.fault or right.fault or Unreadable("it has an empty side")
+    terms = reading.comparable(left.term, right.term)
+    variables = {ref for side in reading.sides for ref in side.antiderivatives}
+    if sign == r"\propto":
+        terms, sign = _proportional(reading, *terms), "="
+    elif variables and (
+        left.antiderivatives or right.antiderivatives or _has_constant(left, right)
+    ):
+        if len(variables) > 1 or sign != "=":
+            raise Unreadable("its indefinite integrals cannot be compared")
+        [variable] = variables
+        terms = [t.At(t.Partial(term, variable), anchor(variable), variable) for term in terms]
+    shown = reading.close(terms[0]), reading.close(terms[1])
+    assumptions = [*reading.assumptions, *extra]
+    doubts = [*left.doubts, *right.doubts, *(Doubt(fault, True) for fault in reading.faults)]
+    doubts += [
+        Doubt(f"{name.replace('#', '·')} has no definition, and {reason}: `define` it")
+        for name, reason in reading.tied.items()
+        if name in left.names | right.names
+    ]
+    slack = (
+        _slack(reading, left, right) if sign in ("=", r"\approx") and is_scalar(terms[0]) else None
+    )
+    if slack is not None:
+        claim = closed_claim(t.call("abs", t.minus(*shown)), "<=", slack, assumptions)
+        return Posed(claim, shown, tuple(doubts), rounded=True)
+    if sign not in RELATIONS:
+        raise Unreadable(r"\approx claims nothing definite unless one side is a decimal")
+    if RELATIONS[sign] != "=" and not is_scalar(terms[0]):
+        raise Unreadable(f"{sign} between vectors or matrices has no one meaning")
+    return Posed(
+        closed_claim(shown[0], RELATIONS[sign], shown[1], assumptions), shown, tuple(doubts)
+    )
+
+
+def _has_constant(*sides: Side) -> bool:
+    return all(
+        any(name.partition("_")[0].rstrip("'") in CONSTANTS for name in s.names) for s in sides
+    )
+
+
+def decimals_in(row: Row) -> list[Atom]:
+    return [atom for atom in atoms_in(row) if atom.kind == "number" and "." in atom.text]
+
+
+def whole_decimal(row: Row) -> Atom | None:
+    digits = row[1:] if row and row[0].text in ("-", "+") else row
+    if len(digits) == 1 and not digits[0].scripted and decimals_in(digits) == [digits[0]]:
+        return digits[0]
+    return None
+
+
+def _slack(reading: Reading, left: Side, right: Side) -> Term | None:
+    """How far apart the sides may be, if one has figures that were rounded in this step."""
+    whole = [atom for side in (right, left) if (atom := whole_decimal(side.row))]
+    if whole:
+        return t.Num(max(map(half_digit, whole)))
+    assert left.term and right.term
+    if free_names(reading.close(left.term)) | free_names(reading.close(right.term)):
+        return None
+    old = {atom.text for atom in decimals_in(left.row)}
+    new = [
+        a for a in decimals_in(right.row) if a.text not in old and half_digit(a) < Fraction(1, 100)
+    ]
+    return rounding_error(reading, right, new)
+
+
+def rounding_error(reading: Reading, side: Side, figures: list[Atom]) -> Term | None:
+    """How much the side moves when each figure in turn moves by half its last digit."""
+    moved = [reading.edited(side.row, atom.start).term for atom in figures]
+    if not side.term or not figures:
+        return None
+    changes = [t.call("abs", t.minus(term, side.term)) for term in moved if term]
+    return reading.close(changes[0] if len(changes) == 1 else t.Add(tuple(changes)))
+
+
+def _proportional(reading: Reading, left: Term, right: Term) -> list[Term]:
+    """The ratio is the same at two values of the variable: l(x) r(x′) = l(x′) r(x)."""
+    if not is_scalar(left):
+        raise Unreadable("it says that two matrices are proportional")
+    variable = variable_of_interest(reading, reading.close(right))
+    other = replace(variable, name=variable.name + r"^{\text{other}}")
+    return [
+        t.Mul((left, t.At(right, variable, other))),
+        t.Mul((t.At(left, variable, other), right)),
+    ]
+
+
+def variable_of_interest(reading: Reading, closed: Term) -> Ref:
+    """The first argument of the function that the chain opens with, or its one variable."""
+    symbols = [ref for ref in free_symbols(closed).values() if not is_unnamed(ref)]
+    match reading.sides[0].term:
+        case Ref(name, args) | t.Call("log", (Ref(name, args),)) if name.endswith(")"):
+            before, _, pattern = name.partition("(")
+            several = pattern.startswith("#,") and pattern != "#," and "|" in pattern
+            first = args[before.count("#")] if len(args) > before.count("#") else None
+            if isinstance(first, Ref) and not first.args and not several:
+                return first
+    if len(symbols) == 1 and not symbols[0].args:
+        return symbols[0]
+    usual = [ref for ref in symbols if ref.name in ("x", r"\theta")]
+    if len(usual) == 1:
+        return usual[0]
+    raise Unreadable("it is not clear which variable it is a function of")

@@ -1,0 +1,190 @@
+"""How a document uses its letters, gathered before any formula is resolved."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from chalkproof.meaning.names import (
+    INDEX_LETTERS,
+    is_bold,
+    is_capital,
+    is_transpose,
+    letter_of,
+    plain,
+    stem_of,
+)
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, split
+
+Use: TypeAlias = Literal[
+    "value",  # stands in an expression with no bracket after it
+    "alone",  # nothing at all is written after it
+    "called",  # has a plain argument list after it
+    "transposed",
+    "scalar",  # is a whole denominator, exponent or bound
+    "index",  # is bound by a sum
+    "indexed",  # has a letter for a subscript
+    "differentiated",  # `y`, and `y(x` for its derivative by x
+    "variable",  # of a derivative
+    "complement",  # 1 - it
+    "random",
+    "set",  # a sum runs over its members
+]
+Fact: TypeAlias = tuple[Use, str]
+
+# What holds for the whole document; other uses speak only for their section.
+LASTING: frozenset[Use] = frozenset({"called", "index", "indexed", "random"})
+_MATRICES = re.compile(r"matri[xc]|行列", re.IGNORECASE)
+DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
+
+
+@dataclass(frozen=True)
+class Survey:
+    facts: frozenset[Fact] = frozenset()
+    bold: Mapping[str, str] = field(default_factory=dict)  # the first spelling of each bold letter
+    limits: Mapping[str, Atom] = field(default_factory=dict)  # a sum that gives an index a range
+
+    def has(self, use: Use, key: str) -> bool:
+        return (use, key) in self.facts
+
+    def is_index(self, letter: str) -> bool:
+        return letter in INDEX_LETTERS or self.has("index", letter)
+
+
+def key_of(atom: Atom) -> str:
+    """`x`, `x_` or `x^`: all members of a family are used alike."""
+    upper = atom.sup is not None and atom.sup[0].text == "( )"
+    return stem_of(atom) + "_" * (atom.sub is not None) + "^" * upper
+
+
+def template_key(template: str) -> str:
+    stem = template.partition("_")[0].partition("^")[0].partition("(")[0].rstrip("'")
+    return stem + "_" * ("_" in template) + "^" * ("^{(" in template)
+
+
+def is_plain_argument(row: Row) -> bool:
+    if any(atom.kind == "relation" or atom.text in (",", ";", "|", r"\mid", r"\|") for atom in row):
+        return True
+    return len(row) == 1 and (row[0].kind == "number" or row[0].is_name or row[0].text == r"\cdot")
+
+
+def facts_in(whole: Row) -> Iterator[Fact]:
+    if len(whole) == 1 and whole[0].is_name and not whole[0].scripted:
+        return  # a letter that the prose mentions
+    scripts = {id(script) for atom in atoms_in(whole) for script in (atom.sub, atom.sup)}
+    for row in rows_in(whole):
+        if id(row) in scripts and (is_transpose(row) or all(atom.is_name for atom in row)):
+            continue  # a label or an index, more likely than a value
+        for place, atom in enumerate(row):
+            following = row[place + 1] if place + 1 < len(row) else None
+            if atom.is_name:
+                yield from _name_facts(atom, following)
+                if place >= 2 and (row[place - 2].text, row[place - 1].text) == ("1", "-"):
+                    yield "complement", key_of(atom)
+            yield from _structure_facts(atom, row[place + 1 :][:2])
+
+
+def _name_facts(atom: Atom, following: Atom | None) -> Iterator[Fact]:
+    key = key_of(atom)
+    if following is None or following.text != "( )":
+        yield "value", key
+        if following is None or following.kind in ("operator", "relation") or atom.scripted:
+            yield "alone", key
+    elif is_plain_argument(following.parts[0]):
+        yield "called", key
+    last = atom.sup[-1:] if atom.sup and atom.sup[0].text in ("( )", "-", "*") else atom.sup
+    if last and is_transpose(last) and (last[0].text != "T" or (following and following.is_name)):
+        yield "transposed", key
+    if last and spell(atom.sup or ()) == "-1" and is_capital(key):
+        if following is None or following.text != "( )":
+            yield "transposed", key  # only matrices are inverted like this
+    if any(inner.kind == "letter" and inner.text.islower() for inner in atom.sub or ()):
+        yield "indexed", atom.text
+    if following and following.text == r"\sim":
+        yield "random", key
+
+
+def _structure_facts(atom: Atom, after: Row) -> Iterator[Fact]:
+    scalars = [atom.sup] if not is_transpose(atom.sup) or atom.kind == "big" else []
+    if atom.text == r"\frac":
+        top, bottom = atom.parts
+        if top and bottom and top[0].text in DIFFERENTIALS and bottom[0].text in DIFFERENTIALS:
+            variables = [key_of(a) for a in bottom if a.is_name and a.text not in DIFFERENTIALS]
+            operand = [inner for inner in top[1:] if inner.text not in ("log", "ln")]
+            if operand and operand[0].is_name and all(a.kind == "bracket" for a in operand[1:]):
+                key = key_of(operand[0])
+                for variable in filter(key.__ne__, variables):
+                    yield from (("differentiated", key), ("differentiated", f"{key}({variable}"))
+            yield from (("variable", variable) for variable in variables)
+        else:
+            scalars.append(bottom)
+    if atom.text in (r"\nabla", r"\partial") and after and after[0].is_name:
+        if atom.sub or (atom.text == r"\nabla" and (len(after) == 1 or not after[0].sup)):
+            if len(after) == 1 or after[1].kind in ("bracket", "relation", "operator"):
+                if [key_of(after[0])] != [key_of(a) for a in atom.sub or ()]:
+                    yield "differentiated", key_of(after[0])
+    if atom.text in (r"\sum", r"\prod", "max", "min") and atom.sub:
+        for index in summed_letters(atom.sub):
+            yield "index", index
+        if len(atom.sub) == 3 and atom.sub[1].text == r"\in":
+            yield "set", spell(atom.sub[2:])
+        yield from (("index", a.text) for a in atom.sup or () if a.kind == "letter")
+    for row in scalars:
+        for inner in row or ():
+            if inner.kind == "letter" and not is_bold(inner.text) and len(row or ()) <= 2:
+                yield "scalar", key_of(inner)
+
+
+def summed_letters(limits: Row) -> list[str]:
+    """The letters before the first relation: `i, j` of `i, j = 1`."""
+    first = split(limits, lambda atom: atom.kind == "relation")[0]
+    return [atom.text + "'" * atom.primes for atom in first if atom.kind == "letter"]
+
+
+def lasting_survey(rows: Iterable[Row], known: Survey) -> Survey:
+    facts, bold = set(known.facts), dict(known.bold)
+    for row in rows:
+        for use, key in facts_in(row):
+            if use in LASTING or (use == "transposed" and is_capital(key)):
+                facts.add((use, key))
+        for atom in atoms_in(row):
+            if atom.kind == "letter" and is_bold(atom.text):
+                bold.setdefault(bold_key(atom.text), atom.text)
+    return Survey(frozenset(facts), bold)
+
+
+def bold_key(stem: str) -> str:
+    return stem.replace(r"\boldsymbol", r"\mathbf") if is_bold(stem) else _embolden(stem)
+
+
+def _embolden(stem: str) -> str:
+    before, letter, after = stem.rpartition(plain(stem))
+    return rf"{before}\mathbf{{{letter}}}{after}"
+
+
+def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey) -> Survey:
+    limits: dict[str, Atom] = {}
+    for atom in (atom for row in rows for atom in atoms_in(row)):
+        if atom.text in (r"\sum", r"\prod") and atom.sub:
+            ranged = atom.sup or any(inner.text == r"\in" for inner in atom.sub)
+            if ranged and len(letters := summed_letters(atom.sub)) == 1:
+                limits.setdefault(letters[0], atom)
+    facts = lasting.facts.union(*map(facts_in, rows))
+    if _MATRICES.search(prose):
+        facts |= {("transposed", key) for row in rows for key in _adjacent_capitals(row)}
+    return Survey(facts, lasting.bold, {**earlier.limits, **limits})
+
+
+def _adjacent_capitals(whole: Row) -> Iterator[str]:
+    for row in rows_in(whole):
+        for pair in zip(row, row[1:], strict=False):
+            if all(a.kind == "letter" and is_capital(a.text) and not a.sub for a in pair):
+                yield from map(key_of, pair)
+
+
+def restricted(survey: Survey, letters: set[str]) -> Survey:
+    return Survey(
+        frozenset(fact for fact in survey.facts if letter_of(fact[1]) in letters),
+        {key: stem for key, stem in survey.bold.items() if letter_of(stem) in letters},
+        {key: atom for key, atom in survey.limits.items() if letter_of(key) in letters},
+    )

@@ -1,0 +1,78 @@
+"""Finds the undefined names that the author has something in mind for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from chalkproof.meaning.inference import is_unnamed
+from chalkproof.meaning.names import is_accented, is_word, plain
+from chalkproof.meaning.survey import template_key
+from chalkproof.meaning.unfold import Ties
+from chalkproof.terms import tree as t
+from chalkproof.terms.traverse import children, free_symbols, walk
+from chalkproof.terms.tree import Node, Ref
+
+if TYPE_CHECKING:
+    from chalkproof.meaning.reading import Reading
+
+CONSTANTS = frozenset({"C", "c", "K", r"\text{const}", r"\text{constant}", r"\text{定数}"})
+
+
+def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
+    """How the tied names may vary, and for each the reason that it is tied."""
+    survey, definitions = reading.scope.survey, reading.definitions
+    terms = [side.term for side in reading.sides if side.term]
+    bodies = [definition.body for definition in definitions.values()]
+    symbols = {n: ref for n, ref in free_symbols(*terms, *bodies).items() if n not in definitions}
+    integrates = any(side.antiderivatives for side in reading.sides)
+    first = next((side.names for side in reading.sides if side.term), frozenset())
+    tied: dict[str, str] = {}
+    varying, indexed = set[str](), set[str]()
+    for name, ref in symbols.items():
+        key = template_key(name)
+        if is_unnamed(ref) or name.startswith(r"\int") or name.endswith(r"{here}}"):
+            continue
+        if integrates and plain(name.partition("_")[0].rstrip("'")) in CONSTANTS:
+            continue
+        if survey.has("differentiated", key) and ref.domain == "real":
+            tied[name] = "its derivative is written"
+            varying.add(name)
+        if name in reading.declared:
+            continue
+        entering = next((s.term for s in reading.sides if s.term and name in s.names), None)
+        if is_word(name) and not name.endswith(")"):
+            tied[name] = "it is a word"
+            indexed.add(name)
+        elif entering and name not in first and not name.endswith(")"):
+            tied[name] = "it first appears in mid-chain"
+            if ref.domain == "real" and not ref.args and not is_accented(name):
+                indexed |= {name} - _outside_sums(entering)
+        elif is_accented(name) or key in reading.scope.spoken_for:
+            tied.setdefault(name, "it has no definition")
+            continue
+        elif not name.endswith(")") or plain(key) not in ("p", "q", "P", "Q", "E"):
+            continue
+        if ref.domain == "real":
+            varying.add(name)
+    variables = {
+        (node.variable.matrix if isinstance(node.variable, t.Entry) else node.variable)
+        for term in (*terms, *bodies)
+        for node in walk(term)
+        if isinstance(node, t.Partial)
+    }
+    names = {variable.name for variable in variables if isinstance(variable, Ref)}
+    independent = {
+        (name, variable)
+        for name in varying
+        for variable in names
+        if name in names or survey.has("variable", template_key(name))
+        if not survey.has("differentiated", f"{template_key(name)}({template_key(variable)}")
+    }
+    return Ties(frozenset(varying), frozenset(independent), frozenset(indexed)), tied
+
+
+def _outside_sums(node: Node) -> set[str]:
+    if isinstance(node, t.Reduce | t.Integral):
+        return _outside_sums(node.low) | _outside_sums(node.high)
+    own = {node.name} if isinstance(node, Ref) else set()
+    return own.union(*map(_outside_sums, children(node)))

@@ -1,0 +1,172 @@
+"""A document that has been read: check it, derive from it, export it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from chalkproof.derivation import Derivation
+from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Problem
+from chalkproof.errors import ChalkproofError
+from chalkproof.judge.documents import Judged, judge_document, requests_in
+from chalkproof.judge.workers import shared_workers
+from chalkproof.meaning.reading import read_model
+from chalkproof.meaning.scope import Scope
+from chalkproof.meaning.unfold import unfold
+from chalkproof.notation.atoms import Unreadable
+from chalkproof.notation.parser import parse
+from chalkproof.read import expand_text
+from chalkproof.results import FileReport
+from chalkproof.terms.claims import Model
+from chalkproof.terms.tree import Term
+
+if TYPE_CHECKING:
+    import sympy
+
+    from chalkproof.derive import Detail, Language
+    from chalkproof.export import ValueAndGrad
+
+
+class Notes:
+    """Names such as `of` and `wrt` are LaTeX, and mean what they do at the end of the document."""
+
+    def __init__(self, written: Document) -> None:
+        self._written = written
+
+    @cached_property
+    def document(self) -> Document:
+        """The document, with the steps that its `derive` directives ask for."""
+        written = self._written
+        if not any(
+            isinstance(i, Directive) and i.words.text.startswith("derive") for i in written.items
+        ):
+            return written
+        items: list[list[Item]] = [[item] for item in written.items]
+        problems = list(written.problems)
+        for request in requests_in(written, shared_workers()):
+            directive = written.items[request.item]
+            assert isinstance(directive, Directive)
+            try:
+                derivation = self._derive(request.scope, request.target, "normal")
+                items[request.item] += self._formulas(derivation, directive)
+            except ChalkproofError as error:
+                place = directive.words.source, directive.words.origins[0][0]
+                problems.append(Problem(*place, "cannot-derive", str(error)))
+        return replace(
+            written, items=tuple(i for group in items for i in group), problems=tuple(problems)
+        )
+
+    @cached_property
+    def _judged(self) -> Judged:
+        return judge_document(self.document, shared_workers())
+
+    def check(self) -> FileReport:
+        return self._judged.report
+
+    @property
+    def model(self) -> Model:
+        """The definitions and assumptions in force at the end."""
+        return self._read(self._judged.scope)[0]
+
+    def term(self, latex: str) -> Term:
+        return self._read(self._scope_of(latex), latex)[1][0]
+
+    def expression(self, latex: str) -> "sympy.Basic":
+        """The SymPy expression, with definitions written out and derivatives taken."""
+        from chalkproof.prove import to_sympy
+
+        model, [term] = self._read(self._scope_of(latex), latex)
+        try:
+            return to_sympy(unfold(term, model.definitions))
+        except Unreadable as fault:
+            raise ChalkproofError(f"{latex} cannot be written out: {fault}") from None
+
+    def derive(self, of: str, wrt: str | None = None, detail: "Detail" = "normal") -> Derivation:
+        """The steps to a gradient, or with no `wrt`, to `of` written out. Every line is proved."""
+        target = rf"\frac{{\partial {of}}}{{\partial {wrt}}}" if wrt else of
+        scope = self._scope_of(of)
+        derivation = self._derive(scope, target, detail)
+        source = self._written.sources[0]
+        end = (max(len(source.text) - 1, 0), len(source.text))
+        formulas = self._formulas(derivation, Directive(Excerpt(source, "", ()), end))
+        lines = replace(self._written, items=tuple(formulas), problems=())
+        for step in judge_document(lines, shared_workers(), scope).report.steps:
+            if step.verdict not in ("proved", "given"):
+                line = f"{step.left} = {step.right}"
+                raise ChalkproofError(f"a derived line was not proved: {line} ({step.reason})")
+        return derivation
+
+    def derive_markdown(self, of: str, wrt: str | None = None, detail: "Detail" = "normal") -> str:
+        from chalkproof.derive import markdown
+
+        return markdown(self.derive(of, wrt, detail), self._language)
+
+    def export(self, of: str, wrt: Sequence[str]) -> str:
+        """The source of a NumPy module with `value_and_grad`."""
+        from chalkproof.export import module_source
+
+        model, [target, *variables] = self._read(
+            self._scope_of(of), of, *([wrt] if isinstance(wrt, str) else wrt)
+        )
+        return module_source(target, variables, model)
+
+    def function(self, of: str, wrt: Sequence[str]) -> "ValueAndGrad":
+        """`value_and_grad(**arrays)`, which returns `(value, {"w": ..., "b": ...})`."""
+        from chalkproof.export import load_function
+
+        return load_function(self.export(of, wrt))
+
+    def _scope_of(self, latex: str) -> Scope:
+        """The last scope that defines something in the formula: a `reset` may have ended it."""
+        self._refuse_errors()
+        judged = self._judged
+        for scope in reversed([*judged.ended, judged.scope]):
+            try:
+                if scope.defines_any(parse(expand_text(latex, self._written))):
+                    return scope
+            except Unreadable:
+                break
+        return judged.scope
+
+    def _refuse_errors(self) -> None:
+        broken = [
+            f
+            for f in self.check().errors
+            if f.code in ("bad-directive", "contradiction", "unclosed")
+        ]
+        if broken:
+            raise ChalkproofError(f"{self._written.path}:{broken[0].line}: {broken[0].message}")
+
+    def _read(self, scope: Scope, *formulas: str) -> tuple[Model, list[Term]]:
+        try:
+            return read_model(scope, [parse(expand_text(text, self._written)) for text in formulas])
+        except Unreadable as fault:
+            raise ChalkproofError(f"cannot read {', '.join(formulas)}: {fault}") from None
+
+    def _derive(self, scope: Scope, target: str, detail: "Detail") -> Derivation:
+        from chalkproof.derive import derive
+
+        model, [term] = self._read(scope, target)
+        return derive(term, model, detail, self._language)
+
+    @cached_property
+    def _language(self) -> "Language":
+        from chalkproof.render.front_matter import read_front_matter
+
+        with suppress(ChalkproofError, IndexError):  # another language, or an empty notebook
+            if read_front_matter(self._written.sources[0]).language == "ja":
+                return "ja"
+        return "en"
+
+    def _formulas(self, derivation: Derivation, directive: Directive) -> list[Formula]:
+        source, extent = directive.words.source, directive.extent
+        formulas = []
+        for block in derivation.blocks:
+            signs = [f"{block.left} &{':=' if block.defines else '='}", *["&="] * len(block.lines)]
+            rows = (f"{sign} {line.right}" for sign, line in zip(signs, block.lines, strict=False))
+            text = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+            rules = tuple(line.rule for line in block.lines)
+            excerpt = Excerpt(source, text, (extent,) * len(text))
+            formulas.append(Formula(excerpt, True, extent, 0, block.lead, rules=rules))
+        return formulas
