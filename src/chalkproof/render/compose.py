@@ -16,7 +16,7 @@ from chalkproof.render.front_matter import read_front_matter
 from chalkproof.render.lines import tags
 from chalkproof.render.page import Badge, Block, Heading, Inline, Inlines, Page, Paragraph, Text
 from chalkproof.render.prose import CLOSE, OPEN, Insert, parse_blocks, parse_sentence, placeholder
-from chalkproof.render.words import phrase, translate_lead
+from chalkproof.render.words import phrase
 from chalkproof.results import FileReport, Step
 
 
@@ -143,8 +143,7 @@ class _Setter:
         self.placed.add(key)
         judged = self._formulas[key]
         if judged.formula.rules and judged.formula.before:
-            lead = translate_lead(judged.formula.before, self._language)
-            yield Paragraph(parse_sentence(lead, judged.place))
+            yield Paragraph(parse_sentence(judged.formula.before, judged.place))
         numbered = self._numbered(judged)
         if numbered.chain.number:
             self._displays[key] = numbered

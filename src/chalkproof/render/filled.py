@@ -9,7 +9,7 @@ from chalkproof.render.compose import judged_formulas
 from chalkproof.render.formula import JAPANESE
 from chalkproof.render.prose import parse_sentence
 from chalkproof.render.templating import fill
-from chalkproof.render.words import language_of, translate_lead
+from chalkproof.render.words import language_of
 from chalkproof.results import FileReport
 
 
@@ -26,7 +26,7 @@ def filled_in(document: Document, report: FileReport, templates: Path | None) ->
             "steps",
             "tex",
             templates,
-            lead=parse_sentence(translate_lead(judged.formula.before, language), judged.place),
+            lead=parse_sentence(judged.formula.before, judged.place),
             chain=chain(judged, "", language),
         )
         parts += [text[start:end].removesuffix("\n"), "\n", steps.strip("\n")]

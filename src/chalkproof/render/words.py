@@ -8,7 +8,6 @@ from chalkproof.render.page import Inline, Inlines, Text
 
 _TABLES = {"en": {}, "ja": JAPANESE_WORDS}
 LANGUAGES = tuple(_TABLES)
-_FORMULA = re.compile(r"\$[^$]*\$")
 
 
 def language_of(text: str) -> str:
@@ -19,14 +18,6 @@ def language_of(text: str) -> str:
 def translate(english: str, language: str) -> str:
     """Words that the table lacks stay in English."""
     return _TABLES[language].get(english, english)
-
-
-def translate_lead(markdown: str, language: str) -> str:
-    """The table has these sentences with `{0}`, `{1}` and so on in place of their formulas."""
-    formulas = _FORMULA.findall(markdown)
-    slots = iter(range(len(formulas)))
-    translated = _TABLES[language].get(_FORMULA.sub(lambda _: f"{{{next(slots)}}}", markdown))
-    return translated.format(*formulas) if translated else markdown
 
 
 def phrase(english: str, language: str, **slots: Inlines) -> Inlines:
