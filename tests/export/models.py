@@ -101,10 +101,10 @@ EXAMPLES = {
     ),
     "softmax of one class": Example(
         (r"z \in \mathbb{R}^K",),
-        (r"y_k := \frac{e^{z_k}}{\sum_{m=1}^K e^{z_m}}", r"L := -\log y_c"),
+        (r"y_k := \frac{e^{z_k}}{\sum_{m=1}^K e^{z_m}}", r"L := -\log y_j"),
         ("z",),
-        also(normal(z=4), c=lambda rng: 3),
-        lambda z, c: -np.log(softmax(z)[c - 1]),
+        also(normal(z=4), j=lambda rng: 3),
+        lambda z, j: -np.log(softmax(z)[j - 1]),
     ),
     "softmax regression": Example(
         (r"w_k, x_n \in \mathbb{R}^D",),

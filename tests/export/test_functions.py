@@ -6,7 +6,7 @@ from chalkproof import evaluate
 from chalkproof.export import load_function, module_source
 from chalkproof.terms.claims import Model
 from chalkproof.terms.functions import FUNCTIONS
-from chalkproof.terms.tree import Mul, Ref, call, number
+from chalkproof.terms.tree import Add, Mul, Ref, call, number
 
 U, N = Ref("u"), Ref("n", domain="integer")
 ARGUMENTS = {
@@ -21,7 +21,7 @@ ARGUMENTS = {
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_function(name):
     arguments = ARGUMENTS.get(name, (U,) if FUNCTIONS[name].arity == 1 else (U, N))
-    target = Mul((U, N, call(name, *arguments)))
+    target = Add((U, Mul((N, call(name, *arguments)))))
     u = 1.5 if name == "arcosh" else 0.5
     value, gradients = load_function(module_source(target, [U], Model({}, ())))(u=u, n=2)
     centre, up, down = (evaluate.value(target, {"u": u + h, "n": 2}) for h in (0, 1e-6, -1e-6))

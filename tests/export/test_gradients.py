@@ -33,7 +33,7 @@ def test_agrees_with_finite_differences(name):
     [
         ("logistic", ["x @ w + b", " @ x", "_softplus("], ["einsum", "prod("]),
         ("logistic written out", ["z = x @ w + b", "y = _sigmoid(z)"], ["np.exp"]),
-        ("softmax regression", [" @ x.T", "_log_softmax(z"], ["einsum"]),
+        ("softmax regression", ["z = x @ w.T", "log_y = _log_softmax(z", "grad_z.T @ x"], []),
         ("multivariate Gaussian", ["np.linalg.solve(", "_logdet(S)"], ["np.linalg.det"]),
         ("autoregression", ["x[1:]", "x[:-1]", "_scatter("], ["np.equal"]),
     ],

@@ -5,7 +5,7 @@ import pytest
 from export.models import function, notes, source
 
 from chalkproof.errors import ChalkproofError
-from chalkproof.export import arrays, gradient, load_function, module_source, stable, tensors
+from chalkproof.export import compiler, gradient, load_function, module_source, stable, tensors
 from chalkproof.export.names import bare_name
 from chalkproof.terms.claims import Definition, Model
 from chalkproof.terms.tree import TWO, Pow, Ref
@@ -33,8 +33,8 @@ def test_bad_arguments_are_named(change, message):
 
 @pytest.mark.parametrize("label", [0, 4, 1.5])
 def test_an_index_must_be_in_range(label):
-    with pytest.raises(ValueError, match="c must be a whole number from 1 to 3"):
-        function("softmax of one class")(z=[1, 2, 3], c=label)
+    with pytest.raises(ValueError, match="j must be a whole number from 1 to 3"):
+        function("softmax of one class")(z=[1, 2, 3], j=label)
 
 
 @pytest.mark.parametrize("labels", [np.uint8, bool, np.int64])
@@ -134,6 +134,6 @@ def test_a_wrong_rewrite_is_refused(monkeypatch):
 
 
 def test_wrong_code_is_refused(monkeypatch):
-    monkeypatch.setitem(arrays.FUNCTIONS, "cos", "np.cosh({})")
+    monkeypatch.setitem(compiler.FUNCTIONS, "cos", "np.cosh({})")
     with pytest.raises(ChalkproofError, match="generated code gives .* for the gradient by u"):
         notes([], r"F := \sin(u)").export("F", ["u"])

@@ -1,8 +1,8 @@
 """NumPy modules for a scalar and its gradients, proved right before they are written.
 
 lower → stable → gradient give a `Plan` in index form (`tensors`). The judge proves its formulas
-(`formulas`, `proof`), `arrays` and `module` write them as code, and `trial` runs that code against
-the evaluator.
+(`formulas`, `proof`), `compiler` and `module` write them as code, and `trial` runs that code
+against the evaluator.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,46 +1,12 @@
-"""From index form to whole-array NumPy: broadcasting, contractions and solves."""
+"""Arrays with named axes: broadcasting, sums and contractions."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import reduce
 from string import ascii_letters
 
-from chalkproof.errors import ChalkproofError
-from chalkproof.export import tensors as x
-from chalkproof.export.code import Binding, Code, atom, call, infix, negated, suffix
-from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Label, Op, Span, Table
-
-_SAME_NAME = (
-    "exp log log1p expm1 abs sign floor ceil sin cos tan arcsin arccos arctan sinh cosh tanh"
-)
-FUNCTIONS: dict[str, str] = {
-    **{name: f"np.{name}({{}})" for name in _SAME_NAME.split()},
-    **{name: f"_{name}({{}})" for name in ("sigmoid", "softplus", "sech", "logcosh")},
-    **{name: f"_{name}({{}}, {{}})" for name in ("root", "binomial", "logbinomial")},
-    **{name: f"np.{name}" for name in ("pi", "inf", "nan")},
-    **{f"ar{name}": f"np.arc{name}({{}})" for name in ("sinh", "cosh", "tanh")},
-    "max": "np.maximum({}, {})",
-    "min": "np.minimum({}, {})",
-    "and": "np.logical_and({}, {})",
-    "or": "np.logical_or({}, {})",
-    "where": "np.where({}, {}, {})",
-    "delta": "np.where(np.equal({}, {}), 1.0, 0.0)",
-    "logaddexp": "np.logaddexp({}, {})",
-    "logabs": "np.log(np.abs({}))",
-    "erf": "_each(math.erf, {})",
-    "gamma": "_each(math.gamma, {})",
-    "loggamma": "_each(math.lgamma, {})",
-    "factorial": "_each(math.gamma, {} + 1)",
-    "logfactorial": "_each(math.lgamma, {} + 1)",
-}
-
-_ON_MATRICES = {
-    "inverse": "np.linalg.inv({})",
-    "det": "np.linalg.det({})",
-    "logdet": "_logdet({})",
-    "logabsdet": "np.linalg.slogdet({})[1]",
-}
+from chalkproof.export.code import Code, call, infix, suffix
+from chalkproof.export.tensors import Axis
 
 
 @dataclass(frozen=True)
@@ -63,285 +29,40 @@ class Array:
         return suffix(code, f"[{', '.join(slots)}]", view=True) if "None" in slots else code
 
 
-def _layout(arrays: Sequence[Array]) -> tuple[Axis, ...]:
+def joint_axes(arrays: Sequence[Array]) -> tuple[Axis, ...]:
     widest = sorted(arrays, key=lambda array: -len(array.axes))
     return tuple(dict.fromkeys(axis for array in widest for axis in array.axes))
 
 
-class Compiler:
-    """Also notes, for the code that it makes, the author's names, the shapes and the sizes used."""
-
-    def __init__(self, names: Mapping[Input, str], spans: Mapping[Input, tuple[Span, ...]]) -> None:
-        self.names = names
-        self.spans = spans
-        self.tables: dict[Table, Array] = {}
-        self.labels: dict[Code, Label] = {}
-        self.shapes: dict[Code, tuple[Axis, ...]] = {}
-
-    def size(self, bound: Bound) -> str:
-        if bound.size is None:
-            return str(bound.offset)
-        sign = "+" if bound.offset > 0 else "-"
-        return self.names[bound.size] + (f" {sign} {abs(bound.offset)}" if bound.offset else "")
-
-    def shape(self, spans: Sequence[Span]) -> str:
-        return f"({', '.join(self.size(span.length) for span in spans)}{',' * (len(spans) == 1)})"
-
-    def whole(self, array: Array, axes: Sequence[Axis]) -> Code:
-        """With exactly these axes, repeated along those that it does not depend on."""
-        if len(array.axes) == len(axes):
-            return array.along(axes)
-        return call(f"np.full({self.shape([axis.span for axis in axes])}, {{}})", array.along(axes))
-
-    def array(self, expr: Expr) -> Array:
-        array = self._array(expr)
-        self.shapes.setdefault(array.code, array.axes)
-        return array
-
-    def _array(self, expr: Expr) -> Array:
-        match expr:
-            case Axis(_, span):
-                stop = self.size(span.high.shifted(1))
-                return Array(call(f"np.arange({span.low}.0, {stop})"), (expr,))
-            case x.Number(value):
-                return Array(_literal(value))
-            case Item():
-                return self._item(expr)
-            case Op("add", terms):
-                first, *rest = sorted(terms, key=lambda term: x.split_coefficient(term)[0] < 0)
-                result = self.array(first)
-                for term in rest:
-                    less = x.split_coefficient(term)[0] < 0
-                    other = self.array(x.neg(term) if less else term)
-                    result = self._infix(result, "-" if less else "+", other)
-                return result
-            case Op("mul") | Op("pow", (_, x.Number())):
-                return self._product(expr)
-        assert isinstance(expr, Op)
-        args = [self.array(arg) for arg in expr.args]
-        if expr.name not in FUNCTIONS:
-            return self._infix(args[0], {"pow": "**", "=": "=="}.get(expr.name, expr.name), args[1])
-        made = self._call(FUNCTIONS[expr.name], *args)
-        if (
-            args
-            and all(source.symbol.domain == "size" for source in _inputs(expr))
-            and not made.axes
-        ):
-            return Array(call("float({})", made.code))  # a NumPy float64 would widen float32 data
-        return made
-
-    def _call(self, template: str, *args: Array) -> Array:
-        axes = _layout(args)
-        return Array(call(template, *(arg.along(axes) for arg in args)), axes)
-
-    def _infix(self, left: Array, sign: str, right: Array) -> Array:
-        axes = _layout([left, right])
-        code = infix(left.along(axes), sign, right.along(axes))
-        self.shapes.setdefault(code, axes)
-        return Array(code, axes)
-
-    def _product(self, expr: Expr) -> Array:
-        coefficient, rest = x.split_coefficient(expr)
-        if coefficient < 0:
-            positive = self.array(x.neg(expr))
-            return Array(negated(positive.code), positive.axes)
-        factors = x.factors_of(rest)
-        for factor in factors:
-            if isinstance(factor, Op) and factor.name == "log" and any(_inputs(factor)):
-                weight = x.div(expr, factor)
-                if weight.axes or any(s.symbol.domain != "size" for s in _inputs(weight)):
-                    return self._call("_xlogy({}, {})", *map(self.array, (weight, *factor.args)))
-        ratio = coefficient.as_integer_ratio() if coefficient.denominator < 10 else (coefficient, 1)
-        above, below = ([Array(_literal(Fraction(n)))] if n != 1 else [] for n in ratio)
-        for base, exponent in sorted(map(x.split_power, factors), key=lambda f: len(f[0].axes)):
-            array = self.array(base)
-            if abs(exponent) == Fraction(1, 2):
-                array = self._infix(array, "**", Array(atom("0.5")))
-            elif abs(exponent) != 1:
-                array = self._infix(array, "**", Array(_literal(abs(exponent))))
-            (above if exponent > 0 else below).append(array)
-        top, bottom = (
-            reduce(lambda a, b: self._infix(a, "*", b), side or [Array(atom("1"))])
-            for side in (above, below)
-        )
-        return self._infix(top, "/", bottom) if below else top
-
-    def _item(self, item: Item) -> Array:
-        if isinstance(item.source, Input):
-            name = self.names[item.source]
-            code, spans, indices = atom(name), self.spans.get(item.source, ()), item.indices
-        else:
-            stored = self.table(item.source)
-            name, code, spans = "a table", stored.code, tuple(axis.span for axis in stored.axes)
-            indices = tuple(item.indices[axis.serial] for axis in stored.axes)
-        cuts = [self._cut(index, span) for index, span in zip(indices, spans, strict=True)]
-        axes = [axis for index in indices for axis in index.axes]
-        if None in cuts:
-            return self._gathered(name, code, indices, spans)
-        if set(cuts) - {":"}:
-            code = suffix(code, f"[{', '.join(map(str, cuts))}]", view=True)
-        distinct = tuple(dict.fromkeys(axes))
-        if len(distinct) < len(axes):
-            code = _einsum([Array(code, tuple(axes))], distinct)
-        return Array(code, distinct)
-
-    def _cut(self, index: Expr, span: Span) -> str | None:
-        """The subscript that reads this index with no copy, if it is sure to be in range."""
-        base, offset = x.split_offset(index)
-        if base == x.NOUGHT and offset >= span.low:
-            fits = offset <= (span.low if span.high.size else span.high.offset)
-            return str(offset - span.low) if fits else None
-        if not isinstance(base, Axis) or base.span.high.size != span.high.size:
-            return None
-        start = base.span.low + offset - span.low
-        stop = base.span.high.offset + offset - span.high.offset
-        return f"{start or ''}:{stop or ''}" if start >= 0 >= stop else None
-
-    def _positions(self, name: str, index: Expr, span: Span) -> Array:
-        read = [self.names[source] for source in _inputs(index) if source.symbol.domain != "size"]
-        what = read[0] if isinstance(index, Item) and read else f"an index of {name}"
-        template = f'_positions("{what}", {{}}, {span.low}, {self.size(span.high)})'
-        return self._call(template, self.array(index))
-
-    def _gathered(
-        self, name: str, code: Code, indices: Sequence[Expr], spans: Sequence[Span]
-    ) -> Array:
-        places = list(zip(indices, spans, strict=True))
-        rest: list[Axis] = []
-        while isinstance(last := places[-1][0], Axis) and last.span == places[-1][1]:
-            if sum(last in index.axes for index in indices) > 1:
-                break
-            rest.insert(0, last)
-            places.pop()
-        positions = [self._positions(name, index, span) for index, span in places]
-        axes = _layout(positions)
-        slots = ", ".join(["{}"] * len(positions))
-        return Array(
-            suffix(code, f"[{slots}]", *(p.along(axes) for p in positions)), (*axes, *rest)
-        )
-
-    def table(self, table: Table) -> Array:
-        if table not in self.tables:
-            array = self.tables[table] = self._table(table)
-            self.shapes.setdefault(array.code, array.axes)
-            if table.label and not (array.code.view and not array.code.template.startswith("-")):
-                self.labels.setdefault(array.code, table.label)
-        return self.tables[table]
-
-    def _table(self, table: Table) -> Array:
-        if table.kind == "entries":
-            return self.array(table.body)
-        if table.kind == "sum" and table.axes[-1] in table.body.axes:
-            return self._contraction(table.axes[-1], x.factors_of(table.body))
-        body = self.array(table.body)
-        if table.kind in _ON_MATRICES:
-            return Array(call(_ON_MATRICES[table.kind], self.whole(body, table.axes)), table.outer)
-        axes = tuple(dict.fromkeys((*body.axes, table.axes[-1])))
-        code, position = self.whole(body, axes), axes.index(table.axes[-1])
-        if table.kind in x.NEUTRAL:
-            code = suffix(code, f".{table.kind}({f'axis={position}' if axes[1:] else ''})")
-        else:
-            code = call(f"_{table.kind}({{}}, axis={position})", code)
-        return Array(code, tuple(axis for axis in axes if axis in table.outer))
-
-    def _contraction(self, axis: Axis, factors: Sequence[Expr]) -> Array:
-        """The sum of a product, as a product of two arrays wherever there are two factors."""
-        if scattered := self._scatter(axis, factors):
-            return scattered
-        widest = set(max(reversed(factors), key=lambda factor: len(factor.axes)).axes)
-        right = [factor for factor in factors if set(factor.axes) == widest]
-        left = [factor for factor in factors if factor not in right]
-        if not left:
-            left, right = right[:-1], right[-1:]
-        base, exponent = x.split_power(right[0])
-        if not left and exponent == 2 and len(widest) == 1:
-            left = right = [base]
-        plain = all(not isinstance(f, Op) or f.name != "log" for f in factors) and exponent > 0
-        if not left or not plain:
-            return _summed(self.array(x.mul(*factors)), axis)
-        one, other = x.mul(*left), x.mul(*right)
-        if factors[0] in right:
-            one, other = other, one
-        solved = self._solve(axis, one, other) or self._solve(axis, other, one)
-        return solved or _contracted(self.array(one), self.array(other), axis)
-
-    def _solve(self, axis: Axis, inverse: Expr, other: Expr) -> Array | None:
-        inverse = x.reveal(inverse)
-        if not (isinstance(inverse, Item) and isinstance(table := inverse.source, Table)):
-            return None
-        if table.kind != "inverse" or inverse.indices != inverse.axes or len(table.axes) != 2:
-            return None
-        free = next(index for index in inverse.axes if index != axis)
-        if (
-            free in other.axes
-            or len(other.axes) > 2
-            or {free.span, axis.span} != {table.axes[0].span}
-        ):
-            return None
-        matrix = Array(self.whole(self.array(table.body), table.axes), inverse.axes)
-        rest = [index for index in other.axes if index != axis]
-        operands = matrix.along((free, axis)), self.array(other).along((axis, *rest))
-        return Array(call("np.linalg.solve({}, {})", *operands), (free, *rest))
-
-    def _scatter(self, axis: Axis, factors: Sequence[Expr]) -> Array | None:
-        """Σₙ δ(j, index n) gₙ with no table of deltas."""
-        for factor in factors:
-            match factor:
-                case Op("delta", (Axis() as onto, index)) if index.axes == (axis,):
-                    rest = x.div(x.mul(*factors), factor)
-                    if onto not in rest.axes:
-                        others = [other for other in rest.axes if other != axis]
-                        values = self.whole(self.array(rest), (axis, *others))
-                        template = (
-                            f"_scatter({{}}, {{}}, {onto.span.low}, {self.size(onto.span.high)})"
-                        )
-                        return Array(
-                            call(template, values, self.array(index).code), (onto, *others)
-                        )
-        return None
-
-
-def _inputs(expr: Expr) -> list[Input]:
-    return [source for source in x.sources(expr) if isinstance(source, Input)]
-
-
-def _literal(value: Fraction) -> Code:
-    if value < 0:
-        return negated(_literal(-value))
-    if value != 0 and not Fraction(1, 10**300) < value < 10**300:
-        raise ChalkproofError(
-            "cannot export: a number in the model is too large or small for NumPy"
-        )
-    if value.denominator == 1 and value < 2**31:
-        return atom(str(value))
-    if value.denominator < 1000 and Fraction(repr(float(value))) != value:
-        return Code(f"{value.numerator} / {value.denominator}", binding=Binding.PRODUCT, view=True)
-    return atom(repr(float(value)))
-
-
-def _summed(array: Array, axis: Axis) -> Array:
+def summed(array: Array, axis: Axis) -> Array:
     rest = tuple(other for other in array.axes if other != axis)
     if rest:
         return Array(suffix(array.code, f".sum(axis={array.axes.index(axis)})"), rest)
-    nested = array.code.template.startswith("{}.sum(axis=")
-    return Array(suffix(array.code.operands[0] if nested else array.code, ".sum()"))
+    template, operands = array.code.template, array.code.operands
+    if template.startswith('np.einsum("ii->i"'):
+        return Array(call("np.trace({})", *operands))
+    if template.startswith("np.einsum("):
+        return Array(call(re.sub(r"->\w", "->", template), *operands))
+    return Array(
+        suffix(operands[0] if template.startswith("{}.sum(axis=") else array.code, ".sum()")
+    )
 
 
-def _contracted(left: Array, right: Array, axis: Axis) -> Array:
+def contracted(left: Array, right: Array, axis: Axis) -> Array:
     if len(left.axes) == 1 and right.axes[1:] == (axis,):
         left, right = right, left
     before, after = ([other for other in side.axes if other != axis] for side in (left, right))
     axes = tuple(dict.fromkeys((*before, *after)))
     if set(before) & set(after):
-        return Array(_einsum([left, right], axes), axes)
+        return Array(einsum([left, right], axes), axes)
     if len(after) > 1 or len(before) > 1:
         positions = left.axes.index(axis), right.axes.index(axis)
         return Array(call(f"np.tensordot({{}}, {{}}, {positions})", left.code, right.code), axes)
     return Array(infix(left.along((*before, axis)), "@", right.along((axis, *after))), axes)
 
 
-def _einsum(arrays: Sequence[Array], result: Sequence[Axis]) -> Code:
-    letters = dict(zip(_layout(arrays), ascii_letters[8:], strict=False))
+def einsum(arrays: Sequence[Array], result: Sequence[Axis]) -> Code:
+    letters = dict(zip(joint_axes(arrays), ascii_letters[8:], strict=False))
     *inputs, output = (
         "".join(map(letters.__getitem__, axes)) for axes in (*(a.axes for a in arrays), result)
     )

@@ -39,16 +39,15 @@ MEANINGS: dict[str, Callable[..., Term]] = {
 
 
 class Writer:
-    """With `named`, the author's names stand for their tables; without, nothing is left out."""
+    """Writes everything out, down to the inputs. No index gets a name that is `taken`."""
 
-    def __init__(self, taken: Iterable[str], named: bool = False) -> None:
+    def __init__(self, taken: Iterable[str]) -> None:
         self.taken = frozenset(taken)
-        self.named = named
 
     def gradient(self, gradient: Gradient) -> tuple[Ref, Term, list[Condition]]:
         """The variable, the derivative by it, and the range of each index that this leaves free."""
         rank, symbol = gradient.variable.family_rank, gradient.variable.symbol
-        letters = self._bind(gradient.axes, {})
+        letters = self.bind(gradient.axes, {})
         ranges: list[Condition] = []
         for axis in gradient.axes[:rank]:
             low, high = self._ends(axis)
@@ -75,7 +74,7 @@ class Writer:
                 place = [self.term(index, letters) for index in indices]
                 if isinstance(source, Table):
                     return self._table(source, place, letters)
-                return _read(source.symbol, range(source.family_rank), place)
+                return read(source.symbol, range(source.family_rank), place)
             case Op("add", terms):
                 return t.Add(tuple(self.term(term, letters) for term in terms))
             case Op("mul") | Op("pow", (_, x.Number())):
@@ -116,14 +115,12 @@ class Writer:
         return t.Compare(cast(t.Relation, expr.name), left, right)
 
     def _table(self, table: Table, place: Sequence[Term], outside: Letters) -> Term:
-        if self.named and table.label and not table.label.adjoint:
-            return _read(table.label.symbol, table.label.index_positions, place)
         batch = len(table.axes) - x.KINDS[table.kind][0]
         along = table.axes[batch:]
         # Letters bound further out stay taken, under axes that this table cannot mention.
         letters = {x.like(axis): letter for axis, letter in outside.items()}
         at_place = letters | dict(zip(table.outer, place, strict=True))
-        letters = self._bind(along, letters | dict(zip(table.axes[:batch], place, strict=False)))
+        letters = self.bind(along, letters | dict(zip(table.axes[:batch], place, strict=False)))
         match table.kind:
             case "entries":
                 return self.term(table.body, at_place)
@@ -131,7 +128,8 @@ class Writer:
                 return self._reduce(operator, along[0], table.body, letters)
             case "cofactors":
                 whole = self._reduce("prod", along[0], table.body, letters)
-                return t.Div(whole, self.term(table.body, at_place))
+                other: Condition = t.Compare("!=", whole.index, place[-1])
+                return replace(whole, where=t.AllOf((whole.where, other)) if whole.where else other)
             case "logsumexp" | "log_softmax":
                 scale = _log(self._reduce("sum", along[0], x.op("exp", table.body), letters))
                 if table.kind == "logsumexp":
@@ -145,7 +143,7 @@ class Writer:
 
     def _reduce(
         self, operator: Literal["sum", "prod", "max", "min"], axis: Axis, body: Expr, at: Letters
-    ) -> Term:
+    ) -> t.Reduce:
         conditions: list[Condition] = []
         while (
             isinstance(body, Op)
@@ -170,7 +168,7 @@ class Writer:
     def _ends(self, axis: Axis) -> tuple[Term, Term]:
         return t.number(axis.span.low), self.term(axis.span.high.expr, {})
 
-    def _bind(self, axes: Sequence[Axis], outside: Letters) -> dict[Axis, Term]:
+    def bind(self, axes: Sequence[Axis], outside: Letters) -> dict[Axis, Term]:
         letters = dict(outside)
         for axis in axes:
             taken = self.taken | _names(letters)
@@ -187,7 +185,7 @@ def _times(factors: Sequence[Term]) -> Term:
     return t.Mul(tuple(factors)) if factors[1:] else factors[0] if factors else ONE
 
 
-def _read(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:
+def read(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:
     indices, args = iter(place), list(symbol.args)
     for position in index_positions:
         args[position] = next(indices)

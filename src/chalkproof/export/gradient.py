@@ -116,8 +116,8 @@ def _slope(expr: Op, k: int) -> Expr:
         case "logaddexp", args:
             return op("sigmoid", x.sub(args[k], args[1 - k]))
         case "max" | "min", args:
-            wins = op(">=" if expr.name == "max" else "<=", *args)
-            return x.where(wins, x.number(1 - k), x.number(k))
+            lead = op("sign", x.sub(args[k], args[1 - k]))
+            return x.div(x.add(UNIT, lead if expr.name == "max" else x.neg(lead)), x.number(2))
         case name, (u,) if name in SLOPES:
             return SLOPES[name](u)
     name = expr.name.removeprefix("log")

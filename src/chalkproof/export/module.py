@@ -3,18 +3,17 @@
 import inspect
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from chalkproof.export import runtime
-from chalkproof.export.arrays import Compiler
-from chalkproof.export.code import Code, statements
-from chalkproof.export.formulas import Writer
-from chalkproof.export.lower import definitions_used
+from chalkproof.export.code import Code, call, statements
+from chalkproof.export.compiler import FUNCTIONS, Compiler
+from chalkproof.export.docstring import docstring
 from chalkproof.export.names import Namespace, bare_name
 from chalkproof.export.plan import Plan
-from chalkproof.export.tensors import Bound, Input, reveal
+from chalkproof.export.tensors import Bound, Input
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import free_names
 
 WIDTH = 88
 HELPERS = {
@@ -29,7 +28,8 @@ class Module:
         self.plan = plan
         self.namespace = Namespace()
         self.names = self.namespace.arguments(plan.spans)
-        self.compiler = Compiler(self.names, plan.spans)
+        self.compiler = Compiler(self.names, plan.spans, plan.named)
+        self.variables: dict[Code, str] = {}  # the intermediate values that get a line
         # Each size that a shape gives, with the length that it is read from.
         self.measured: dict[Input, Bound] = {}
         self.lengths = list(
@@ -51,37 +51,10 @@ class Module:
         imports += ["from typing import Any", ""]
         imports += ["import numpy as np", "from numpy.typing import ArrayLike, NDArray"]
         header = "\n".join(imports) + "\n\nArray = NDArray[Any]"
-        text = "\n".join(_as_text(line).rstrip() for line in self._docstring())
-        return f'r"""{text}\n"""\n\n{header}\n\n\n{code}'
-
-    def _docstring(self) -> Iterator[str]:
-        plan = self.plan
-        writer = Writer(plan.symbols, named=True)
-        yield f"The value of {latex(plan.target)} and its gradients. Written by Chalkproof."
-        definitions = definitions_used(plan.target, plan.model.definitions)
-        yield from _section(
-            "Model", [f"{latex(it.head)} := {latex(it.body)}" for it in definitions]
-        )
-        used = free_names(plan.target).union(*(free_names(it.body) for it in definitions))
-        assumptions = [it for it in plan.model.assumptions if free_names(it) <= used]
-        yield from _section("Assumed", list(map(latex, assumptions)))
-        shown = writer.term(reveal(plan.value), {})
-        formulas = [f"{latex(plan.target)} = {latex(shown)}"]
-        for gradient in plan.gradients:
-            symbol, body, _ = writer.gradient(gradient)
-            variable: t.Term = symbol
-            if isinstance(body, t.Tabulate):
-                place = zip((body.row, body.column), body.shape, strict=True)
-                variable = t.Entry(symbol, *(t.ONE if n == t.ONE else i for i, n in place))
-                body = body.body
-            formulas.append(f"{latex(t.Partial(plan.target, variable))} = {latex(body)}")
-        yield from _section("Computed as, and proved for every size", formulas)
         rows = [(self.names[it], self._shape(it), latex(it.symbol)) for it in self.arrays]
         rows += [(self.names[it], "int", latex(it.symbol)) for it in self.counts]
-        first, second = (max((len(row[k]) for row in rows), default=0) for k in (0, 1))
-        yield from _section(
-            "Arguments", [f"{name:{first}}  {shape:{second}}  {text}" for name, shape, text in rows]
-        )
+        text = docstring(self.plan, self.compiler, self.variables, rows)
+        return f"{text}\n\n{header}\n\n\n{code}"
 
     def _shape(self, source: Input) -> str:
         return self.compiler.shape(self.plan.spans[source])
@@ -90,9 +63,11 @@ class Module:
         arrays = [self.names[source] for source in self.arrays]
         parameters = [f"{name}: ArrayLike" for name in arrays]
         parameters += [f"{self.names[size]}: int" for size in self.counts]
-        returns = ") -> tuple[float, dict[str, Array]]:"
-        yield from _wrapped("def value_and_grad(", ["*"] * bool(parameters) + parameters, returns)
+        returns = ") -> tuple[float, dict[str, Any]]:"
         body = list(self._computation())
+        if any("np.where(" in line for line in body):
+            yield '@np.errstate(divide="ignore", invalid="ignore")  # where() runs both branches'
+        yield from _wrapped("def value_and_grad(", ["*"] * bool(parameters) + parameters, returns)
         lines = ['"""The value, and a gradient in the shape of each variable."""']
         lines += self._reading(arrays, set(re.findall(r"\w+", " ".join(map(_code_of, body)))))
         yield from ("    " + line if line else "" for line in [*lines, "", *body])
@@ -134,25 +109,29 @@ class Module:
         def name_for(code: Code) -> str:
             if code in titles:
                 return self.namespace.claim(titles[code])
-            if label := compiler.labels.get(code):
-                return self.namespace.claim("grad_" * label.adjoint + bare_name(label.symbol))
-            return self.namespace.claim(_role(code))
+            self.variables[code] = self.namespace.claim(self._role(code))
+            return self.variables[code]
 
         lines, (total, *texts) = statements(
-            [value, *results.values()], lambda it: it in titles or it in compiler.labels, name_for
+            [value, *results.values()], lambda it: it in titles or it in compiler.named, name_for
         )
         for name, text, code in lines:
             axes = None if code in titles else compiler.shapes.get(code)
             note = f"  # {compiler.shape([axis.span for axis in axes])}" if axes else ""
             yield f"{name} = {text}{note}"
-        pairs = [f'"{name}": np.array({text})' for name, text in zip(results, texts, strict=True)]
+        pairs = []
+        for it, (name, code), text in zip(plan.gradients, results.items(), texts, strict=True):
+            borrowed = code.view or texts.count(text) > 1
+            wrapper = "float({})" if not it.axes else "{}.copy()" if borrowed else "{}"
+            pairs.append(f'"{name}": {wrapper.format(text)}')
         yield from _wrapped(f"return float({total}), {{", pairs, "}")
 
-
-def _role(code: Code) -> str:
-    """A name for a value that the author has not named."""
-    function = re.match(r"(?:np\.linalg\.|np\.|_)(\w+)\(", code.template)
-    return function[1] + "_value" if function else "part"
+    def _role(self, code: Code) -> str:
+        """The author's name for a value, one derived from it, or else a numbered one."""
+        for prefix, value in (("", code), ("log_", call(FUNCTIONS["exp"], code))):
+            if (table := self.compiler.named.get(value)) and table.label:
+                return prefix + "grad_" * table.label.adjoint + bare_name(table.label.symbol)
+        return next(name for k in count(1) if (name := f"u{k}") not in self.namespace.taken)
 
 
 def _code_of(line: str) -> str:
@@ -176,12 +155,3 @@ def _wrapped(opening: str, parts: Sequence[str], closing: str) -> list[str]:
     if len(joined) + 8 <= WIDTH:
         return [opening, f"    {joined}", closing]
     return [opening, *(f"    {part}," for part in parts), closing]
-
-
-def _section(title: str, lines: Sequence[str]) -> list[str]:
-    return ["", f"{title}:", *(f"    {line}" for line in lines)] if lines else []
-
-
-def _as_text(line: str) -> str:
-    """With nothing that could end a raw docstring or its line."""
-    return "".join(c if c.isprintable() else " " for c in line).replace('"', "''")

@@ -7,27 +7,31 @@ from chalkproof.export.formulas import Writer
 from chalkproof.export.plan import Plan
 from chalkproof.judge.decide import decide
 from chalkproof.meaning.unfold import claim_of
+from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.printer import latex
-from chalkproof.terms.claims import Claim, Model
+from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Partial, Term
 
 
-def claims(plan: Plan) -> Iterator[tuple[Term, Claim]]:
-    """Each thing that the module computes, and the claim that its formula is right."""
+def claims(plan: Plan) -> Iterator[tuple[Term, Term, Model]]:
+    """Each thing that the module computes, its formula, and what may be assumed."""
     writer, model = Writer(plan.symbols), plan.model
-    yield plan.target, claim_of(plan.target, "=", writer.term(plan.value, {}), model)
+    yield plan.target, writer.term(plan.value, {}), model
     for gradient in plan.gradients:
         variable, formula, ranges = writer.gradient(gradient)
         partial = Partial(plan.target, variable)
         within = Model(model.definitions, (*model.assumptions, *ranges))
-        yield partial, claim_of(partial, "=", formula, within)
+        yield partial, formula, within
 
 
 def prove(plan: Plan) -> None:
-    for subject, claim in claims(plan):
-        decision = decide(claim)
+    for subject, formula, model in claims(plan):
+        try:
+            decision = decide(claim_of(subject, "=", formula, model))
+        except Unreadable as fault:
+            raise ChalkproofError(f"cannot export {latex(subject)}: {fault}") from None
         if decision.verdict != "proved":
             raise ChalkproofError(
                 f"cannot export {latex(plan.target)}: no proof that {latex(subject)} = "
-                f"{latex(claim.right)} ({decision.verdict}: {decision.reason})"
+                f"{latex(formula)} ({decision.verdict}: {decision.reason})"
             )

@@ -50,6 +50,12 @@ def _with_others(parts: Sequence[Expr]) -> Iterator[tuple[Expr, tuple[Expr, ...]
         yield part, (*parts[:position], *parts[position + 1 :])
 
 
+def _all_factors(expr: Expr) -> list[Expr]:
+    """The factors, also those behind a name."""
+    factors = x.factors_of(x.reveal(expr))
+    return [part for it in factors for part in _all_factors(it)] if factors[1:] else [expr]
+
+
 def _exponent(expr: Expr) -> Expr | None:
     """The u for which the expression is eᵘ."""
     return x.NOUGHT if expr == UNIT else _argument(expr, "exp")
@@ -106,6 +112,19 @@ def _log(u: Expr, positive: bool) -> Expr:
         return x.table("logdet" if positive else "logabsdet", *inside)
     if (inside := x.opened(shown, "sum")) and (logit := _exponent(inside[1])):
         return x.table("logsumexp", inside[0], logit)
+    if inside := x.opened(shown, "sum"):
+        # log Σ c eᶻ = log Σ eᶻ + log Σ c softmax(z), whatever the signs of the weights.
+        for factor, weights in _with_others(_all_factors(inside[1])):
+            logit = _argument(factor, "exp")
+            if (
+                logit
+                and inside[0][0] in logit.axes
+                and not any(map(complement, (factor, *weights)))
+            ):
+                share = op("exp", x.table("log_softmax", inside[0], logit))
+                mean = x.total(inside[0], x.mul(*weights, share))
+                scale = x.table("logsumexp", inside[0], logit)
+                return x.add(scale, op("log" if positive else "logabs", mean))
     return op("log" if positive else "logabs", u)
 
 

@@ -1,0 +1,94 @@
+"""The formulas in a module's docstring, with the names that its code uses."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from chalkproof.export.code import Code
+from chalkproof.export.compiler import Compiler
+from chalkproof.export.formulas import Letters, Writer, read
+from chalkproof.export.lower import definitions_used
+from chalkproof.export.plan import Plan
+from chalkproof.export.tensors import Axis, Expr, Item, Table, reveal
+from chalkproof.notation.printer import latex
+from chalkproof.terms import tree as t
+from chalkproof.terms.traverse import free_names
+
+SHORT = 16  # characters of LaTeX that need no abbreviation
+
+
+class _Abridger(Writer):
+    """Puts the author's name for a part, or else the variable that holds it, which it explains."""
+
+    def __init__(self, plan: Plan, compiler: Compiler, variables: Mapping[Code, str]) -> None:
+        super().__init__(plan.symbols)
+        self.compiler = compiler
+        self.variables = variables
+        self.explained: dict[str, str] = {}
+
+    def term(self, expr: Expr, letters: Letters) -> t.Term:
+        match expr:
+            case Item(Table(label=label), indices) if label and not label.adjoint:
+                place = [self.term(index, letters) for index in indices]
+                return read(label.symbol, label.index_positions, place)
+        array = self.compiler.array(expr)
+        table = self.compiler.named.get(array.code)
+        if table and table.label and not table.label.adjoint and len(table.axes) == len(array.axes):
+            same = dict(zip(self.compiler.table(table).axes, array.axes, strict=True))
+            return self.term(Item(table, tuple(same[axis] for axis in table.axes)), letters)
+        name = self.variables.get(array.code)
+        if name is None or len(latex(Writer(self.taken).term(expr, letters))) <= SHORT:
+            return super().term(expr, letters)
+        if name not in self.explained:
+            own = self.bind(array.axes, {})
+            meaning = self.spelt_out(expr, own)
+            self.explained[name] = f"{latex(_variable(name, array.axes, own))} = {latex(meaning)}"
+        return _variable(name, array.axes, letters)
+
+    def spelt_out(self, expr: Expr, letters: Letters) -> t.Term:
+        return super().term(reveal(expr), letters)
+
+
+def _variable(name: str, axes: Sequence[Axis], letters: Letters) -> t.Ref:
+    stem = r"\mathrm{" + name.replace("_", r"\_") + "}"
+    marks = f"_{{{','.join('#' * len(axes))}}}" if axes else ""
+    return t.Ref(stem + marks, tuple(letters[axis] for axis in axes))
+
+
+def docstring(
+    plan: Plan,
+    compiler: Compiler,
+    variables: Mapping[Code, str],
+    arguments: Sequence[Sequence[str]],
+) -> str:
+    """`arguments` has a name, a shape and a symbol for each."""
+    definitions = definitions_used(plan.target, plan.model.definitions)
+    used = free_names(plan.target).union(*(free_names(it.body) for it in definitions))
+    writer = _Abridger(plan, compiler, variables)
+    formulas = list(_formulas(plan, writer))
+    first, second = (max((len(row[k]) for row in arguments), default=0) for k in (0, 1))
+    sections = {
+        "Model": [f"{latex(it.head)} := {latex(it.body)}" for it in definitions],
+        "Assumed": [latex(it) for it in plan.model.assumptions if free_names(it) <= used],
+        "Computed as, and proved for every size": [*writer.explained.values(), *formulas],
+        "Arguments": [f"{name:{first}}  {shape:{second}}  {it}" for name, shape, it in arguments],
+    }
+    lines = [f"The value of {latex(plan.target)} and its gradients. Written by Chalkproof."]
+    for title, section in sections.items():
+        lines += ["", f"{title}:", *(f"    {line}" for line in section)] if section else []
+    return 'r"""' + "".join(_as_text(line) + "\n" for line in lines) + '"""'
+
+
+def _formulas(plan: Plan, writer: _Abridger) -> Iterator[str]:
+    yield f"{latex(plan.target)} = {latex(writer.spelt_out(plan.value, {}))}"
+    for gradient in plan.gradients:
+        symbol, body, _ = writer.gradient(gradient)
+        variable: t.Term = symbol
+        if isinstance(body, t.Tabulate):
+            place = zip((body.row, body.column), body.shape, strict=True)
+            variable = t.Entry(symbol, *(t.ONE if size == t.ONE else i for i, size in place))
+            body = body.body
+        yield f"{latex(t.Partial(plan.target, variable))} = {latex(body)}"
+
+
+def _as_text(line: str) -> str:
+    """With nothing that could end a raw docstring or its line."""
+    return "".join(c if c.isprintable() else " " for c in line).replace('"', "''").rstrip()
