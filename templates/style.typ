@@ -111,7 +111,10 @@
   breakable: kind == "quote",
   inset: (left: 1em, y: 0.25em),
   stroke: (left: 1.2pt + if kind == "answer" { ink.slip } else { ink.rule }),
-  body,
+  {
+    set par(justify: kind == "quote")
+    body
+  },
 )
 
 #let divider = align(center, line(length: 30%, stroke: 0.4pt + ink.rule))

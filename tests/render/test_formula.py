@@ -22,7 +22,7 @@ STRUCTURES = [
     r"\sum\limits_a \sum\nolimits_b \displaystyle c \hspace{1em} \textcolor{red}{d}",
     r"\begin{array}{c|c} a & b \\ \hline c & d \end{array}",
     r"\sum_{\begin{subarray}{c} a \\ b \end{subarray}}",
-    r"{a \over b} {a \choose b} {\color{blue} a} {\bf a} {\rm a} {\it a}",
+    r"{a \over b} {a \choose b} {\color{blue} a} {\bf a} {\rm a} {\it a} {\cal A}",
     r"{\textstyle a} {\scriptstyle a}",
 ]
 EVERY_COMMAND = [
@@ -93,6 +93,7 @@ def test_unknown_mathml_is_an_error(monkeypatch):
         ("α ≤ −β", r"\alpha \le - \beta"),
         (r"情報量 = \text{確率}", r"{\text{情報量}} = \text{確率}"),
         (r"\text{if $x$ is odd}", r"\text{if }{x}\text{ is odd}"),
+        (r"\left< x \right>", r"\left\langle x \right\rangle"),
         (r"\mathbb{1}", r"\mathbf{1}"),
         ("a\\ ", "a"),
     ],

@@ -109,7 +109,8 @@ def test_a_deliberate_slip_is_never_proved_and_is_answered():
 
 
 def test_generated_steps_have_their_lead_and_rules():
-    text = "$$ f := \\log (1 + x^2) $$\n\n<!-- chalk: derive \\frac{\\partial f}{\\partial x} -->\nEnd."
+    text = "$$ f := \\log (1 + x^2) $$\n\n"
+    text += "<!-- chalk: derive \\frac{\\partial f}{\\partial x} -->\nEnd."
     generated = [
         item for item in chalkproof.loads(text).document.items if getattr(item, "rules", ())
     ]

@@ -8,11 +8,7 @@ from pathlib import Path
 
 from chalkproof.document import Document
 from chalkproof.errors import ChalkproofError
-from chalkproof.render.compose import compose
-from chalkproof.render.engines import latex_pdf, typst_pdf
 from chalkproof.render.files import stale, write
-from chalkproof.render.filled import filled_in, latex_program
-from chalkproof.render.templating import fill
 from chalkproof.results import FileReport
 
 __all__ = ["ENGINES", "FORMATS", "render", "stale", "write"]
@@ -33,6 +29,12 @@ def render(
 
     A LaTeX document has no `md` or `html`, and a `pdf` only from the `latex` engine.
     """
+    # Slow to import, and `export` and `derive` need only the small parts of this package.
+    from chalkproof.render.compose import compose
+    from chalkproof.render.engines import latex_pdf, typst_pdf
+    from chalkproof.render.filled import filled_in, latex_program
+    from chalkproof.render.templating import fill
+
     wanted = _possible(document, list(dict.fromkeys(formats)), engine)
     if errors := report.errors:
         raise ChalkproofError(f"{document.path}:{errors[0].line}: {errors[0].message}")

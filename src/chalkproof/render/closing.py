@@ -28,14 +28,14 @@ def closing_note(
         Heading(1, phrase("What was proved", language)),
         Paragraph(_summary(formulas, language)),
     ]
+    if rows := tuple(_assumptions(formulas, language)):
+        header = phrase("Assumption", language), phrase("In force for", language)
+        blocks.append(Table((header, *rows), ("left", "left")))
     if inline:
         blocks.append(Paragraph(phrase("These steps stand in the running text:", language)))
         blocks += [formula.chain for formula in inline]
     if unproved := tuple(_unproved(formulas, language)):
         blocks += [Paragraph(phrase("These steps are not proved:", language)), Items(unproved)]
-    if rows := tuple(_assumptions(formulas, language)):
-        header = phrase("Assumption", language), phrase("In force for", language)
-        blocks.append(Table((header, *rows), ("left", "left")))
     return tuple(blocks)
 
 
@@ -97,5 +97,7 @@ def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[
 
 def _ranges(positions: Sequence[int], formulas: Sequence[Numbered]) -> Iterator[Inlines]:
     for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
-        first, *rest = (f"({formulas[position].chain.number})" for _, position in run)
-        yield (Text(f"{first}–{rest[-1]}" if rest else first),)
+        numbers = [f"({formulas[position].chain.number})" for _, position in run]
+        if len(numbers) > 2:
+            numbers = [f"{numbers[0]}–{numbers[-1]}"]
+        yield from ((Text(number),) for number in numbers)

@@ -101,12 +101,20 @@ def github_math(math: Math) -> str:
 
 
 def github_side(pieces: Sequence[Math]) -> str:
-    """MathJax breaks no lines itself, so the pieces are filled into lines here."""
+    return _in_lines([github_math(piece) for piece in pieces])
+
+
+def tex_side(pieces: Sequence[Math]) -> str:
+    return _in_lines([piece.latex for piece in pieces])
+
+
+def _in_lines(pieces: Sequence[str]) -> str:
+    """Neither MathJax nor `align` breaks a line, so the pieces are filled into lines here."""
     lines = [""]
     for piece in pieces:
-        if lines[-1] and width(lines[-1] + piece.latex) > LINE_WIDTH:
+        if lines[-1] and width(lines[-1] + piece) > LINE_WIDTH:
             lines.append("")
-        lines[-1] = f"{lines[-1]} {github_math(piece).removeprefix('{}')}".strip()
+        lines[-1] = f"{lines[-1]} {piece.removeprefix('{}')}".strip()
     if len(lines) == 1:
         return lines[0]
-    return r"\begin{aligned}[t] &{} " + r" \\ &\qquad ".join(lines) + r" \end{aligned}"
+    return r"\begin{aligned}[t] & " + r" \\ &\qquad ".join(lines) + r" \end{aligned}"

@@ -16,7 +16,7 @@ from chalkproof.results import FileReport
 def filled_in(document: Document, report: FileReport, templates: Path | None) -> str:
     """Every character of the source is kept. The steps go on the lines after their directive."""
     text = document.sources[0].text
-    language = language_of(_uncommented(text))
+    language = language_of(text)
     parts, start = [], 0
     for judged in judged_formulas(document, report).values():
         if not judged.formula.rules:

@@ -76,6 +76,7 @@ def symbol_commands() -> dict[str, str]:
 def _respell(latex: str) -> str:
     latex = re.sub(r"(\\.)|%[^\n]*", lambda found: found[1] or "", latex, flags=re.DOTALL)
     latex = COMMAND.sub(lambda found: _synonym(found[0]), latex)
+    latex = re.sub(r"(\\(?:left|right|[Bb]igg?[lr]?))\s*([<>])", _angle_bracket, latex)
     count = 1
     while count:
         latex, count = _TEXT_WITH_MATH.subn(r"\1{\2}{\3}\1{", latex)
@@ -89,6 +90,10 @@ def _respell(latex: str) -> str:
 
 def _synonym(command: str) -> str:
     return f"{SYNONYMS[command]} " if command in SYNONYMS else command
+
+
+def _angle_bracket(found: re.Match[str]) -> str:
+    return found[1] + (r"\langle " if found[2] == "<" else r"\rangle ")
 
 
 def _respell_unicode(found: re.Match[str]) -> str:

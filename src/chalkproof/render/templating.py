@@ -43,6 +43,7 @@ _SYNTAXES = {
         escape.tex_text,
         {
             "math": lambda math: math.latex,
+            "lines": escape.tex_side,
             "code": escape.tex_code,
             "url": escape.tex_url,
             "columns": escape.tex_columns,

@@ -79,6 +79,8 @@ def _sequence(parent: Element) -> str:
     for child, following in zip(children, [*children[1:], None], strict=False):
         applied = following is not None and following.text == _APPLY
         parts.append(_element(child, operator=applied))
+        if following is not None and child.tag == following.tag == "mfrac":
+            parts.append(_gap("0.1em"))  # or the two bars would look like one
     return "".join(parts) or _NOTHING
 
 

@@ -56,7 +56,7 @@ SIZES = tuple(
     size + side for size in _commands("big Big bigg Bigg") for side in ("", "l", "r", "m")
 )
 # These reach to the end of their group, so a line that holds one cannot be cut into pieces.
-SWITCHES = _commands("over choose color bf rm it textstyle scriptstyle")
+SWITCHES = _commands("over choose color bf rm it cal textstyle scriptstyle")
 STRUCTURE = _commands(
     "left middle right begin end hline limits nolimits not displaystyle textcolor hspace \\"
 )
