@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from chalkproof.report.snippet import printable
 from chalkproof.report.style import Style
-from chalkproof.results import FileReport, Verdict
+from chalkproof.results import FileReport, Step, Verdict
 
 _REASONS_SHOWN = 3
 _WORDS: dict[Verdict, str] = {
@@ -35,10 +35,15 @@ def summary(reports: Sequence[FileReport], style: Style) -> str:
 
     severities = Counter(finding.severity for report in reports for finding in report.findings)
     outcome = [style.paint(_count(n, kind), kind) for kind, n in sorted(severities.items())]
-    if style.strict and (unproved := verdicts["tested"] + verdicts["unchecked"]):
+    if style.strict and (unproved := sum(map(undecided, steps))):
         outcome.append(style.paint(f"{_count(unproved, 'step')} not proved (--strict)", "error"))
     lines.append(f"{', '.join(outcome) or 'No errors found'}.")
     return "\n".join(lines) + "\n"
+
+
+def undecided(step: Step) -> bool:
+    """Whether the step fails a strict check with no finding to say so."""
+    return step.verdict in ("tested", "unchecked") and not step.deliberate
 
 
 def _count(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chalkproof.report.snippet import printable, snippet
 from chalkproof.report.style import Style
-from chalkproof.report.summary import summary
+from chalkproof.report.summary import summary, undecided
 from chalkproof.results import FileReport, Finding, Step
 
 
@@ -14,17 +14,12 @@ def text_report(reports: Sequence[FileReport], style: Style) -> str:
 
 def details(report: FileReport, style: Style) -> str:
     """All that is said about one file, with a blank line after each block."""
-    steps = [step for step in report.steps if style.verbose or (style.strict and _open(step))]
+    steps = [step for step in report.steps if style.verbose or (style.strict and undecided(step))]
     blocks = [[line for step in steps for line in _step(report, step, style)]]
     if style.verbose:
         blocks += [list(_finding(report, slip, "expected", style)) for slip in report.expected]
     blocks += [list(_finding(report, found, found.severity, style)) for found in report.findings]
     return "".join("\n".join(block) + "\n\n" for block in blocks if block)
-
-
-def _open(step: Step) -> bool:
-    """Whether the step fails a strict check with no finding to say so."""
-    return step.verdict in ("tested", "unchecked") and not step.deliberate
 
 
 def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
