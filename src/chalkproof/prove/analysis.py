@@ -8,7 +8,7 @@ from chalkproof.prove.build import is_infinite
 from chalkproof.prove.elementary import everywhere
 from chalkproof.prove.formula import NONZERO, NULL, Is
 from chalkproof.prove.integrals import between, integral
-from chalkproof.prove.limits import limit, shrinking
+from chalkproof.prove.limits import limit, settle_signs, shrinking
 from chalkproof.prove.poly import Poly, fresh
 from chalkproof.prove.rational import cancel, invert
 from chalkproof.prove.rebuild import at, bind
@@ -44,6 +44,8 @@ def limit_of(lower: "Lowering", term: t.Limit) -> Poly:
     else:
         point = lower(term.target) + small.poly * (term.side or 1)
     body = lower.under(scope, {term.variable.name: point})(term.body)
+    if settle_signs(scope, small):
+        body = lower.under(scope, {term.variable.name: point})(term.body)
     with suppress(Stuck):
         return limit(scope, body, small)
     return bind(scope, "limit", [small], cancel(body)).poly
@@ -55,6 +57,8 @@ def _limit_of_sequence(lower: "Lowering", term: t.Limit) -> Poly:
     count = fresh("size")
     body = lower.under(lower.scope, {term.variable.name: count.poly})(term.body)
     scope, small = shrinking(lower.scope)
+    at(scope, body, count, invert(small.poly))
+    settle_signs(scope, small)
     return limit(scope, at(scope, body, count, invert(small.poly)), small)
 
 

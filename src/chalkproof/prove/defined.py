@@ -19,6 +19,10 @@ class When(Condition):
     condition: Condition
 
 
+def _is_whole(x: Term) -> Condition:
+    return compare(call("floor", x), "=", x)
+
+
 def _off_poles(x: Term) -> list[Condition]:
     return [compare(x, "!="), compare(t.Add((x, ONE)), "!="), compare(call("gamma", x), "!=")]
 
@@ -37,7 +41,8 @@ _DOMAINS: dict[str, Callable[..., list[Condition]]] = {
     "arcosh": lambda x: [compare(x, ">=", ONE)],
     "artanh": lambda x: [compare(x, ">", t.Neg(ONE)), compare(x, "<", ONE)],
     "gamma": _off_poles,
-    "factorial": lambda n: [compare(n, ">=")],
+    "factorial": lambda n: [compare(n, ">="), _is_whole(n)],
+    "binomial": lambda n, k: [_is_whole(k)],
 }
 
 
@@ -94,8 +99,6 @@ def _conditions(part: Node, beside: Condition | None) -> list[Condition]:
             return [c for c in conditions(body) if variable.name not in free_names(c)]
         case t.Ref() | t.Matrix() | t.Compare() | t.OneOf() | t.AllOf() | t.Definite():
             return [c for child in children(part) for c in conditions(child)]
-        case t.ForAll(variable, bounds, condition):
-            return [t.ForAll(variable, bounds, c) for c in conditions(condition)]
     return []
 
 
@@ -137,7 +140,8 @@ def _of_power(base: Term, exponent: Term) -> list[Condition]:
     if value is None:
         if isinstance(base, t.Const) or (t.rational(base) or 0) > 0:
             return []
-        return [any_of(compare(base, "!="), compare(exponent, ">="))]
+        at_zero = any_of(compare(base, "!="), compare(exponent, ">="))
+        return [at_zero, any_of(compare(base, ">="), _is_whole(exponent))]
     if value % 1:
         return [compare(base, ">" if value < 0 else ">=")]
     return [compare(base, "!=")] if value < 0 else []

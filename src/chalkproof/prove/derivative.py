@@ -82,7 +82,11 @@ def one_sided(derivative: t.Derivative) -> tuple[Term, Term]:
     """The derivative from the right and from the left: one term twice, unless there is a kink."""
     variable, body = derivative.variable, derivative.body
     taken = {inner.name for inner in walk(derivative) if isinstance(inner, Ref)}
-    row, column, i, j = (fresh(Ref(name, domain="integer"), taken) for name in "rcij")
+    row, column, i, j = (
+        # Named for the variable, so that those of a derivative inside capture none of them.
+        fresh(Ref(f"{name} {variable.name}", domain="integer"), taken)
+        for name in "rcij"
+    )
     direction: Term = ONE
     if variable.shape != SCALAR:
         place = (row, column) if is_scalar(body) else (column, ONE)

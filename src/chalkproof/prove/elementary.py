@@ -15,6 +15,7 @@ from chalkproof.prove.poly import (
     MAX_BITS,
     ONE,
     ZERO,
+    Monomial,
     Poly,
     Rational,
     atom,
@@ -226,10 +227,15 @@ def log(scope: Scope, poly: Poly) -> Poly:
     return total(logs)
 
 
+def _is_whole(scope: Scope, monomial: Monomial) -> bool:
+    value = single(monomial)
+    return value.is_integer or scope.signs(atom("floor", value).poly - value) == NULL
+
+
 @builds(FUNCTIONS, "parity")
 def parity(scope: Scope, poly: Poly) -> Poly:
     """-1 to a power that is an integer, though its terms need not be."""
-    whole = Poly({m: c for m, c in poly.terms.items() if single(m, c).is_integer})
+    whole = Poly({m: c for m, c in poly.terms.items() if c % 1 == 0 and _is_whole(scope, m)})
     if rest := poly - whole:
         return parity(scope, whole) * atom("parity", rest if primitive(rest)[0] > 0 else -rest).poly
     odd = [monomial for monomial, coefficient in poly.terms.items() if coefficient % 2]

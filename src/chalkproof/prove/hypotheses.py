@@ -163,6 +163,11 @@ def _facts(
         case t.Compare("=", left, right) if not is_scalar(left):
             row, column, shape, (a, b) = each_entry(left, right)
             parts = [for_each(row, column, shape, compare(a, "=", b))]
+            if isinstance(left, t.Mul) and isinstance(right, t.Identity):
+                first, rest = left.factors[0], left.factors[1:]
+                if shape_of(first) == shape:  # A left inverse of a square matrix is a right one.
+                    turned = each_entry(t.Mul((*rest, first)), right)[3]
+                    parts.append(for_each(row, column, shape, compare(turned[0], "=", turned[1])))
             # First, while the equation cannot yet rewrite one side into the other.
             parts[:0] = [compare(call("det", left), "=", call("det", right))] * (
                 shape[0] == shape[1]

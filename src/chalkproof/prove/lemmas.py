@@ -21,7 +21,7 @@ from chalkproof.prove.poly import (
     without,
 )
 from chalkproof.prove.ranges import pi
-from chalkproof.prove.rational import raised, together, whole_power
+from chalkproof.prove.rational import invert, raised, together, whole_power
 from chalkproof.prove.rebuild import at, unbind
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.work import Stuck, table
@@ -90,6 +90,9 @@ def tangents(scope: Scope, goal: Poly, wide: bool) -> list[Formula]:
             atoms += [factor for factor in visible(poly) if factor not in atoms]
     points = _points(scope, goal, atoms, wide)
     pairs = [pair for u in points for pair in ((u, ONE), (ONE, u))]
+    for base in [a.args[0] for a in atoms if a.kind == "log" and not a.args[0].mask] * wide:
+        pairs += [(v, u) for u in points for v in (base, invert(base))]
+        pairs += [(u, v) for u in points for v in (base, invert(base))]
     return [_tangent(scope, *pair) for pair in pairs + (list(permutations(points, 2)) * wide)]
 
 

@@ -1,5 +1,6 @@
 """Finite limits as a positive variable shrinks to zero. `Stuck` means that none was found."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from chalkproof.prove import formula as f
@@ -20,7 +21,7 @@ from chalkproof.prove.poly import (
     total,
     visible,
 )
-from chalkproof.prove.rational import invert, is_zero, together
+from chalkproof.prove.rational import factors, invert, is_zero, together
 from chalkproof.prove.rebuild import Substitution, at
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.slopes import slope, smoothness
@@ -33,6 +34,18 @@ def shrinking(scope: Scope) -> tuple[Scope, Atom]:
     """A new variable, and the scope in which it is small and positive."""
     small = fresh("real")
     return scope.given(f.within(small.poly, ZERO, constant(Fraction(1, 1000)), POSITIVE)), small
+
+
+def settle_signs(scope: Scope, small: Atom) -> bool:
+    """Learns the signs left in doubt so far that are settled once the variable is small enough."""
+    learnt = False
+    for part in [p for doubt in scope.doubts if doubt.has(small) for p, _ in factors(doubt)[1]]:
+        with suppress(Stuck):
+            signs = scope.signs(_value_at_zero(scope, part, small))
+            if signs in (POSITIVE, NEGATIVE) and scope.signs(part) != signs:
+                scope.learn(f.Is(part, signs))
+                learnt = True
+    return learnt
 
 
 def limit(scope: Scope, poly: Poly, small: Atom) -> Poly:

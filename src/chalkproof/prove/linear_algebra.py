@@ -35,9 +35,19 @@ def product_entry(lower: "Lowering", term: t.Mul, row: Poly, column: Poly) -> Po
     result = lower.sum_to(
         shape_of(left)[1], lambda inner, k: inner(left, row, k) * inner(right, k, column)
     )
-    if is_scalar(term) and left == t.call("transpose", right):
+    if is_scalar(term) and _is_gram(term):
         lower.scope.learn(Is(result, NONNEGATIVE))
     return result
+
+
+def _is_gram(term: t.Mul) -> bool:
+    """Of the form MᵀM, where M may be a product."""
+    half, odd = divmod(len(term.factors), 2)
+    pairs = list(zip(term.factors[:half], reversed(term.factors), strict=False))
+    return not odd and all(
+        not is_scalar(a) and (a == t.call("transpose", b) or b == t.call("transpose", a))
+        for a, b in pairs
+    )
 
 
 def literal_entry(

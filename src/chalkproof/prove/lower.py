@@ -13,7 +13,18 @@ from chalkproof.prove.defined import When
 from chalkproof.prove.derivative import RATE, one_sided
 from chalkproof.prove.elementary import delta, everywhere, exp, indicator, power
 from chalkproof.prove.formula import NONNEGATIVE, NULL, Formula, Is
-from chalkproof.prove.poly import HALF, ONE, ZERO, Atom, Poly, atom, constant, fresh, total
+from chalkproof.prove.poly import (
+    HALF,
+    ONE,
+    ZERO,
+    Atom,
+    Poly,
+    atom,
+    atoms_in,
+    constant,
+    fresh,
+    total,
+)
 from chalkproof.prove.ranges import pi
 from chalkproof.prove.rational import invert
 from chalkproof.prove.rebuild import bind, symbol
@@ -210,7 +221,14 @@ class Lowering:
         inner = self.under(self.scope.given(guard))
         if inner.scope.absurd:
             return ZERO
-        return indicator(self.scope, guard) * everywhere(self.scope, value(inner))
+        result = value(inner)
+        for factor in atoms_in(result.mask):
+            # AA⁻¹ = I is used wherever an inverse occurs, so it must exist outside the guard too.
+            if "inverse" in factor.kind and not self.scope.shows(
+                atom("det", factor.args[0]).poly, f.NONZERO
+            ):
+                raise Stuck
+        return indicator(self.scope, guard) * everywhere(self.scope, result)
 
     def formula(self, condition: Condition) -> Formula:
         match condition:

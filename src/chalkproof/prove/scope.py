@@ -1,6 +1,7 @@
 """What is known at one place in a formula, and the signs that follow from it."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
@@ -71,7 +72,8 @@ class Scope:
         """Looks again at the alternatives, some of which may now be excluded."""
         clauses, self.clauses = self.clauses, []
         for clause in clauses:
-            self.learn(f.map_polys(clause, self.current))
+            with suppress(Stuck):
+                self.learn(f.map_polys(clause, self.current))
 
     def known(self) -> list[Formula]:
         return [*[Is(poly, signs) for poly, signs in self.facts.items()], *self.clauses]
@@ -94,7 +96,8 @@ class Scope:
         self.values = {old: change(known) for old, known in self.values.items()} | {factor: value}
         self._signs.clear()
         for fact in stale:
-            self.learn(fact)
+            with suppress(Stuck):
+                self.learn(fact)
         self.review()
 
     def learn(self, formula: Formula) -> None:

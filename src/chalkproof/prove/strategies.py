@@ -18,6 +18,7 @@ from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import Ref, Term
 
 _MAX_MULTIPLIERS = 8
+_TAME_FUNCTIONS = ("exp", "log", "sqrt", "abs", "sin", "cos", "factorial", "binomial")
 
 
 def by_multiplying(claim: Claim) -> str | None:
@@ -94,8 +95,14 @@ def _is_tame(side: Term) -> bool:
     """`conditions` says exactly where such a term is defined."""
     for part in walk(side):
         match part:
-            case t.Derivative() | t.Integral() | t.Limit() | t.Entry() | t.Call("gamma" | "root"):
-                return False
-            case t.Reduce(high=high) if is_infinite(high):
+            case t.Reduce("sum" | "prod", _, low, high, _, None):
+                if is_infinite(low) or is_infinite(high):
+                    return False
+            case t.Call(function) if function in _TAME_FUNCTIONS:
+                pass
+            case t.Num() | t.Const() | Ref() | t.Add() | t.Neg() | t.Mul() | t.Div() | t.Pow():
+                if not is_scalar(part):
+                    return False
+            case _:
                 return False
     return True

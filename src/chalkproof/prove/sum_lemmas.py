@@ -70,8 +70,9 @@ class Range:
 def ranges(scope: Scope, goal: Poly) -> list[Range]:
     ours = [factor for factor in visible(goal) if factor.kind == "sum"]
     assumed = [factor for factor in scope.values if factor.kind == "sum"]
+    related = [factor for factor in assumed if factor.args[0].mask & goal.mask]
     found = []
-    for ends in dict.fromkeys(factor.args[1:] for factor in ours):
+    for ends in dict.fromkeys(factor.args[1:] for factor in ours + related):
         if all(scope.shows(end, POSITIVE) for end in ends):
             sizes = {fresh(): end for end in ends}
             inner = scope.given(*[f.within(k.poly, ONE, end) for k, end in sizes.items()])
@@ -84,6 +85,9 @@ def ranges(scope: Scope, goal: Poly) -> list[Range]:
             }
             if (span := Range(scope, inner, sizes, bodies)).is_safe(total(bodies.values())):
                 found.append(span)
+                for factor in assumed:
+                    if factor in bodies and inner.shows(bodies[factor], NONNEGATIVE):
+                        inner.learn(Is(scope.values[factor] - bodies[factor], NONNEGATIVE))
     return found
 
 
@@ -188,3 +192,5 @@ def below_maxima(span: Range, goal: Poly) -> Iterator[Formula]:
                 if body == exp(span.inner, term):
                     top = exp(span.scope, factor.poly)
                     yield f.within(span.sum(body), top, top * size)
+                    logs = log(span.scope, span.sum(body)) - factor.poly
+                    yield f.within(logs, ZERO, log(span.scope, size))
