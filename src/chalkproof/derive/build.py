@@ -11,6 +11,7 @@ from chalkproof.terms.tree import ONE, SCALAR, ZERO, Term
 
 E = t.Const("e")
 MINUS_ONE = t.Neg(ONE)
+_ONES = r"\mathbf{1}"
 
 
 @dataclass(frozen=True)
@@ -172,11 +173,12 @@ def hadamard(*operands: Term) -> Term:
 
 
 def ones(shape: t.Shape) -> Term:
-    return t.Tabulate(t.Ref("i", domain="integer"), t.Ref("j", domain="integer"), shape, ONE)
+    rows, columns = (ONE if size == ONE else t.Ref(_ONES, (), (size, ONE)) for size in shape)
+    return mul(rows, transpose(columns))
 
 
 def is_ones(term: Term) -> bool:
-    return isinstance(term, t.Tabulate) and term.body == ONE
+    return term == ones(shape_of(term))
 
 
 def delta(left: Term, right: Term) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from chalkproof.derive import build as b
-from chalkproof.derive.entries import entry, gather, grid_for, in_entries
+from chalkproof.derive.entries import entry, gather, grid_for, in_entries, meaning_of
 from chalkproof.derive.factors import factors_of
 from chalkproof.derive.pullback import Pullback, entrywise_slope
 from chalkproof.derive.rewriting import Chain, Rules
@@ -86,8 +86,6 @@ def of_call(body: Term, x: Term, scope: Scope) -> Term | None:
 def of_entry(body: Term, x: Term, scope: Scope) -> Term | None:
     match body:
         case t.Entry(matrix, row, column):
-            if isinstance(matrix, t.Ref) and scope.is_defined(matrix):
-                matrix = matrix if matrix.name == symbol_of(x).name else scope.body(matrix)
             written = entry(matrix, row, column, scope)
             return None if written == body else Partial(written, x)
     refs = (ref for ref in walk(body) if isinstance(ref, t.Ref) and scope.is_defined(ref))
@@ -157,7 +155,7 @@ def of_sum(body: Term, x: Term, scope: Scope) -> Term | None:
 
 @rule("collect the entries")
 def by_entries(body: Term, x: Term, scope: Scope) -> Term | None:
-    if not (is_scalar(body) and scope.only_by_entries(body, x)) or scope.is_defined(body):
+    if not (is_scalar(body) and scope.only_by_entries(body, x)) or meaning_of(body, scope):
         return None
     grid = grid_for(shape_of(x), scope, body, x)
     slope = _followed_through(Partial(body, t.Entry(x, grid.row, grid.column)), scope)
@@ -168,9 +166,8 @@ def _followed_through(derivative: Term, scope: Scope) -> Term | None:
     """A derivative worked out in one go, through every name."""
 
     def opened(term: Term) -> Term | None:
-        match term:
-            case Partial(t.Ref() as name, x) if scope.is_defined(name):
-                return Partial(scope.body(name), x)
+        if isinstance(term, Partial) and (meaning := meaning_of(term.body, scope)):
+            return Partial(meaning, term.variable)
         return None
 
     while True:

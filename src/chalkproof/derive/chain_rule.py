@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chalkproof.derive import build as b
+from chalkproof.derive.entries import entry, grid_for
 from chalkproof.derive.pullback import Pullback
 from chalkproof.derive.scope import Scope, Span, indices_of, is_index, symbol_of
 from chalkproof.terms import tree as t
-from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import Partial, Ref, Term
 
@@ -133,4 +134,10 @@ def _product(name: Ref, link: Ref, x: Term, scope: Scope) -> Term:
     outer = Partial(name, link)
     if is_scalar(link):
         return b.mul(outer, Partial(link, x))
-    return Pullback(x, scope).pull(scope.body(link), outer)
+    if not is_scalar(x):
+        return Pullback(x, scope).pull(scope.body(link), outer)
+    rows = shape_of(link)[0]
+    letter = rows.name.lower() if isinstance(rows, Ref) else ""
+    grid = grid_for(shape_of(link), scope, name, link, x, like=letter)
+    one = entry(link, grid.row, grid.column, scope)
+    return grid.total(b.mul(Partial(name, one), Partial(one, x)))

@@ -19,6 +19,8 @@ def entry(term: Term, row: Term, column: Term, scope: Scope, products: bool = Tr
 
     if is_scalar(term):
         return term
+    if b.is_ones(term):
+        return ONE
     match term:
         case t.Add(terms):
             return b.add(*map(inside, terms))
@@ -49,6 +51,16 @@ def entry(term: Term, row: Term, column: Term, scope: Scope, products: bool = Tr
             whole = _product_entry(parts.matrices, row, column, scope, products)
             return b.mul(b.constant(parts.coefficient), *parts.scalars, whole)
     return t.Entry(term, row, column)
+
+
+def meaning_of(term: Term, scope: Scope) -> Term | None:
+    """What a defined name, or an entry of one, stands for."""
+    match term:
+        case Ref() if scope.is_defined(term):
+            return scope.body(term)
+        case t.Entry(Ref() as name, row, column) if scope.is_defined(name):
+            return entry(scope.body(name), row, column, scope)
+    return None
 
 
 def _product_entry(
@@ -82,12 +94,7 @@ def in_entries(term: Term, scope: Scope) -> Term | None:
             return t.Reduce("sum", i, ONE, shape_of(inner)[0], entry(inner, i, i, scope))
         case t.Pow(t.Call("norm", (inner,)), t.TWO):
             grid = grid_for(shape_of(inner), scope, inner)
-            total = b.power(entry(inner, grid.row, grid.column, scope), 2)
-            for index, size in ((grid.column, grid.shape[1]), (grid.row, grid.shape[0])):
-                total = (
-                    t.Reduce("sum", index, ONE, size, total) if isinstance(index, Ref) else total
-                )
-            return total
+            return grid.total(b.power(entry(inner, grid.row, grid.column, scope), 2))
     return None
 
 
@@ -99,11 +106,16 @@ class Grid:
     column: Term
     shape: Shape
 
+    def total(self, term: Term) -> Term:
+        for index, size in ((self.column, self.shape[1]), (self.row, self.shape[0])):
+            term = t.Reduce("sum", index, ONE, size, term) if isinstance(index, Ref) else term
+        return term
 
-def grid_for(shape: Shape, scope: Scope, *near: Term) -> Grid:
+
+def grid_for(shape: Shape, scope: Scope, *near: Term, like: str = "") -> Grid:
     rows, columns = shape
     column = ONE if columns == ONE else scope.new_index(*near)
-    row = ONE if rows == ONE else scope.new_index(*near, column)
+    row = ONE if rows == ONE else scope.new_index(*near, column, like=like)
     return Grid(row, column, shape)
 
 
@@ -129,7 +141,7 @@ def _gather(term: Term, grid: Grid, scope: Scope) -> Term:
 
     row, column, (rows, columns) = grid.row, grid.column, grid.shape
     if not _has(term, row, column):
-        return b.mul(term, b.ones(grid.shape)) if grid.shape != t.SCALAR else term
+        return b.mul(term, b.ones(grid.shape))
     if row == ONE:
         return b.transpose(_gather(term, Grid(column, ONE, (columns, ONE)), scope))
     match term:

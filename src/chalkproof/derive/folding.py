@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from chalkproof.derive import build as b
 from chalkproof.derive.algebra import Algebra, cost, is_tractable
+from chalkproof.derive.entries import entry, grid_for, meaning_of
 from chalkproof.derive.factors import factors_of, is_product
 from chalkproof.derive.matching import match
 from chalkproof.derive.scope import Scope, is_index, symbol_of
 from chalkproof.terms import tree as t
-from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.functions import FUNCTIONS
+from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, substitute, walk
 from chalkproof.terms.tree import Ref, Term
 
@@ -25,18 +27,25 @@ def _without_calls(term: Term, scope: Scope) -> Term:
     return b.everywhere(term, opened)
 
 
-def _patterns(scope: Scope) -> Iterator[tuple[Ref, Term, frozenset[str]]]:
+def _patterns(scope: Scope) -> Iterator[tuple[Term, Term, frozenset[str]]]:
     """Each name that is worth folding, with a way to write it and its indices."""
     for name in scope.foldable:
         head, body = scope.definitions[name].head, scope.definitions[name].body
         if isinstance(body, Ref) and not scope.is_call(body):
             continue
-        if isinstance(body, t.Entry | t.Tabulate) or t.rational(body) is not None:
+        if isinstance(body, t.Entry) or t.rational(body) is not None:
             continue
         indices = frozenset(symbol_of(arg).name for arg in head.args if is_index(arg))
         opened = _without_calls(body, scope)
         for pattern in dict.fromkeys((body, opened, _tidied(opened))):
             yield head, pattern, indices
+        if not is_scalar(head):
+            grid = grid_for(shape_of(head), scope, head, opened)
+            place = indices | free_names(grid.row) | free_names(grid.column)
+            one = entry(opened, grid.row, grid.column, scope)
+            for pattern in dict.fromkeys((one, _tidied(one))):
+                if not isinstance(pattern, t.Entry | Ref | t.Num):
+                    yield t.Entry(head, grid.row, grid.column), pattern, place
 
 
 def named(term: Term, scope: Scope) -> Term | None:
@@ -49,10 +58,13 @@ def named(term: Term, scope: Scope) -> Term | None:
     return None
 
 
-def _is_transcendental(term: Term) -> bool:
+def _is_solvable_for(term: Term) -> bool:
+    """Whether a reader would rather see a name than this."""
     match term:
+        case t.Mul():
+            return b.split(term).scalars == (term,)
         case t.Call(function):
-            return function not in ("delta", "transpose") and is_scalar(term)
+            return FUNCTIONS[function].entrywise and is_scalar(term)
         case t.Pow(exponent=exponent):
             return t.rational(exponent) is None
     return False
@@ -63,14 +75,16 @@ def solved_for_names(term: Term, scope: Scope) -> Term | None:
     By/(1 − y), and so wherever A stands."""
     if not (isinstance(term, t.Add) or is_product(term)) or not is_tractable(term):
         return None
-    if not any(_is_transcendental(node) for node in walk(term) if isinstance(node, Term)):
+    if not any(_is_solvable_for(node) for node in walk(term) if isinstance(node, Term)):
         return None
     for head, pattern, indices in _patterns(scope):
-        if not (isinstance(pattern, t.Add) or is_product(pattern)) or not is_scalar(pattern):
+        if not is_product(pattern) or not is_scalar(pattern):
             continue
         own = Algebra(pattern)
         own.lower(pattern)
-        for key in filter(_is_transcendental, own.atoms.values()):
+        for key in filter(_is_solvable_for, own.atoms.values()):
+            if isinstance(key, t.Mul) and factors_of(pattern).powers.get(key) != 1:
+                continue
             result = _eliminate(term, key, head, pattern, indices, scope)
             if result is not None and cost(result) < cost(term):
                 return result
@@ -78,7 +92,7 @@ def solved_for_names(term: Term, scope: Scope) -> Term | None:
 
 
 def _eliminate(
-    term: Term, key: Term, head: Ref, pattern: Term, indices: frozenset[str], scope: Scope
+    term: Term, key: Term, head: Term, pattern: Term, indices: frozenset[str], scope: Scope
 ) -> Term | None:
     algebra = Algebra(term)
     sympy, value = algebra.sympy, algebra.lower(term)
@@ -101,8 +115,9 @@ def spelt_out(term: Term, before: Term, scope: Scope) -> Term:
     new = set(scope.mentioned(term)) - set(scope.mentioned(before))
 
     def opened(part: Term) -> Term | None:
-        if isinstance(part, Ref) and part.name in new:
-            return _without_calls(scope.apart(scope.body(part), free_names(term)), scope)
+        meaning = meaning_of(part, scope)
+        if meaning and scope.mentioned(part)[0] in new:
+            return _without_calls(scope.apart(meaning, free_names(term)), scope)
         return None
 
     return b.everywhere(term, opened)

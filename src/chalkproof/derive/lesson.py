@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from chalkproof.derivation import Block, Line
 from chalkproof.derive import build as b
 from chalkproof.derive.calculus import CALCULUS
 from chalkproof.derive.chain_rule import route
-from chalkproof.derive.entries import gather, grid_for
+from chalkproof.derive.entries import gather, grid_for, meaning_of
 from chalkproof.derive.folding import named
 from chalkproof.derive.logarithms import take_logarithms
 from chalkproof.derive.matching import match
@@ -16,6 +17,7 @@ from chalkproof.derive.rewriting import Chain, Detail, Step
 from chalkproof.derive.scope import Scope, cannot_derive, is_index, symbol_of
 from chalkproof.derive.simplify import separate_constants, simplify
 from chalkproof.derive.wording import AND, LEADS, Language
+from chalkproof.errors import ChalkproofError
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -34,6 +36,19 @@ def _free_indices(term: Term) -> list[Ref]:
     return [ref for ref in free_symbols(term).values() if is_index(ref)]
 
 
+def _is_linear_map(term: Term) -> bool:
+    """A matrix times a vector or another matrix, or one entry of that as a sum."""
+    match term:
+        case t.Reduce("sum", body=t.Mul((Ref() | t.Entry(), Ref() | t.Entry()))):
+            return bool(_free_indices(term))
+    return len(b.split(term).matrices) > 1
+
+
+def _divides_entrywise(term: Term) -> bool:
+    bases = (node.base for node in walk(term) if isinstance(node, t.Pow))
+    return any(isinstance(base, t.Call) and base.function == "diag" for base in bases)
+
+
 class Lesson:
     def __init__(self, scope: Scope, detail: Detail, language: Language) -> None:
         self.scope = scope
@@ -43,6 +58,8 @@ class Lesson:
         self._results: dict[Partial, Term] = {}
         self._written: set[str] = set()
         self._layers: list[str] = []
+        self._links: set[str] = set()
+        self._goal: Partial | None = None
 
     def quantity(self, name: Ref) -> None:
         """Writes a defined name out."""
@@ -53,13 +70,23 @@ class Lesson:
             self._substitute(chain)
             simplify(chain)
         elif len(chain.steps) == 1:
-            opened = self.scope.apart(b.everywhere(chain.last, self._definition), free_names(name))
+            opened = self.scope.apart(
+                b.everywhere(chain.last, partial(meaning_of, scope=self.scope)), free_names(name)
+            )
             chain.take(Step(opened, "definition"))
             take_logarithms(chain, keep=())
         self._show(chain, "write out", latex(name))
 
     def gradient(self, target: Partial) -> None:
         scope = self.scope
+        innermost = target
+        while isinstance(innermost.body, Partial):
+            innermost = innermost.body
+        body, x = latex(innermost.body), latex(innermost.variable)
+        if isinstance(innermost.body, Ref) and not scope.is_defined(innermost.body):
+            raise cannot_derive(target, f"{body} has no definition")
+        if not scope.depends(innermost.body, innermost.variable):
+            raise cannot_derive(target, f"{body} does not depend on {x}")
         keep = {symbol_of(node.variable).name for node in walk(target) if isinstance(node, Partial)}
         for name in scope.reached(target):
             if name not in keep and name in scope.reached(target):
@@ -70,11 +97,8 @@ class Lesson:
                     self._written.add(name)
         scope.foldable = scope.reached(target)
         self._layers = self._layers_of(target)
+        self._goal = target
         self._solve(target)
-
-    def _definition(self, term: Term) -> Term | None:
-        defined = isinstance(term, Ref) and self.scope.is_defined(term)
-        return self.scope.body(term) if isinstance(term, Ref) and defined else None
 
     def _opened(self, name: Ref, keep: Collection[str]) -> Chain:
         chain = Chain(name, self.scope)
@@ -117,24 +141,46 @@ class Lesson:
             raise cannot_derive(target, "it has more than two indices; ask for one entry")
         if is_scalar(body) and self.scope.only_by_entries(body, x):
             self._by_entries(target)
+        elif is_scalar(body) and not is_scalar(x):
+            self._whole_or_by_entries(target)
         else:
             self._work(target)
-        if isinstance(x, Ref) and x.name in self._layers and self._results[target] != target:
+        is_loss = isinstance(body, Ref) and body.name not in self._links
+        if is_loss and isinstance(x, Ref) and x.name in self._layers:
             self._name(target)
 
+    def _whole_or_by_entries(self, target: Partial) -> None:
+        before = list(self.blocks), dict(self._results), set(self.scope.names)
+        try:
+            self._work(target)
+            self._refuse_clumsy(target, self._results[target])
+        except ChalkproofError as failure:
+            self.blocks, self._results, self.scope.names = before
+            try:
+                self._by_entries(target)
+            except ChalkproofError:
+                raise failure from None
+
     def _by_entries(self, target: Partial) -> None:
-        """Finds one entry of a gradient, then the whole if the notation can write it."""
+        """Finds one entry of a gradient, then the whole if the notation can write it well."""
         body, x = target.body, target.variable
         grid = grid_for(shape_of(x), self.scope, body, x)
         one = Partial(body, t.Entry(x, grid.row, grid.column))
         self._solve(one)
         whole = gather(self._known(one) or one, grid, self.scope)
+        self._refuse_clumsy(target, whole)
+        if whole is None:
+            return
         chain = Chain(target, self.scope)
-        if whole is not None:
-            chain.take(Step(whole, "collect the entries"))
-            simplify(chain)
-            self._show(chain, "gather", latex(x))
+        chain.take(Step(whole, "collect the entries"))
+        simplify(chain)
+        self._show(chain, "gather", latex(x))
         self._results[target] = chain.last
+
+    def _refuse_clumsy(self, gradient: Partial, whole: Term | None) -> None:
+        """What rests on a gradient with no good matrix form is better derived by entries too."""
+        if gradient != self._goal and (whole is None or _divides_entrywise(whole)):
+            raise cannot_derive(gradient, "matrix notation cannot write it; ask for one entry")
 
     def _work(self, target: Partial) -> None:
         chain, lead = self._begin(target)
@@ -154,9 +200,7 @@ class Lesson:
         self._results[target] = chain.last
 
     def _is_named(self, term: Term) -> bool:
-        return (
-            self._is_named(term.body) if isinstance(term, Partial) else self.scope.is_defined(term)
-        )
+        return isinstance(term, Partial) or meaning_of(term, self.scope) is not None
 
     def _begin(self, target: Partial) -> tuple[Chain, list[str]]:
         """The first step of a derivative, and the sentence that introduces it."""
@@ -170,15 +214,15 @@ class Lesson:
             self._solve(body)
             take_inside(self._known(body) or body, "substitute")
             return chain, ["differentiate again", latex(x)]
-        if isinstance(body, Ref) and scope.is_defined(body) and body.name != symbol_of(x).name:
-            if found := route(body, x, scope):
-                formula = b.everywhere(found.formula, lambda term: named(term, scope))
+        meaning = meaning_of(body, scope)
+        if meaning is not None and (name := symbol_of(body).name) != symbol_of(x).name:
+            if isinstance(body, Ref) and (found := route(body, x, scope)):
+                formula = b.everywhere(found.formula, partial(named, scope=scope))
                 chain.take(Step(scope.apart(formula, free_names(target)), "chain rule"))
+                self._links.update(link.name for link in found.through)
                 through = AND[self.language].join(f"${latex(link)}$" for link in found.through)
                 return chain, ["chain", latex(body), latex(x), through]
-            take_inside(
-                scope.body(body), "substitute" if body.name in self._written else "definition"
-            )
+            take_inside(meaning, "substitute" if name in self._written else "definition")
         return chain, ["differentiate", latex(body), latex(x)]
 
     def _layers_of(self, target: Partial) -> list[str]:
@@ -188,8 +232,10 @@ class Lesson:
         layers = []
         for name in reversed(self.scope.foldable):
             head, body = self.scope.definitions[name].head, self.scope.definitions[name].body
-            affine = any(len(b.split(term).matrices) > 1 for term in b.summands(body))
-            if affine and name != symbol_of(target.variable).name:
+            if (
+                any(map(_is_linear_map, b.summands(body)))
+                and name != symbol_of(target.variable).name
+            ):
                 layers += [name] * self.scope.depends(head, target.variable)
         return layers if len(layers) > 1 else []
 
@@ -201,7 +247,8 @@ class Lesson:
             indices = tuple(_free_indices(gradient))
             below = f"_{{{','.join('#' * len(indices))}}}" if indices else ""
             layer = self._layers.index(symbol_of(gradient.variable).name) + 1
-            spellings = (rf"\boldsymbol{{\delta}}^{{({n})}}{below}" for n in count(layer))
+            letter = r"\delta" if is_scalar(gradient) else r"\boldsymbol{\delta}"
+            spellings = (rf"{letter}{below}^{{\text{{({n})}}}}" for n in count(layer))
             spelling = next(s for s in spellings if not self.scope.has_name(s))
             self.scope.names.add(spelling)
             name = Ref(spelling, indices, shape_of(gradient))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from chalkproof.derive.build import everywhere, operands
+from chalkproof.derive.build import everywhere, mul, ones, operands
 from chalkproof.errors import ChalkproofError
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
@@ -13,7 +13,7 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, fresh, map_children, substitute, walk
 from chalkproof.terms.tree import ONE, Ref, Term
 
-_INDEX_LETTERS = {"n": "mlkji", "k": "lmji", "": "jiklmnpqrs"}
+_INDEX_LETTERS = {"n": "nmlkji", "k": "klmji", "": "jiklmnpqrs"}
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,23 @@ def is_index(term: Term) -> bool:
 
 def is_whole_range(sum_: t.Reduce) -> bool:
     """Whether a sum runs from the start to a size, so that a free index lies in its range."""
-    sizes = all(node.domain != "integer" for node in walk(sum_.high) if isinstance(node, Ref))
-    return sum_.where is None and sum_.low in (t.ZERO, ONE) and sizes
+    size = isinstance(sum_.high, Ref | t.Num) and not is_index(sum_.high)
+    return sum_.where is None and sum_.low in (t.ZERO, ONE) and size
+
+
+def _plain_constant(term: Term) -> Term | None:
+    """A matrix that is filled with one number, as it is written."""
+    filled = isinstance(term, t.Tabulate) and not free_names(term.body)
+    return mul(term.body, ones(term.shape)) if isinstance(term, t.Tabulate) and filled else None
 
 
 class Scope:
     def __init__(self, model: Model, target: Term) -> None:
-        self.definitions = dict(model.definitions)
+        self.definitions = {
+            name: replace(definition, body=everywhere(definition.body, _plain_constant))
+            for name, definition in model.definitions.items()
+        }
+        self._target = target
         self.assumptions = model.assumptions
         self.inlined: set[str] = set()  # names that some definition here no longer mentions
         self._uses: dict[tuple[Term, str], tuple[Use, ...]] = {}
@@ -166,9 +176,15 @@ class Scope:
                     yield from self.uses(operand, name)
 
     def depends(self, term: Term, variable: Term) -> bool:
-        own = indices_of(variable)
-        uses = self.uses(term, symbol_of(variable).name)
-        return any(not any(map(_never_equal, use, own)) for use in uses)
+        name = symbol_of(variable).name
+        own = [self._ranged(index, name, place) for place, index in enumerate(indices_of(variable))]
+        return any(not any(map(_never_equal, use, own)) for use in self.uses(term, name))
+
+    def _ranged(self, index: Term, name: str, place: int) -> Term | Span:
+        """A free index lies in the range over which the target sums: w_j is then never w_0."""
+        used = [use[place] for use in self.uses(self._target, name) if len(use) > place]
+        spans = [span for span in used if isinstance(span, Span)]
+        return spans[0] if is_index(index) and len({span.low for span in spans}) == 1 else index
 
     def only_by_entries(self, term: Term, variable: Term) -> bool:
         """Whether the term uses entries of a vector or matrix, and never the whole of it."""
@@ -189,9 +205,10 @@ def _bind(uses: tuple[Use, ...], span: Span) -> Iterator[Use]:
     return (tuple(map(bound, use)) for use in uses)
 
 
-def _never_equal(used: Term | Span, index: Term) -> bool:
-    value = t.rational(index)
-    other = t.rational(used.low if isinstance(used, Span) else used)
-    if value is None or other is None:
+def _never_equal(one: Term | Span, other: Term | Span) -> bool:
+    if isinstance(one, Span):
+        return not isinstance(other, Span) and _never_equal(other, one)
+    value, start = t.rational(one), t.rational(other.low if isinstance(other, Span) else other)
+    if value is None or start is None:
         return False
-    return value < other if isinstance(used, Span) else value != other
+    return value < start if isinstance(other, Span) else value != start

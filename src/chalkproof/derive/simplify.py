@@ -163,6 +163,16 @@ def _split_off_constants(term: Term, scope: Scope) -> Term | None:
     return b.add(*(b.over(sum_, b.add(*parts)) for parts in (fixed, rest))) if fixed else None
 
 
+@rule("split the sum")
+def split_off_fraction(term: Term, scope: Scope) -> Term | None:
+    """The sum of x_n − μ stays whole, but 1/σ in every term comes out as N/σ."""
+    sum_ = _sum(term)
+    parts = b.summands(sum_.body) if sum_ else ()
+    if sum_ and any(factors_of(p).denominators() and not _varies(p, sum_) for p in parts):
+        return _split_off_constants(term, scope)
+    return None
+
+
 def _is_assumed(term: Term, scope: Scope) -> bool:
     pulled = b.everywhere(term, lambda part: take_out(part, scope))
     return b.everywhere(pulled, lambda part: assumed_value(part, scope)) != pulled
@@ -227,6 +237,19 @@ def absorb_number(term: Term, scope: Scope) -> Term | None:
             scaled = [factors_of(b.mul(scale, part)) for part in b.summands(bracket)]
             if all(abs(part.coefficient) == 1 for part in scaled):
                 return b.add(*(part.written() for part in scaled))
+    return None
+
+
+@rule("factorise")
+def common_number(term: Term, scope: Scope) -> Term | None:
+    """A number that is in every term of a bracket joins the factors in front of it."""
+    if not isinstance(term, t.Mul):
+        return None
+    for at, factor in enumerate(term.factors):
+        sizes = {abs(b.split(part).coefficient) for part in b.summands(factor)}
+        if isinstance(factor, t.Add) and len(sizes) == 1 and (size := sizes.pop()) not in (0, 1):
+            bracket = b.add(*(b.mul(b.constant(1 / size), part) for part in b.summands(factor)))
+            return b.mul(b.constant(size), *term.factors[:at], bracket, *term.factors[at + 1 :])
     return None
 
 
