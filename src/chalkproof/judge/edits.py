@@ -77,8 +77,9 @@ class Site:
         return (row for row in rows_in(self.row) if row)
 
     def value_rows(self) -> Iterator[Row]:
-        """The rows that are not subscripts."""
-        subscripts = {id(row) for a in atoms_in(self.row) if a.sub for row in rows_in(a.sub)}
+        """The rows that are not subscripts or limits."""
+        scripts = (s for a in atoms_in(self.row) for s in (a.sub, a.kind == "big" and a.sup) if s)
+        subscripts = {id(row) for script in scripts for row in rows_in(script)}
         return (row for row in self.rows() if id(row) not in subscripts)
 
 

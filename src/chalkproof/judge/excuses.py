@@ -9,6 +9,7 @@ from chalkproof.judge.decide import sample
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.scope import Assumed
+from chalkproof.meaning.unfold import closed_claim
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import fill, latex
@@ -229,4 +230,13 @@ def _closest(assessor: Assessor, premises: list[Assumed]) -> list[Assumed]:
 
 def _bears_on(reading: Reading, group: tuple[Assumed, ...], names: frozenset[str]) -> bool:
     conditions = [condition for entry in group for condition in reading.assumed(entry)]
-    return any(free_names(condition) & names for condition in conditions)
+    return any(free_names(c) & names and not _is_identity(reading, c) for c in conditions)
+
+
+def _is_identity(reading: Reading, condition: Condition) -> bool:
+    while isinstance(condition, t.ForAll):
+        condition = condition.condition
+    if not isinstance(condition, t.Compare):
+        return False
+    claim = closed_claim(condition.left, condition.relation, condition.right, reading.assumptions)
+    return sample(claim).status == "holds"

@@ -11,6 +11,7 @@ from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
 from chalkproof.meaning.reading import Side
 from chalkproof.meaning.steps import whole_decimal
+from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
@@ -45,9 +46,7 @@ def repair(
         size += 400
     allowed = min(MAX_EDITS, BUDGET // size) // (3 if telling else 1)
     if link.sign not in _EQUALITIES:
-        if telling:
-            return None
-        if found := _other_sign(assessor, link):
+        if (found := _other_sign(assessor, link, telling)) or telling:
             return found
         allowed = min(allowed, 200)
     seen: set[tuple[int, str]] = set()
@@ -67,9 +66,17 @@ def _candidates(
     sites = {place: _site(assessor, link, place) for place in places}
     if not telling and (edit := _computed(assessor, link, failure)):
         yield link.right, edit
+    left, right = (assessor.main.sides[place] for place in (link.left, link.right))
+    strangers = {
+        template_key(name) for name in right.names - left.names if name in assessor.main.tied
+    }
+    marks = [atom.start for atom in atoms_in(right.row) if telling and key_of(atom) in strangers]
     for family in edits.TELLING if telling else edits.ALL:
         for place, site in sites.items():
-            yield from ((place, edit) for edit in family(site))
+            for edit in family(site):
+                # A name from nowhere is either the slip, or has a meaning that we do not know.
+                if not marks or place == link.left or edit.start <= marks[0] < edit.end:
+                    yield place, edit
 
 
 def _site(assessor: Assessor, link: Link, place: int) -> Site:
@@ -188,11 +195,12 @@ def next_verdict(assessor: Assessor, link: Link, side: Side) -> str | None:
         return None
 
 
-def _other_sign(assessor: Assessor, link: Link) -> Repair | None:
+def _other_sign(assessor: Assessor, link: Link, telling: bool) -> Repair | None:
     sign = assessor.chain.signs[link.right - 1]
-    for other in _OTHER_SIGNS.get(sign.text, ()) if link.left == link.right - 1 else ():
+    others = _OTHER_SIGNS.get(sign.text, ()) if link.left == link.right - 1 else ()
+    for other in others[-1:] if telling else others:
         found = assessor.assess(Link(link.left, other, link.right))
-        if found.holds:
+        if found.verdict == "proved" or (found.holds and not telling):
             return Repair(
                 Site(assessor.chain.text, (), (), ()).over(sign, other),
                 None,

@@ -75,7 +75,7 @@ def _refuse_operators(r: Resolver, atom: Atom, cursor: Cursor) -> None:
         return
     if plain(atom.text) == "d" and not atom.sub and not r.survey.has("alone", atom.text):
         raise Unreadable("it has a differential outside a derivative or an integral")
-    if plain(atom.text) in "Oo" and cursor.peek().text == "( )":
+    if plain(atom.text) in ("O", "o") and not atom.scripted and cursor.peek().text == "( )":
         raise Unreadable("it has a term in O-notation")
     if atom.text.startswith(r"\mathbb") and cursor.peek().text not in _ARGUMENT_FENCES:
         raise Unreadable(f"it is not clear what {atom.text} applies to")
@@ -89,7 +89,7 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
     if (is_operator and name.stem != r"\mathrm{e}") or len(arguments_of(inside).rows) > 1:
         return not (is_transpose(name.power) or r.is_known(name.template))
     if bracket.text != "( )":
-        return name.stem in "EV" and key not in r.values
+        return name.stem in ("E", "V") and key not in r.values
     if is_transpose(name.power) or any(key_of(a) == key and a.is_name for a in _values(inside)):
         return False
     if any(known.startswith(name.template.rstrip("'") + "(") for known in r.scope.definitions):
@@ -168,12 +168,8 @@ def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] |
 
 def reached(r: Resolver, term: Term) -> frozenset[str]:
     """The free names of a term and of the definitions that it uses."""
-    names, pending = set[str](), set(free_names(term))
-    while pending:
-        names.add(name := pending.pop())
-        if name in r.definitions:
-            pending |= free_names(r.definitions[name].body) - names
-    return frozenset(names)
+    own = free_names(term)
+    return own.union(*(r.inputs[name] for name in own if name in r.inputs))
 
 
 def _instance(r: Resolver, definition: Definition, values: list[Term]) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from chalkproof.meaning import expression
+from chalkproof.meaning import calls, expression
 from chalkproof.meaning.inference import Inference
 from chalkproof.meaning.names import (
     INDEX_LETTERS,
@@ -53,6 +53,7 @@ class Resolver:
         self.shaper = Shaper(self)
         self.values: frozenset[str] = frozenset()  # used as values in the chain at hand
         self.definitions: dict[str, Definition] = {}
+        self.inputs: dict[str, frozenset[str]] = {}  # all that each definition reaches
         self.choices: dict[str, Choice] = {}
         self.doubts: list[Doubt] = []
         self.invisible: list[Atom] = []  # braces that group what the print does not
@@ -371,6 +372,7 @@ class Resolver:
             elif key in self.scope.declarations or self.rank(key):
                 self.conform(key, body)
         parameters = (*indices[: len(head.indices)], *arguments)
+        self.inputs[key] = calls.reached(self, body) - {ref.name for ref in parameters}
         return Definition(Ref(key, parameters, shape_of(body)), body)
 
     def parameter(self, row: Row) -> Ref:

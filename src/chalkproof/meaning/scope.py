@@ -72,6 +72,7 @@ class Scope:
     assumptions: tuple[Assumed, ...] = ()
     premises: tuple[Assumed, ...] = ()
     spoken_for: frozenset[str] = frozenset()  # names given a meaning that is no definition
+    seen: frozenset[str] = frozenset()  # the names of earlier formulas
     log_base: Row | None = None
 
     def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:
@@ -102,5 +103,6 @@ class Scope:
             declarations={k: d for k, d in self.declarations.items() if letter_of(k) in letters},
             assumptions=tuple(entry for entry in self.assumptions if entry.letters & letters),
             premises=premises,
+            seen=frozenset(key for key in self.seen if letter_of(key) in letters),
             spoken_for=frozenset(key for key in self.spoken_for if letter_of(key) in letters),
         )

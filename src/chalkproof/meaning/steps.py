@@ -51,9 +51,7 @@ def pose(
     assumptions = [*reading.assumptions, *extra]
     doubts = [*left.doubts, *right.doubts, *(Doubt(fault, True) for fault in reading.faults)]
     doubts += [
-        Doubt(f"{name.replace('#', '·')} has no definition, and {reason}: `define` it")
-        for name, reason in reading.tied.items()
-        if name in left.names | right.names
+        Doubt(reason) for name, reason in reading.tied.items() if name in left.names | right.names
     ]
     slack = (
         _slack(reading, left, right) if sign in ("=", r"\approx") and is_scalar(terms[0]) else None

@@ -8,6 +8,7 @@ from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import is_accented, is_word, plain
 from chalkproof.meaning.survey import template_key
 from chalkproof.meaning.unfold import Ties
+from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import children, free_symbols, walk
 from chalkproof.terms.tree import Node, Ref
@@ -23,7 +24,8 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
     survey, definitions = reading.scope.survey, reading.definitions
     terms = [side.term for side in reading.sides if side.term]
     bodies = [definition.body for definition in definitions.values()]
-    symbols = {n: ref for n, ref in free_symbols(*terms, *bodies).items() if n not in definitions}
+    used = frozenset().union(*(side.names for side in reading.sides)) - definitions.keys()
+    symbols = {name: ref for name, ref in free_symbols(*terms, *bodies).items() if name in used}
     integrates = any(side.antiderivatives for side in reading.sides)
     first = next((side.names for side in reading.sides if side.term), frozenset())
     tied: dict[str, str] = {}
@@ -45,6 +47,8 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
             indexed.add(name)
         elif entering and name not in first and not name.endswith(")"):
             tied[name] = "it first appears in mid-chain"
+            if key in reading.scope.seen:
+                continue
             if ref.domain == "real" and not ref.args and not is_accented(name):
                 indexed |= {name} - _outside_sums(entering)
         elif is_accented(name) or key in reading.scope.spoken_for:
@@ -68,7 +72,10 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         if name in names or survey.has("variable", template_key(name))
         if not survey.has("differentiated", f"{template_key(name)}({template_key(variable)}")
     }
-    return Ties(frozenset(varying), frozenset(independent), frozenset(indexed)), tied
+    return Ties(frozenset(varying), frozenset(independent), frozenset(indexed)), {
+        name: f"{latex(symbols[name])} has no definition, and {why}: `define` it"
+        for name, why in tied.items()
+    }
 
 
 def _outside_sums(node: Node) -> set[str]:

@@ -36,6 +36,7 @@ class _Nudge:
     symbol: Ref
     entry: tuple[Term, ...]
     amount: Ref
+    spent: bool = False  # the symbol has since been set; only tied names still feel it
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class _Place:
 
     def setting(self, values: Mapping[str, Term]) -> "_Place":
         """A value that is set has had its nudges already."""
-        nudges = tuple(nudge for nudge in self.nudges if nudge.symbol.name not in values)
+        nudges = tuple(replace(n, spent=n.spent or n.symbol.name in values) for n in self.nudges)
         return replace(self, values={**self.values, **values}, nudges=nudges, done={})
 
 
@@ -139,7 +140,7 @@ class _Unfolder:
         else:
             value = self.unknown(Ref(ref.name, args, self.sized(ref.shape), ref.domain), place)
         for nudge in place.nudges:
-            if nudge.symbol.name == ref.name:
+            if nudge.symbol.name == ref.name and not nudge.spent:
                 value = t.Add((value, _increment(nudge, args, shape_of(value))))
         return value
 

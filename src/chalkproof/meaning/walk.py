@@ -14,7 +14,7 @@ from chalkproof.meaning.reading import check_directive
 from chalkproof.meaning.roles import Casting, cast
 from chalkproof.meaning.scope import Assumed, Defined, Path, Scope
 from chalkproof.meaning.survey import Survey, key_of, lasting_survey, section_survey, template_key
-from chalkproof.notation.atoms import Row, Unreadable, spell
+from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.chains import Statement, statements
 from chalkproof.notation.parser import parse
 from chalkproof.notation.vocabulary import STEP_RELATIONS
@@ -182,6 +182,8 @@ class Walk:
             chains += self.chains(found[place], before, formula)
         for chain in sorted(chains, key=lambda chain: chain.signs[0].start):
             yield Placed(entry.item, chain, entry.marked == "wrong")
+        names = {key_of(atom) for atom in atoms_in(entry.row) if atom.is_name}
+        self.scope = replace(self.scope, seen=self.scope.seen | names)
         if entry.marked == "wrong":
             self.scope = replace(self.scope, premises=outer.premises)
         if formula.display:

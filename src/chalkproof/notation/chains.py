@@ -119,6 +119,8 @@ def _pieces(atoms: list[Atom]) -> Iterator[_Piece]:
             gap, tabs = "row", 0
         elif atom.text in ("&", r"\quad"):
             gap, tabs = "wide", tabs + (atom.text == "&")
+            if piece.atoms and following and _is_relation(following):
+                continue
         elif atom.kind == "mark" and atom.text in (",", ";", "."):
             gap = "comma"
         else:

@@ -17,6 +17,7 @@ BINDERS: dict[type[Node], tuple[tuple[str, ...], tuple[str, ...]]] = {
     t.Integral: (("variable",), ("body",)),
     t.Limit: (("variable",), ("body",)),
     t.Derivative: (("variable",), ("body",)),
+    t.At: (("variable",), ("body",)),
     t.ForAll: (("variable",), ("condition",)),
 }
 
