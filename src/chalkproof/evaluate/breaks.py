@@ -4,9 +4,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
+from math import inf
+
+from flint import arb
 
 from chalkproof.evaluate.failures import NoValue
-from chalkproof.evaluate.scalars import ONE, ZERO, Scalar, divide, is_zero
+from chalkproof.evaluate.scalars import (
+    HALF,
+    ONE,
+    ZERO,
+    Scalar,
+    components,
+    divide,
+    is_zero,
+    power,
+    primal,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import BINDERS, free_names, walk
@@ -20,36 +33,48 @@ class Breaks:
     complete: bool
 
     @staticmethod
-    def solve(lines: list[tuple[Callable[[Scalar], Scalar], bool]], complete: bool) -> "Breaks":
-        """The zeros of some linear functions, each with whether it marks a jump or a corner."""
+    def solve(switches: list[tuple[Callable[[Scalar], Scalar], bool]], complete: bool) -> "Breaks":
+        """From quadratics, each with whether its zeros are jumps or corners."""
         places = []
-        for line, jumps in lines:
+        for switch, jumps in switches:
             try:
-                start = line(ZERO)
-                if not is_zero(fall := start - line(ONE)):
-                    places.append(divide(start, fall))
+                places += landmarks(switch)
             except NoValue:
                 complete = complete and not jumps
         return Breaks(places, complete)
 
 
-def is_linear(term: t.Term, name: str) -> bool:
-    """Whether the term is of the form `a·name + b`."""
+def landmarks(quadratic: Callable[[Scalar], Scalar]) -> list[Scalar]:
+    """The zeros of a polynomial of degree two at most, or its vertex if it has none."""
+    before, c, after = map(quadratic, (-ONE, ZERO, ONE))
+    a, b = (after + before) * HALF - c, (after - before) * HALF
+    if all(arb(x).contains(0) for x in components(a)):
+        return [] if is_zero(b) else [divide(-c, b)]
+    vertex = divide(-b, 2 * a)
+    spread = vertex * vertex - divide(c, a)
+    if not arb(primal(spread)) > 0:
+        return [vertex]
+    return [vertex - power(spread, HALF), vertex + power(spread, HALF)]
+
+
+def degree(term: t.Term, name: str) -> float:
+    """The degree of the term as a polynomial in one variable; infinite if it is not one."""
     if name not in free_names(term):
-        return True
+        return 0
     match term:
-        case t.Ref(own):
-            return own == name
+        case t.Ref(own) if own == name:
+            return 1
         case t.Add(parts):
-            return all(is_linear(part, name) for part in parts)
+            return max(degree(part, name) for part in parts)
+        case t.Mul(parts):
+            return sum(degree(part, name) for part in parts)
         case t.Neg(inner):
-            return is_linear(inner, name)
-        case t.Div(top, bottom):
-            return name not in free_names(bottom) and is_linear(top, name)
-        case t.Mul(factors):
-            moving = [factor for factor in factors if name in free_names(factor)]
-            return len(moving) == 1 and is_linear(moving[0], name)
-    return False
+            return degree(inner, name)
+        case t.Div(top, bottom) if name not in free_names(bottom):
+            return degree(top, name)
+        case t.Pow(base, t.TWO):
+            return 2 * degree(base, name)
+    return inf
 
 
 @lru_cache(maxsize=64)
@@ -80,7 +105,7 @@ def _switches(node: t.Node) -> Iterator[tuple[t.Term | None, bool]]:
 
 @lru_cache(maxsize=256)
 def find_breaks(variable: t.Ref, body: t.Term) -> tuple[list[tuple[t.Term, bool]], bool]:
-    """The switches that are linear in the variable, and whether they include every jump."""
+    """The switches whose zeros can be found, and whether they include every jump."""
     inner = bound_names(body)
     lines: dict[t.Term, bool] = {}
     complete = True
@@ -93,7 +118,7 @@ def find_breaks(variable: t.Ref, body: t.Term) -> tuple[list[tuple[t.Term, bool]
             if (
                 switch is not None
                 and is_scalar(switch)
-                and is_linear(switch, variable.name)
+                and degree(switch, variable.name) <= (2 if jumps else 1)
                 and not inner & free_names(switch)
             ):
                 lines[switch] = jumps or lines.get(switch, False)

@@ -321,10 +321,10 @@ def _derivative(term: t.Derivative, scope: Scope) -> Code:
 
     def derivative(run: Run) -> Value:
         rows, columns = size(run)
-        count, level, before = rows * columns, ticket(), run.meter.used
+        count, level = rows * columns, ticket()
         nudge = matrix(rows, columns, [Dual(level, ZERO, {k: ONE}) for k in range(count)])
-        value = run.under(term.variable.name, nudge, body)
-        run.meter.charge((run.meter.used - before) * (4 + count) // 6)  # duals cost more
+        with run.meter.dearer(2 + count // 6):
+            value = run.under(term.variable.name, nudge, body)
         slopes = [scalars.split(x, level)[1] for x in entries(value)]
         flat = [of_entry.get(k, ZERO) for of_entry in slopes for k in range(count)]
         if by_scalar:

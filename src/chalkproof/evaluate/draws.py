@@ -11,7 +11,17 @@ from chalkproof.evaluate.scalars import ONE, ZERO, Scalar
 
 T = TypeVar("T")
 Kind: TypeAlias = Literal[
-    "mixed", "positive", "unit", "negative", "whole", "tiny", "landmark", "edge", "far", "remote"
+    "mixed",
+    "positive",
+    "unit",
+    "negative",
+    "whole",
+    "tiny",
+    "zero",
+    "landmark",
+    "edge",
+    "far",
+    "remote",
 ]
 
 _UNIT = [fmpq(p, q) for q in (3, 4, 5, 10) for p in range(1, q) if fmpq(p, q).q == q]
@@ -147,11 +157,12 @@ def _real(law: Law, style: Style, dice: Dice) -> Scalar:
     if kind in ("edge", "far", "remote") and (kind == "edge" or width is not None):
         step = dice.pick((ZERO, ZERO, fmpq(1, 50), fmpq(1, 1000), fmpq(1, 10**6))) * (width or ONE)
         return low + step if high is None or (low is not None and dice.below(2)) else high - step
-    if law.admits(x) and (width is None or kind in ("tiny", "landmark", "whole", "unit")):
+    if law.admits(x) and (width is None or kind in ("tiny", "zero", "landmark", "whole", "unit")):
         return x
     if width is not None:
         return low + width * dice.pick(_UNIT)
-    return low + abs(x) if high is None else high - abs(x)
+    distance = abs(x) or ONE
+    return low + distance if high is None else high - distance
 
 
 def _unconstrained(style: Style, dice: Dice) -> Scalar:
@@ -165,6 +176,8 @@ def _unconstrained(style: Style, dice: Dice) -> Scalar:
             return -dice.pick(_POSITIVE)
         case "whole":
             return fmpq(1 + dice.below(7))
+        case "zero":
+            return ZERO
         case "tiny":
             return dice.pick(_TINY)
         case "landmark" if style.landmarks:

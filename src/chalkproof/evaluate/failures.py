@@ -1,5 +1,8 @@
 """Why an evaluation gives no value, and the meter that bounds its work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class NoValue(Exception):
     """The message completes the sentence "it has ..."."""
@@ -49,3 +52,13 @@ class Meter:
         if self.used + work > self.limit:
             raise OverBudget
         self.used += work
+
+    @contextmanager
+    def dearer(self, factor: int) -> Iterator[None]:
+        """Work inside counts `factor` times over."""
+        start, limit = self.used, self.limit
+        self.limit = start + (limit - start) // factor
+        try:
+            yield
+        finally:
+            self.used, self.limit = start + (self.used - start) * factor, limit

@@ -10,12 +10,23 @@ from flint import arb, ctx, fmpq
 from chalkproof.evaluate.breaks import Breaks
 from chalkproof.evaluate.failures import Doubtful, Imprecise, NoValue
 from chalkproof.evaluate.run import Run
-from chalkproof.evaluate.scalars import HALF, ZERO, Scalar, magnitude, primal, sign, widened
+from chalkproof.evaluate.scalars import (
+    HALF,
+    ZERO,
+    Scalar,
+    components,
+    is_zero,
+    magnitude,
+    primal,
+    sign,
+    widened,
+)
 
 Function = Callable[[Scalar], Scalar]
 DIVERGES = "an integral that does not converge, or too slowly to estimate"
 FINEST = 7  # the smallest step is 2⁻⁷
 REACH = 6  # nodes lie between -6 and 6, before the change of variable
+LEAST = 5  # nodes on each side before a quick estimate may stop at a negligible one
 
 
 def integrate(f: Function, low: Any, high: Any, breaks: Breaks, run: Run) -> Scalar:
@@ -79,7 +90,9 @@ def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
 
     tolerance = arb(2) ** (-44 if run.careful else -26)
     stride = 1 << (FINEST - 1)
-    total, mass, tail, ends = _first_pass(sample, stride, tolerance, 7 if run.careful else 5)
+    total, mass, tail, ends = _first_pass(
+        sample, stride, tolerance, 2 * REACH if run.careful else LEAST
+    )
     step_size = HALF
     while stride > 1:
         before = total * step_size
@@ -90,9 +103,18 @@ def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
             total, mass = total + value, mass + magnitude(value)
         change = magnitude(total * step_size - before) + tail
         fine_enough = step_size <= (fmpq(1, 32) if run.careful else fmpq(1, 8))
-        if fine_enough and change <= tolerance * mass * step_size:
+        if fine_enough and (change <= tolerance * mass * step_size or mass <= _noise(total)):
             return widened(total * step_size, change + tolerance**2 * mass)
     raise Doubtful(DIVERGES)
+
+
+def _noise(x: Scalar) -> Any:
+    return 4 * max(arb(part).rad() for part in components(x))
+
+
+def _is_noise(x: Scalar) -> bool:
+    """Whether rounding errors are all that is known of `x`."""
+    return not is_zero(x) and all(arb(part).contains(0) for part in components(x))
 
 
 def _first_pass(
@@ -106,7 +128,11 @@ def _first_pass(
         for k in count(1):
             try:
                 value = sample(direction * k * stride)
-            except Imprecise:  # too near the end, or too far out
+            except Doubtful as failure:
+                if k <= LEAST and not isinstance(failure, Imprecise):
+                    raise
+                break  # too near the end, or too far out
+            if k > LEAST and _is_noise(value):
                 break
             total, mass = total + value, mass + magnitude(value)
             sizes.append(magnitude(value))
@@ -119,6 +145,6 @@ def _first_pass(
             sizes.pop()
         tail += 2 * sizes[-1]
         ends.append(direction * len(sizes) * stride)
-    if tail > mass / 16:
+    if tail > mass / 16 + _noise(total):
         raise Doubtful(DIVERGES)
     return total, mass, tail, ends

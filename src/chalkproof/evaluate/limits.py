@@ -1,6 +1,8 @@
 """Limits and infinite series. The radius of a result is an estimate, not a bound."""
 
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +26,7 @@ from chalkproof.evaluate.scalars import (
 DIVERGES = "a series that does not converge, or too slowly to estimate"
 NO_LIMIT = "a limit that does not exist, or is reached too slowly to estimate"
 SHRINKING = fmpq(9, 10)  # what doubling the number of terms must at least do to the change
+_NOISE = fmpq(1, 10**7)  # the relative error of an estimate inside a limit
 
 
 def series(
@@ -51,7 +54,8 @@ def _tail(at: Callable[[int], Scalar], irregular: int, operator: str, run: Run) 
     tolerance = arb(2) ** (-80 if run.careful else -40)
     total = ZERO if adding else ONE
     mass, done = arb(0), 0
-    partials, peaks = [], []
+    partials, peaks, shortcuts = [], [], []
+    recent: deque[Scalar] = deque(maxlen=10)
     for doubling in range(1, 13 if run.careful else 11):
         upto, peak = irregular + (1 << doubling), arb(0)
         run.meter.charge(6 * (upto - done))
@@ -59,6 +63,7 @@ def _tail(at: Callable[[int], Scalar], irregular: int, operator: str, run: Run) 
             value = at(k) * arb(1)
             total = total + value if adding else total * value
             peak = max(peak, magnitude(value if adding else value - 1))
+            recent.append(total)
             run.meter.charge(0)
         done, mass = upto, mass + peak
         partials.append(total)
@@ -66,17 +71,29 @@ def _tail(at: Callable[[int], Scalar], irregular: int, operator: str, run: Run) 
         error = peak * upto * (ONE if adding else magnitude(total))
         if doubling >= (8 if run.careful else 5) and peak * upto <= tolerance * mass:
             return widened(total, error)
+        if doubling >= (8 if run.careful else 6):
+            # Neighbouring partial sums give away the limit of a geometric or oscillating tail.
+            shortcuts.append(_wynn(list(recent))[0])
+            if len(shortcuts) > 1 and peak < peaks[-2] * SHRINKING:
+                change = magnitude(shortcuts[-1] - shortcuts[-2])
+                if change <= tolerance * mass:
+                    return widened(shortcuts[-1], change + tolerance * mass)
     if not peaks[-1] < peaks[-2] * SHRINKING:
         raise Doubtful(DIVERGES)
     return _extrapolated(partials, DIVERGES)
 
 
 def _extrapolated(values: list[Scalar], failure: str) -> Scalar:
-    """The limit of values taken at 2, 4, 8, ..., by Wynn's epsilon algorithm."""
+    """The limit of values taken at 2, 4, 8, and so on."""
     changes = [magnitude(b - a) for a, b in pairwise(values)]
     if not all(b <= a * SHRINKING for a, b in pairwise(changes[-3:])):
         raise Doubtful(failure)
-    best, error = values[-1], changes[-1] * 10
+    return widened(*_wynn(values))
+
+
+def _wynn(values: list[Scalar]) -> tuple[Scalar, Any]:
+    """The limit of a sum of geometric sequences, and its error, by the epsilon algorithm."""
+    best, error = values[-1], magnitude(values[-1] - values[-2]) * 10
     older, column = [ZERO] * len(values), values
     try:
         for depth in range(1, len(values) - 1):
@@ -86,7 +103,7 @@ def _extrapolated(values: list[Scalar], failure: str) -> Scalar:
                 best, error = column[-1], change
     except NoValue:
         pass  # a column has converged, so the next would divide by zero
-    return widened(best, error)
+    return best, error
 
 
 def limit(f: Callable[[Scalar], Scalar], target: Any, side: int, whole: bool, run: Run) -> Scalar:
@@ -99,7 +116,7 @@ def limit(f: Callable[[Scalar], Scalar], target: Any, side: int, whole: bool, ru
         found = []
         for direction in (side,) if side else (1, -1):
             try:
-                found.append(_settled(lambda x, d=direction: f(target + d / arb(x)), False, run))
+                found.append(_approached(lambda x, d=direction: f(target + d / arb(x)), False, run))
             except Undefined:
                 continue  # the function lives on the other side only
     if not found or not arb(primal(found[0])).overlaps(arb(primal(found[-1]))):
@@ -109,17 +126,36 @@ def limit(f: Callable[[Scalar], Scalar], target: Any, side: int, whole: bool, ru
 
 
 def _towards_infinity(f: Callable[[Scalar], Scalar], whole: bool, run: Run) -> Scalar:
+    with suppress(Undefined):
+        return _approached(f, whole, run)
+    with suppress(Undefined):
+        return _approached(f, True, run)  # a sequence, such as one with a factorial
+    raise Doubtful(NO_LIMIT)
+
+
+def _approached(f: Callable[..., Scalar], whole: bool, run: Run) -> Scalar:
+    """The limit at infinity: from huge arguments if possible, else from moderate ones."""
     try:
         return _settled(f, whole, run)
-    except Undefined:
-        raise Doubtful(NO_LIMIT) from None
-    except (OverBudget, Imprecise):  # the variable counts terms, or stands in a tower of powers
-        values = [f(fmpq(1 << k)) * arb(1) for k in range(1, 12 if run.careful else 10)]
-        if not magnitude(f(fmpq((1 << len(values)) - 1)) - values[-1]) <= magnitude(
-            values[-1] - values[-2]
-        ):
-            raise Doubtful(NO_LIMIT) from None
-        return _extrapolated(values, NO_LIMIT)
+    except _Unsettled:
+        raise
+    except OverBudget:  # the variable counts terms
+        unit = ONE
+    except Doubtful:  # it ends an integral, or stands in a tower of powers
+        unit = ONE if whole else fmpq(8, 7)
+    doublings = 11 if run.careful else 9
+    values = [f(unit * 2**k) * arb(1) for k in range(1, doublings + 1)]
+    neighbour = magnitude(f(unit * 2**doublings - 1) - values[-1])
+    if not neighbour <= 2 * magnitude(values[-1] - values[-2]) + _NOISE * magnitude(values[-1]):
+        raise Doubtful(NO_LIMIT)
+    change = magnitude(values[-1] - values[-3])
+    if change <= _NOISE * magnitude(values[-1]):
+        return widened(values[-1], change)
+    return _extrapolated(values, NO_LIMIT)
+
+
+class _Unsettled(Doubtful):
+    """Values that are known well enough still differ."""
 
 
 def _settled(f: Callable[..., Scalar], whole: bool, run: Run) -> Scalar:
@@ -128,7 +164,13 @@ def _settled(f: Callable[..., Scalar], whole: bool, run: Run) -> Scalar:
     with ctx.workprec(max(ctx.prec, 8 * bits[-1])):
         run.memo.clear()  # constants are needed to more digits
         arguments = [fmpq(3 ** (n * 5 // 8) + k) for k, n in enumerate(bits)]
-        values = [f(x if whole else x + fmpq(k + 1, 7)) for k, x in enumerate(arguments)]
+        run.estimated = False
+        try:
+            values = [f(x if whole else x + fmpq(k + 1, 7)) for k, x in enumerate(arguments)]
+        finally:
+            nested, run.estimated = run.estimated, True
+        if nested:  # at such arguments, an estimate inside may miss most of its mass
+            raise Doubtful(NO_LIMIT)
         run.meter.charge(200 * len(bits))
         changes = [magnitude(b - a) for a, b in pairwise(values)]
     error = max(changes[-2:])
@@ -136,4 +178,4 @@ def _settled(f: Callable[..., Scalar], whole: bool, run: Run) -> Scalar:
         return widened(values[-1], error)
     if magnitude(arb(primal(values[-1])).rad()) * 8 > error:
         raise Imprecise(NO_LIMIT)
-    raise Doubtful(NO_LIMIT)
+    raise _Unsettled(NO_LIMIT)

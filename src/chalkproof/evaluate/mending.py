@@ -21,6 +21,7 @@ from chalkproof.terms import tree as t
 
 Change: TypeAlias = dict[Cell, Scalar]
 ROUNDS = 10
+MENDING_WORK = 30_000  # past this, another point is a better bet
 _KINDS: tuple[Kind, ...] = ("mixed", "positive", "unit", "unit", "negative", "tiny", "edge", "far")
 
 
@@ -34,6 +35,7 @@ def meet(
     """Changes cells that are not fixed. Says whether the assumptions now hold for certain."""
     if not plan.rules:
         return True
+    start = meter.used
     for attempt in range(ROUNDS):
         known, run = len(point.cells), Run(point, meter)
         try:
@@ -41,6 +43,8 @@ def meet(
         except NoValue:
             raise Unmet from None
         failing = [atom for atom in atoms if not atom.holds(run)]
+        if failing and meter.used - start > MENDING_WORK:
+            break
         if failing:
             mender = Mender(point, meter, atoms, fixed, attempt)
             if smt and attempt % 4 == 1:
@@ -84,8 +88,9 @@ class Mender:
             if admitted and atom.holds(self._run(change)):
                 self.point.set(change)
                 return
+        solve = self._roots if any(map(self._is_continuous, cells)) else self._count_up
         with suppress(NoValue, NeedsSmooth):
-            if atom.is_equation and (self._count_up(atom, cells) or self._roots(atom, cells)):
+            if atom.is_equation and solve(atom, cells):
                 return
         self._redraw(cells)
 
@@ -176,7 +181,7 @@ class Mender:
         def distance(change: Change) -> Scalar:
             return sum(map(magnitude, atom.gaps(self._run(change))), arb(0))
 
-        for cell in self._candidates([c for c in cells if not self._is_continuous(c)]):
+        for cell in self._candidates(cells):
             options = self.point.law(cell[0]).only
             if options is None:
                 options = (self.point.cells[cell],)
@@ -204,9 +209,11 @@ class Mender:
     def _likely(self, atom: Atom, cells: list[Cell], position: int) -> list[Cell]:
         """First the symbol that the equation seems to define, at the entry in question."""
         assert isinstance(atom.condition, t.Compare)
-        named = [s.name for s in (atom.condition.left, atom.condition.right) if type(s) is t.Ref]
+        sides = (atom.condition.left, atom.condition.right)
+        wholes = (side.matrix if isinstance(side, t.Entry) else side for side in sides)
+        named = [whole.name for whole in wholes if isinstance(whole, t.Ref)]
         unused = [cell for cell in self.dice.shuffled(cells) if cell not in self.point.radii]
-        return sorted(unused, key=lambda c: (c[0] not in named, c[2] + c[3] != position))[:4]
+        return sorted(unused, key=lambda c: (c[0] not in named, c[2] + c[3] != position))[:8]
 
     def _root(self, atom: Atom, position: int, cell: Cell) -> bool:
         try:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from flint import fmpq
 
-from chalkproof.evaluate.breaks import bound_names, find_breaks
+from chalkproof.evaluate.breaks import bound_names, find_breaks, landmarks
 from chalkproof.evaluate.compiler import compiled
 from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue, OverBudget
 from chalkproof.evaluate.point import Cell, Point
 from chalkproof.evaluate.run import Run
-from chalkproof.evaluate.scalars import Scalar, divide
+from chalkproof.evaluate.scalars import Scalar
 from chalkproof.evaluate.solvers import nearest
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
@@ -22,6 +22,8 @@ from chalkproof.terms.traverse import free_names, free_symbols, map_children, wa
 TOUCHING = 1e-40  # a margin that cannot be improved on
 _MOST_CORNERS = 12
 _MOST_TIES = 3
+_MOST_EXTREMES = 3
+_EXTREMES = [fmpq(10) ** n for n in (3, -3, 30, -30, 300)]
 _LINE_WORK = 10_000
 
 
@@ -39,11 +41,31 @@ def _corners(term: t.Term, witness: Point) -> Iterator[tuple[Cell, Scalar]]:
             continue
         for line, jumps in find_breaks(symbol, term)[0][: _MOST_CORNERS // 2]:
             with suppress(NoValue, NeedsSmooth, OverBudget):
-                runs = (Run(witness.copy(), Meter(_LINE_WORK), {cell: fmpq(x)}) for x in (0, 1))
-                start, then = map(compiled(line), runs)
-                root = nearest(divide(start, start - then), 10**12)
-                around = (root, root + 1, root - 1) if jumps else (root,)
-                yield from ((cell, x) for x in around if witness.admits(cell, x))
+                for place in landmarks(partial(_value_at, line, witness, cell)):
+                    root = nearest(place, 10**12)
+                    around = (root, root + 1, root - 1) if jumps else (root,)
+                    yield from ((cell, x) for x in around if witness.admits(cell, x))
+
+
+def _value_at(term: t.Term, point: Point, cell: Cell, x: Scalar) -> Scalar:
+    return compiled(term)(Run(point.copy(), Meter(_LINE_WORK), {cell: x}))
+
+
+def larger(witness: Point) -> Iterator[Point]:
+    """The witness, with one size or integer well past those that are drawn."""
+    integers = [cell for cell in witness.cells if witness.domains[cell[0]] != "real"]
+    for x in (fmpq(12), fmpq(41)):
+        for cell in integers[:_MOST_EXTREMES]:
+            if witness.admits(cell, x):
+                yield _moved(witness, cell, x)
+
+
+def extremes(witness: Point) -> Iterator[Point]:
+    """The witness, with one real moved very far out or very near zero."""
+    reals = [cell for cell in witness.cells if witness.domains[cell[0]] == "real"]
+    for x in _EXTREMES:
+        for cell in reals[:_MOST_EXTREMES]:
+            yield from (_moved(witness, cell, y) for y in (x, -x) if witness.admits(cell, y))
 
 
 def _moved(point: Point, cell: Cell, x: Scalar) -> Point:

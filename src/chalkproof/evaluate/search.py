@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import Literal
 
 from flint import ctx, fmpq
@@ -28,10 +29,11 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import children, walk
 
-POINTS = 24
+POINTS = 25
 THOROUGH = 12  # from this many points on, also look at corners and near misses
 POINT_WORK = 900_000
 CLAIM_WORK = 1_200_000
+UNMET_WORK = 300_000
 AMPLE_WORK = 60_000  # past this much, a few points are enough
 
 STYLES = (
@@ -54,6 +56,7 @@ STYLES = (
     Style("tiny", (2, 3)),
     Style("edge", (2, 2)),
     Style("remote", (1, 2)),
+    Style("zero", (1, 2)),
     Style("tiny", (1, 3), alike="all"),
     Style("far", (2, 2)),
     Style("unit", (1, 6)),
@@ -65,12 +68,16 @@ _EXTREME = ("edge", "far", "remote")  # where estimates are not to be trusted
 
 @dataclass(frozen=True)
 class Outcome:
-    """`point` is the counterexample, or a witness if the claim holds; `defined` points counted."""
+    """`point` is the counterexample, or a witness if the claim holds; `defined` points counted.
+
+    `work` is what the search cost, the same on every machine. A unit takes about a microsecond.
+    """
 
     status: Literal["holds", "fails", "undefined", "unknown"]
     reason: str = ""
     point: Point | None = None
     defined: int = 0
+    work: int = 0
 
 
 def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) -> Outcome:
@@ -85,10 +92,12 @@ def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) 
             if points >= THOROUGH and search.witness and search.witness.cells:
                 search.probe(search.witness)
         except _Refuted as refuted:
-            return Outcome("fails", point=refuted.point, defined=search.defined + 1)
+            return Outcome(
+                "fails", point=refuted.point, defined=search.defined + 1, work=search.work
+            )
         except RecursionError:
             return Outcome("unknown", "It is nested too deeply to evaluate.")
-    return search.outcome()
+    return replace(search.outcome(), work=search.work)
 
 
 class _Refuted(Exception):
@@ -109,6 +118,7 @@ class _Search:
         self.plan = plan_for(claim.assumptions)
         self.smooth: frozenset[Slot] = frozenset()
         self.work = 0
+        self.wasted = 0  # on points that did not meet the assumptions for certain
         self.defined = 0
         self.witness: Point | None = None
         self.margins: list[tuple[float, Point]] = []
@@ -154,7 +164,7 @@ class _Search:
                 return
             tried = number >= 5 and self.defined * 2 <= number
             plan = self._guarded if tried and self.undefined and number % 2 else self.plan
-            smt = tried and self.unmet * 2 > number and number % 3 == 0 and number < 24
+            smt = self.unmet >= 2 and self.unmet * 2 > number and number < len(STYLES)
             point = Point(number, style, plan.laws, self.smooth, self._fading)
             self.attempt(point, plan, smt=smt)
             if not point.cells:
@@ -173,6 +183,8 @@ class _Search:
             yield style
 
     def _has_worked_enough(self) -> bool:
+        if self.wasted > UNMET_WORK // (3 if self.defined >= 3 else 1):
+            return True
         if self.defined >= 4 and self.work > AMPLE_WORK * (4 if self.defined < 9 else 1):
             return True
         return self.work > (CLAIM_WORK // 2 if self.defined >= 2 else CLAIM_WORK)
@@ -203,18 +215,25 @@ class _Search:
         return plan_for(claim.assumptions + guards(claim.left) + guards(claim.right))
 
     def attempt(
-        self, point: Point, plan: Plan, keep: bool = False, smt: bool = False
+        self,
+        point: Point,
+        plan: Plan,
+        keep: bool = False,
+        smt: bool = False,
+        work: int = POINT_WORK,
     ) -> Comparison | None:
         """Tries one point and records what happened. With `keep`, its values stay as they are."""
-        meter = Meter(POINT_WORK)
+        meter = Meter(work)
         try:
             result = self._decide(point, plan, meter, keep, smt)
         except Unmet:
             self.unmet += 1
+            self.wasted += meter.used
         except Undefined as failure:
             self.undefined[str(failure)] += 1
         except Suspicious:
             self.suspicious = True
+            self.wasted += meter.used
         except NoValue as failure:
             self.doubts[str(failure)] += 1
         except OverBudget:
@@ -263,9 +282,13 @@ class _Search:
         if any(map(_is_estimated, self._nodes)):
             return
         limit = self.work + AMPLE_WORK // 2
-        for point in probes.corners(self.claim, witness):
+        further = () if self.claim.relation == "=" else probes.extremes(witness)
+        for point in chain(probes.corners(self.claim, witness), further):
             if self.work < limit:
                 self.attempt(point, self.plan)
+        for point in probes.larger(witness):
+            if self.work < AMPLE_WORK // 4:
+                self.attempt(point, self.plan, work=AMPLE_WORK // 20)
         if self.claim.relation == "=":
             return
         near = sorted((m for m in self.margins if m[0] > probes.TOUCHING), key=lambda m: m[0])

@@ -72,18 +72,19 @@ def root(atom: Atom, position: int, cell: Cell, point: Point, meter: Meter) -> S
     """A value of one cell at which one entry of an equation vanishes, by Newton's method."""
     x, last = arb(point.cells[cell]).mid(), None
     for _ in range(30):
+        meter.charge(30)
         run = Run(point, meter, {cell: Dual(0, x, {0: ONE})})
         gap, slopes = split(atom.gaps(run)[position], 0)
         if not slopes:
             return None
         step = arb(divide(gap, slopes[0])).mid()
         if vanishes(arb(gap), run) or abs(step) < 1e-105 * abs(x):
-            return nearest(x, 10**120)
-        if last is not None and abs(step) > 4 * last:
+            return x.fmpq()
+        if not abs(step) < 1e100 or (last is not None and abs(step) > 4 * last):
             return None
         last = abs(step)
         for _ in range(8):
-            if point.admits(cell, nearest(x - step, 10**120)):
+            if point.admits(cell, (x - step).mid().fmpq()):
                 break
             step /= 2
         x = (x - step).mid()
