@@ -113,7 +113,7 @@ EXAMPLES = {
             r"y_{nk} := \frac{\exp(z_{nk})}{\sum_{m=1}^K \exp(z_{nm})}",
             r"E := -\sum_{n=1}^N \sum_{k=1}^K t_{nk} \log y_{nk}",
         ),
-        ("w_k",),
+        ("w",),
         classified,
         lambda w, x, t: -np.sum(t * np.log(softmax(x @ w.T))),
     ),
@@ -212,10 +212,10 @@ EXAMPLES = {
     ),
     "pairs": Example(
         (),
-        (r"U := \sum_{i=1}^N \sum_{j=1}^{i} \cos(x_i - 2 x_j)",),
+        (r"U := \sum_{i=1}^N \sum_{j=1}^{i} \cos(x_i) y_j",),
         ("x_i",),
-        normal(x=4),
-        lambda x: np.tril(np.cos(x[:, None] - 2 * x)).sum(),
+        normal(x=4, y=4),
+        lambda x, y: np.cos(x) @ np.cumsum(y),
     ),
     "product": Example(
         (),
@@ -230,6 +230,20 @@ EXAMPLES = {
         ("w",),
         normal(w=3, x=(5, 3), t=5),
         lambda w, x, t: np.maximum(0, 1 - t * (x @ w)).sum() + np.abs(w).sum(),
+    ),
+    "fixed sizes": Example(
+        (r"W \in \mathbb{R}^{6 \times 20}", r"x_n \in \mathbb{R}^{20}"),
+        (r"E := \frac{1}{20} \sum_{n=1}^N \|W x_n\|^2",),
+        ("W",),
+        normal(W=(6, 20), x=(2, 20)),
+        lambda W, x: np.sum((x @ W.T) ** 2) / 20,
+    ),
+    "class labels": Example(
+        (r"W \in \mathbb{R}^{K \times D}", r"x_n \in \mathbb{R}^D", r"c_n \in \{1, \ldots, K\}"),
+        (r"z_n := W x_n", r"E := \sum_{n=1}^N (\log \sum_{m=1}^K \exp((z_n)_m) - (z_n)_{c_n})"),
+        ("W",),
+        also(normal(W=(4, 3), x=(5, 3)), c=lambda rng: rng.integers(1, 5, size=5)),
+        lambda W, x, c: -np.log(softmax(x @ W.T)[np.arange(5), c - 1]).sum(),
     ),
     "mixture": Example(
         (r"a_k > 0",),

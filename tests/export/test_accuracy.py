@@ -83,3 +83,11 @@ def test_scalar_rewrites(formula, exact, points):
 def test_zero_log_zero_is_zero():
     entropy = notes([], r"H := -a \sum_{k=1}^K p_k \log p_k").function("H", ["a"])
     assert_close(entropy(a=1, p=[0.5, 0, 0.5])[0], mpmath.log(2))
+
+
+def test_a_mixture_far_from_every_centre():
+    value, gradients = function("mixture")(x=[40], m=[0, 1], a=[0.5, 0.5])
+    near, far = mpmath.exp(-(39**2)), mpmath.exp(-(40**2))
+    assert_close(value, -mpmath.log((near + far) / 2))
+    assert_close(gradients["a"], [-2 * far / (near + far), -2 * near / (near + far)])
+    assert_close(gradients["m"], [-80 * far / (near + far), -78 * near / (near + far)])

@@ -1,4 +1,4 @@
-"""Every built-in function goes through export: none lacks code, a derivative or a meaning."""
+"""Every built-in function goes through export: the smooth ones with their derivatives."""
 
 import pytest
 
@@ -11,8 +11,7 @@ from chalkproof.terms.tree import Add, Mul, Ref, call, number
 U, N = Ref("u"), Ref("n", domain="integer")
 ARGUMENTS = {
     "root": (U, number(3)),
-    "gamma": (N,),
-    "factorial": (N,),
+    **dict.fromkeys(("gamma", "factorial", "sign", "floor", "ceil", "det"), (N,)),
     "binomial": (number(5), N),
     "delta": (N, number(2)),
 }

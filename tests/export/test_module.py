@@ -113,6 +113,7 @@ def test_the_docstring_has_the_formulas():
         (r"F := \int_0^u v^2 \, dv", "u", "closed form"),
         (r"F := \sum_{k=1}^\infty u^k", "u", "a range must end"),
         (r"F := u \sum_{i=1}^N x_i + \sum_{j=1}^M x_j", "u", "its length is unclear"),
+        ("G := u^2", "u", "no definition"),
         (r"F := \Gamma(u)", "u", "passes through gamma"),
     ],
 )

@@ -24,7 +24,7 @@ class Binding(IntEnum):
 class Code(Node):
     """`template` has a `{}` for each operand, which is bracketed if it binds less than it `needs`.
 
-    A `view` costs nothing to compute, so it gets no variable of its own.
+    A `view` costs little or nothing to compute, so it gets no variable of its own.
     """
 
     template: str
@@ -32,6 +32,11 @@ class Code(Node):
     needs: tuple[Binding, ...] = ()
     binding: Binding = Binding.ATOM
     view: bool = False
+
+    @property
+    def borrows(self) -> bool:
+        """Whether its value may share memory with another."""
+        return self.view and self.binding == Binding.ATOM
 
 
 def atom(text: str) -> Code:

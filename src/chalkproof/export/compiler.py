@@ -34,6 +34,8 @@ FUNCTIONS: dict[str, str] = {
     "logfactorial": "_each(math.lgamma, {} + 1)",
 }
 
+_LOGS = {"log": "_xlogy({}, {})", "logabs": "_xlogy({}, np.abs({}))"}  # with a weight
+
 _ON_MATRICES = {
     "inverse": "np.linalg.inv({})",
     "det": "np.linalg.det({})",
@@ -130,17 +132,15 @@ class Compiler:
             return Array(negated(positive.code), positive.axes)
         factors = x.factors_of(rest)
         for factor in factors:
-            if isinstance(factor, Op) and factor.name == "log" and any(_inputs(factor)):
+            if isinstance(factor, Op) and factor.name in _LOGS and _inputs(factor):
                 weight = x.div(expr, factor)
                 if weight.axes or any(s.symbol.domain != "size" for s in _inputs(weight)):
-                    return self._call("_xlogy({}, {})", *map(self.array, (weight, *factor.args)))
+                    return self._call(_LOGS[factor.name], *map(self.array, (weight, *factor.args)))
         ratio = coefficient.as_integer_ratio() if coefficient.denominator < 10 else (coefficient, 1)
         above, below = ([Array(_literal(Fraction(n)))] if n != 1 else [] for n in ratio)
         for base, exponent in sorted(map(x.split_power, factors), key=lambda f: len(f[0].axes)):
             array = self.array(base)
-            if abs(exponent) == Fraction(1, 2):
-                array = self._infix(array, "**", Array(atom("0.5")))
-            elif abs(exponent) != 1:
+            if abs(exponent) != 1:
                 array = self._infix(array, "**", Array(_literal(abs(exponent))))
             (above if exponent > 0 else below).append(array)
         top, bottom = (
@@ -181,6 +181,8 @@ class Compiler:
         return f"{start or ''}:{stop or ''}" if start >= 0 >= stop else None
 
     def _positions(self, name: str, index: Expr, span: Span) -> Array:
+        if isinstance(index, Axis) and index.span == span:
+            return Array(call(f"np.arange({self.size(span.length)})"), (index,))
         read = [self.names[source] for source in _inputs(index) if source.symbol.domain != "size"]
         what = read[0] if isinstance(index, Item) and read else f"an index of {name}"
         template = f'_positions("{what}", {{}}, {span.low}, {self.size(span.high)})'
@@ -207,7 +209,7 @@ class Compiler:
         if table not in self.tables:
             array = self.tables[table] = self._table(table)
             self.shapes.setdefault(array.code, array.axes)
-            if table.label and not (array.code.view and not array.code.template.startswith("-")):
+            if table.label and not array.code.borrows:
                 self.named.setdefault(array.code, table)
         return self.tables[table]
 
@@ -239,7 +241,7 @@ class Compiler:
         base, exponent = x.split_power(right[0])
         if not left and exponent == 2 and len(widest) == 1:
             left = right = [base]
-        plain = all(not isinstance(f, Op) or f.name != "log" for f in factors) and exponent > 0
+        plain = all(not isinstance(f, Op) or f.name not in _LOGS for f in factors) and exponent > 0
         if not left or not plain:
             return summed(self.array(x.mul(*factors)), axis)
         one, other = x.mul(*left), x.mul(*right)
@@ -273,7 +275,7 @@ class Compiler:
         """Σₙ δ(j, index n) gₙ with no table of deltas."""
         for factor in factors:
             match factor:
-                case Op("delta", (Axis() as onto, index)) if index.axes == (axis,):
+                case Op("delta", (index, Axis() as onto)) if index.axes == (axis,) and onto != axis:
                     rest = x.div(x.mul(*factors), factor)
                     if onto not in rest.axes:
                         others = [other for other in rest.axes if other != axis]

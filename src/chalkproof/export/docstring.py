@@ -80,12 +80,7 @@ def docstring(
 def _formulas(plan: Plan, writer: _Abridger) -> Iterator[str]:
     yield f"{latex(plan.target)} = {latex(writer.spelt_out(plan.value, {}))}"
     for gradient in plan.gradients:
-        symbol, body, _ = writer.gradient(gradient)
-        variable: t.Term = symbol
-        if isinstance(body, t.Tabulate):
-            place = zip((body.row, body.column), body.shape, strict=True)
-            variable = t.Entry(symbol, *(t.ONE if size == t.ONE else i for i, size in place))
-            body = body.body
+        variable, body, _ = writer.gradient(gradient)
         yield f"{latex(t.Partial(plan.target, variable))} = {latex(body)}"
 
 

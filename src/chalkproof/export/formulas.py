@@ -33,8 +33,8 @@ MEANINGS: dict[str, Callable[..., Term]] = {
     "logabs": lambda u: _log(call("abs", u)),
     "logcosh": lambda u: _log(call("cosh", u)),
     "logfactorial": lambda u: _log(call("factorial", u)),
-    "loggamma": lambda u: _log(call("gamma", u)),
-    "logbinomial": lambda n, k: _log(call("binomial", n, k)),
+    "loggamma": lambda u: _log(call("abs", call("gamma", u))),
+    "logbinomial": lambda n, k: _log(call("abs", call("binomial", n, k))),
 }
 
 
@@ -44,23 +44,15 @@ class Writer:
     def __init__(self, taken: Iterable[str]) -> None:
         self.taken = frozenset(taken)
 
-    def gradient(self, gradient: Gradient) -> tuple[Ref, Term, list[Condition]]:
-        """The variable, the derivative by it, and the range of each index that this leaves free."""
-        rank, symbol = gradient.variable.family_rank, gradient.variable.symbol
-        letters = self.bind(gradient.axes, {})
+    def gradient(self, gradient: Gradient) -> tuple[Term, Term, list[Condition]]:
+        """A general entry of the variable, the derivative by it, and the range of each index."""
+        variable, letters = gradient.variable, self.bind(gradient.axes, {})
         ranges: list[Condition] = []
-        for axis in gradient.axes[:rank]:
+        for axis, letter in letters.items():
             low, high = self._ends(axis)
-            ranges += [t.Compare("<=", low, letters[axis]), t.Compare("<=", letters[axis], high)]
-        if rank:
-            symbol = replace(symbol, args=tuple(letters[axis] for axis in gradient.axes[:rank]))
-        body = self.term(gradient.body, letters)
-        if symbol.shape != t.SCALAR:
-            sides = iter(gradient.axes[rank:])
-            spare = fresh(Ref("c", domain="integer"), self.taken | _names(letters))
-            row, column = (spare if n == ONE else letters[next(sides)] for n in symbol.shape)
-            body = t.Tabulate(cast(Ref, row), cast(Ref, column), symbol.shape, body)
-        return symbol, body, ranges
+            ranges += [t.Compare("<=", low, letter), t.Compare("<=", letter, high)]
+        entry = read(variable.symbol, range(variable.family_rank), list(letters.values()))
+        return entry, self.term(gradient.body, letters), ranges
 
     def term(self, expr: Expr, letters: Letters) -> Term:
         match expr:

@@ -1,5 +1,6 @@
 """Symbolic gradients in index form, from the value back to the inputs."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -28,6 +29,8 @@ def gradients(
         if isinstance(source, Table) and any(i.source in varying for i in x.items(source.body)):
             varying[source] = tuple(map(x.like, source.outer))
     shares: dict[Source, Expr] = dict.fromkeys(varying, NOUGHT)
+    bodies = [value, *(source.body for source in varying if isinstance(source, Table))]
+    readers = Counter(read for body in bodies for read in {item.source for item in x.items(body)})
 
     def send(seed: Expr, body: Expr, axes: Sequence[Axis]) -> None:
         for item in dict.fromkeys(x.items(body)):
@@ -40,7 +43,10 @@ def gradients(
     for source, axes in reversed(varying.items()):
         if isinstance(source, Table):
             adjoint = shares[source]
-            if source.label and isinstance(x.split_coefficient(adjoint)[1], Op):
+            # A rewrite may have gone behind the name, and then this is only part of its adjoint.
+            behind = {item.source for item in x.items(source.body)} & varying.keys()
+            whole = all(readers[inner] == 1 for inner in behind)
+            if source.label and whole and isinstance(x.split_coefficient(adjoint)[1], Op):
                 adjoint = x.table("entries", axes, adjoint, replace(source.label, adjoint=True))
             adjoint = x.rename(adjoint, dict(zip(axes, source.outer, strict=True)))
             send(_through(source, adjoint), source.body, source.axes)
@@ -56,7 +62,7 @@ def _gather(
         if isinstance(index, Axis) and index.span == axis.span and index not in same:
             same[index] = axis
         else:
-            share = x.mul(op("delta", axis, index), share)
+            share = x.mul(op("delta", index, axis), share)
     return x.total([axis for axis in axes if axis not in same], x.rename(share, same))
 
 
@@ -77,6 +83,7 @@ def _through(table: Table, adjoint: Expr) -> Expr:
             # g − p Σg, arranged so that nothing cancels where p is all but 1.
             scale = x.mul(*(f for f in x.factors_of(adjoint) if along[0] not in f.axes))
             own = x.div(adjoint, scale)
+            own = x.table("entries", own.axes, own) if x.terms_of(own)[1:] else own
             others = x.mul(op("exp", result), x.sub(x.total(along, own), own))
             return x.neg(x.mul(scale, x.add(x.mul(own, op("expm1", result)), others)))
     i, j = table.axes[-2:]

@@ -121,7 +121,7 @@ class Module:
             yield f"{name} = {text}{note}"
         pairs = []
         for it, (name, code), text in zip(plan.gradients, results.items(), texts, strict=True):
-            borrowed = code.view or texts.count(text) > 1
+            borrowed = code.borrows or texts.count(text) > 1
             wrapper = "float({})" if not it.axes else "{}.copy()" if borrowed else "{}"
             pairs.append(f'"{name}": {wrapper.format(text)}')
         yield from _wrapped(f"return float({total}), {{", pairs, "}")

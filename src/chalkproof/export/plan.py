@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.export.gradient import Gradient, gradients
-from chalkproof.export.lower import Lowering, family_spans
+from chalkproof.export.lower import Lowering, definitions_used, family_spans
 from chalkproof.export.stable import Stabiliser
 from chalkproof.export.tensors import Expr, Input, Span, Table, sources
 from chalkproof.notation.printer import latex
 from chalkproof.terms.claims import Model
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.tree import Ref, Term
+from chalkproof.terms.traverse import free_symbols
+from chalkproof.terms.tree import Ref, Tabulate, Term
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ class Plan:
 def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
     if not is_scalar(target):
         raise ChalkproofError(f"cannot export {latex(target)}: it is not a scalar")
-    refs = [_variable(variable) for variable in variables]
+    if isinstance(target, Ref) and target.name not in model.definitions:
+        raise ChalkproofError(f"cannot export {latex(target)}: no definition of it could be read")
+    bodies = [definition.body for definition in definitions_used(target, model.definitions)]
+    used = free_symbols(target, *bodies)
+    refs = [_family_meant(_variable(variable), used, model) for variable in variables]
     varied = {ref.name for ref in refs}
     definitions = {name: it for name, it in model.definitions.items() if name not in varied}
     lowering = Lowering(target, definitions)
@@ -65,6 +70,16 @@ def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
         [table for table in named if isinstance(table, Table) and table.label],
     )
     return replace(plan, spans={**spans, **dict.fromkeys(plan.sizes, ())})
+
+
+def _family_meant(variable: Ref, used: Mapping[str, Ref], model: Model) -> Ref:
+    """A bare `w` means the family `w_k`, where the model has no other use for that letter."""
+    definition = model.definitions.get(variable.name)
+    if variable.name in used and not (definition and isinstance(definition.body, Tabulate)):
+        return variable
+    stems = (variable.name + "_{#", variable.name + "^{(#")
+    families = [ref for name, ref in used.items() if name.startswith(stems)]
+    return families[0] if len(families) == 1 else variable
 
 
 def _variable(term: Term) -> Ref:

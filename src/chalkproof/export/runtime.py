@@ -144,8 +144,8 @@ def _binomial(n: Array, k: Array) -> Array:
 
 
 def _logbinomial(n: Array, k: Array) -> Array:
-    """log(binomial(n, k))"""
+    """log |binomial(n, k)|"""
     if np.any(n - k <= -1) or np.any(k < 0):
-        return np.log(_binomial(n, k))
+        return np.asarray(np.log(np.abs(_binomial(n, k))))
     whole, part, rest = (_each(math.lgamma, count + 1) for count in (n, k, n - k))
     return np.asarray(whole - part - rest)

@@ -100,7 +100,7 @@ def _log(u: Expr, positive: bool) -> Expr:
             return x.neg(op("softplus", x.neg(z)))
         case Op("cosh", (z,)):
             return op("logcosh", z)
-        case Op("factorial" | "gamma" | "binomial" as name, args) if positive:
+        case Op("factorial" | "gamma" | "binomial" as name, args):
             return op("log" + name, *args)
         case Op("add", terms) if None not in (found := list(map(_exponent, terms))):
             return reduce(_logaddexp, [z for z in found if z is not None])

@@ -342,7 +342,11 @@ def total(axes: Iterable[Axis], body: Expr) -> Expr:
 def _sum(axis: Axis, factors: Sequence[Expr]) -> Expr:
     if not factors:
         length = axis.span.length
-        return length.expr if length.offset >= -1 else op("max", length.expr, NOUGHT)
+        return (
+            length.expr
+            if length.offset >= (-1 if length.size else 0)
+            else op("max", length.expr, NOUGHT)
+        )
     for position, factor in enumerate(factors):
         match factor:
             case Op("delta", (Axis() as a, Axis() as b)) if a != b and a.span == b.span:

@@ -1,6 +1,6 @@
 """Runs a finished module at random points, against the evaluator on the author's own formulas."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from chalkproof import evaluate
 from chalkproof.errors import ChalkproofError
-from chalkproof.export.formulas import Writer
+from chalkproof.export.formulas import read
 from chalkproof.export.module import Module
+from chalkproof.export.plan import Plan
 from chalkproof.export.tensors import Bound, Input
 from chalkproof.meaning.unfold import unfold
 from chalkproof.notation.printer import latex
@@ -18,56 +19,66 @@ from chalkproof.terms.traverse import map_children
 
 POINTS = 3
 ATTEMPTS = 60
+ENTRIES = 6  # of each gradient, at each point
 TOLERANCE = 1e-8
 STYLES = ("signed", "fraction", "above one", "whole")
+
+Point = Mapping[Input, Any]
+Sample = tuple[Input | None, tuple[int, ...], float]  # of the value, or of a gradient at a place
 
 
 def compare(module: Module, function: Callable[..., Any]) -> None:
     """Raises unless they agree. No formula leans on an assumption, so the points need meet none."""
-    trial = _Trial(module)
+    trial = _Trial(module.plan)
+    refusal = f"cannot export {latex(module.plan.target)}"
     agreed, obstacle = 0, ""
     for attempt in range(ATTEMPTS):
         point = trial.point(attempt)
         try:
-            expected = trial.expected(point)
+            expected = list(trial.samples(point))
         except ChalkproofError as error:
             obstacle = str(error)
             continue
         arguments = {module.names[it]: point[it] for it in (*module.arrays, *module.counts)}
         with np.errstate(all="ignore"):
             value, gradients = function(**arguments)
-        subjects = ["the value", *(f"the gradient by {name}" for name in gradients)]
-        for subject, got, wanted in zip(
-            subjects, (value, *gradients.values()), expected, strict=True
-        ):
-            slack = TOLERANCE * (1e-3 + np.abs(wanted).max())
-            if np.shape(got) != wanted.shape or not np.all(np.abs(got - wanted) <= slack):
-                at = ", ".join(
-                    f"{name} = {np.asarray(it).tolist()}" for name, it in arguments.items()
-                )
+        for variable, place, wanted in expected:
+            got = np.asarray(gradients[module.names[variable]] if variable else value)
+            subject = f"the gradient by {module.names[variable]}" if variable else "the value"
+            if variable and got.shape != np.shape(point[variable]):
+                raise ChalkproofError(f"{refusal}: {subject} comes out in the wrong shape")
+            if not abs(got[place] - wanted) <= TOLERANCE * (1e-3 + abs(wanted)):
                 raise ChalkproofError(
-                    f"cannot export {latex(module.plan.target)}: at {at}, the generated code gives "
-                    f"{np.asarray(got).tolist()} for {subject}, and the model {wanted.tolist()}"
+                    f"{refusal}: at a test point the generated code gives {got[place]} for "
+                    f"{subject}, where the model has {wanted}"
                 )
         agreed += 1
         if agreed == POINTS:
             return
-    raise ChalkproofError(
-        f"cannot export {latex(module.plan.target)}: too few points were found at which to test "
-        f"the generated code ({obstacle})"
-    )
+    raise ChalkproofError(f"{refusal}: too few points were found to test the code at ({obstacle})")
 
 
 class _Trial:
-    def __init__(self, module: Module) -> None:
-        plan = self.plan = module.plan
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
         self.random = np.random.default_rng(0)
-        variables = [Writer(plan.symbols).gradient(gradient)[0] for gradient in plan.gradients]
-        self.value, *partials = (
-            self._stacked(unfold(term, plan.model.definitions))
-            for term in (plan.target, *(t.Partial(plan.target, it) for it in variables))
-        )
-        self.partials = list(zip(plan.gradients, variables, partials, strict=True))
+
+    def samples(self, point: Point) -> Iterator[Sample]:
+        plan = self.plan
+        values = {_key(source): np.asarray(value).tolist() for source, value in point.items()}
+
+        def exact(term: t.Term) -> float:
+            closed = self._stacked(unfold(term, plan.model.definitions))
+            return float(evaluate.value(closed, values))
+
+        yield None, (), exact(plan.target)
+        for gradient in plan.gradients:
+            variable = gradient.variable
+            places = list(np.ndindex(np.shape(point[variable])))
+            for place in map(places.__getitem__, self.random.permutation(len(places))[:ENTRIES]):
+                at = [t.number(k + a.span.low) for k, a in zip(place, gradient.axes, strict=True)]
+                entry = read(variable.symbol, range(variable.family_rank), at)
+                yield variable, place, exact(t.Partial(plan.target, entry))
 
     def _stacked(self, node: Any) -> Any:
         """As the evaluator takes its values: each family from 1, and each lone member by a name."""
@@ -105,20 +116,6 @@ class _Trial:
             return self.random.integers(1, 3, shape).astype(float)
         low, high = {"signed": (-1.5, 1.5), "fraction": (0.05, 0.95), "above one": (1.1, 3)}[style]
         return self.random.uniform(low, high, shape)
-
-    def expected(self, point: Mapping[Input, Any]) -> list[Any]:
-        values = {_key(source): value for source, value in point.items()}
-        results = [np.array(evaluate.value(self.value, values))]
-        for gradient, variable, partial in self.partials:
-            family = gradient.axes[: gradient.variable.family_rank]
-            shape = np.shape(point[gradient.variable])
-            members = []
-            for position in np.ndindex(shape[: len(family)]):
-                indices = zip(variable.args, position, family, strict=False)
-                at = {latex(letter): k + axis.span.low for letter, k, axis in indices}
-                members.append(evaluate.value(partial, values | at))
-            results.append(np.reshape(members, shape))
-        return results
 
 
 def _key(source: Input) -> str:
