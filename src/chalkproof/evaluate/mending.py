@@ -21,7 +21,7 @@ from chalkproof.terms import tree as t
 
 Change: TypeAlias = dict[Cell, Scalar]
 ROUNDS = 10
-MENDING_WORK = 30_000  # past this, another point is a better bet
+MENDING_WORK = 40_000  # past this, another point is a better bet
 _KINDS: tuple[Kind, ...] = ("mixed", "positive", "unit", "unit", "negative", "tiny", "edge", "far")
 
 
@@ -47,7 +47,7 @@ def meet(
             break
         if failing:
             mender = Mender(point, meter, atoms, fixed, attempt)
-            if smt and attempt % 4 == 1:
+            if smt and attempt == 1:
                 point.set(satisfy(atoms, point, meter, fixed, mender.dice))
                 continue
             for atom in sorted(failing, key=lambda atom: atom.is_equation):

@@ -27,6 +27,7 @@ _RELATIONS = {
     ">=": operator.ge,
 }
 _EFFORT = 100_000  # z3's own count of work, for each question
+_START_WORK = 15_000
 _MOST_UNKNOWNS = 12
 _HIGHEST_POWER = 6
 
@@ -35,6 +36,7 @@ def satisfy(
     atoms: list[Atom], point: Point, meter: Meter, fixed: Collection[Cell], dice: Dice
 ) -> dict[Cell, Scalar]:
     """New values that meet the polynomial atoms, keeping old ones where it can. May be empty."""
+    meter.charge(_START_WORK)
     problem = _Problem(point, meter, fixed)
     for atom in atoms:
         try:
