@@ -5,6 +5,9 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+# uv compiles nothing, so without saved bytecode each process would compile SymPy again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: handouts check test lint benchmark setup clean
 
 handouts: setup
@@ -28,7 +31,7 @@ benchmark: setup
 setup: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --inexact --compile-bytecode --python .tools/bin/python
+	$(UV) sync --frozen --inexact --python .tools/bin/python
 	touch $@
 
 # A private copy of uv, which reads the lock file.

@@ -72,11 +72,16 @@ def main() -> int:
     arguments = parser.parse_args()
     cases = [(path.name, [str(path)]) for path in arguments.documents] or default_cases()
 
+    # Without saved bytecode the yardstick is several times slower, which flatters the ratio.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Document | Check | `import sympy` | Ratio | Peak memory |\n|---|---|---|---|---|")
     met = True
     for name, case in cases:
-        megabytes = peak_megabytes(CHECK + case)  # also fills the system's file cache
+        for command in (CHECK + case, YARDSTICK):
+            seconds(command)  # saves the bytecode and fills the system's file cache
+        megabytes = peak_megabytes(CHECK + case)
         pairs = [(seconds(CHECK + case), seconds(YARDSTICK)) for _ in range(arguments.rounds)]
         check, yardstick = (statistics.median(times) for times in zip(*pairs, strict=True))
         ratio = statistics.median(ours / theirs for ours, theirs in pairs)

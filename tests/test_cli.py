@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -143,14 +144,18 @@ def test_context_files_add_up(run):
             1,
             ["notes.md:2", "contradict"],
         ),
-        ("Huge:\n\n$$9^{9^{9^9}} = 1 + 9^{9^{9^9}}$$\n", 1, ["notes.md:3", "large"]),
+        ("Huge:\n\n$$9^{9^{9^9}} = 1 + 9^{9^{9^9}}$$\n", 0, ["notes.md:3", "large"]),
     ],
     ids=["not UTF-8", "unclosed", "mistyped directive", "contradiction", "tower"],
 )
 def test_bad_input_gets_a_message_with_its_place(run, notes, status, words):
-    done = run("check", "--strict", "notes.md", notes=notes)
+    done = run("check", "notes.md", notes=notes)
     assert done.returncode == status
     assert [word for word in words if word not in done.stdout + done.stderr] == []
+
+
+def test_an_unreadable_file_is_given_no_false_place(run):
+    assert "notes.md:1" not in run("check", "notes.md", notes=b"Fine.\n\xe9").stdout
 
 
 def test_contradictory_assumptions_prove_nothing(run):
@@ -250,6 +255,13 @@ def test_each_derivation_is_proved_and_its_planted_slips_are_caught(run, name, s
     source = (DERIVATIONS / f"{name}.md").read_text(encoding="utf-8").split("\n")
     given = [s for s in file["steps"] if s["display"] and s["verdict"] == "given"]
     assert [s for s in given if ":=" not in source[s["line"] - 1]] == []
+
+
+def test_the_readme_shows_a_real_report(run):
+    readme = (DERIVATIONS.parent / "README.md").read_text(encoding="utf-8")
+    [notes] = re.findall(r"```latex\n(.*?)```", readme, re.DOTALL)
+    [shown] = re.findall(r"\$ chalkproof check notes.md\n(.*?)```", readme, re.DOTALL)
+    assert run("check", "notes.md", notes=notes).stdout == shown
 
 
 def python(*arguments, **environment):

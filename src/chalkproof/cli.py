@@ -17,7 +17,7 @@ from chalkproof.report import FORMATS, Style, details, summary
 from chalkproof.results import FileReport
 
 if TYPE_CHECKING:
-    from chalkproof.api import Notes
+    from chalkproof.notes import Notes
 
 OK, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
@@ -156,7 +156,7 @@ def _guard_outputs(sources: Sequence[Path], folder: Path, formats: Sequence[str]
 
 def _status(reports: Sequence[FileReport], paths: Sequence[Path], strict: bool = False) -> int:
     if unreadable := [str(report.path) for report in reports if report.unreadable]:
-        return _refuse(f"cannot read {', '.join(unreadable)}")
+        return _refuse(f"could not check {', '.join(unreadable)}")
     if not any(report.formulas for report in reports):
         return _refuse(f"no formula found in {', '.join(map(str, paths))}")
     return OK if all(report.passes(strict) for report in reports) else FAILED

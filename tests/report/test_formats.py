@@ -73,7 +73,7 @@ def test_the_summary_calls_nothing_else_proved(step, tally):
 
 
 def test_the_summary_says_why_steps_were_not_checked():
-    assert "    2  f is not defined\n" in show("text", [UNCHECKED, UNCHECKED])
+    assert "  notes.md:3 and 1 more: f is not defined\n" in show("text", [UNCHECKED, UNCHECKED])
 
 
 def test_strict_names_each_step_that_it_stops():

@@ -1,4 +1,4 @@
-"""A line of the source with carets under part of it, measured in a terminal's cells."""
+"""A place in the source, and its line with carets under part of it, in terminal cells."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -10,6 +10,10 @@ _NARROWEST = 40
 def printable(text: str) -> str:
     """One line with no control character, so that a document cannot drive the terminal."""
     return "".join(map(_shown, text))
+
+
+def place(path: str, cell: int | None, line: int) -> str:
+    return printable(path) + ("" if cell is None else f":cell {cell}") + f":{line}"
 
 
 def snippet(line: str, column: int, length: int, width: int) -> tuple[str, str]:

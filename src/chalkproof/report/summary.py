@@ -1,9 +1,9 @@
 """The closing lines of a report: what was decided, and what was not."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from chalkproof.report.snippet import printable
+from chalkproof.report.snippet import place, printable
 from chalkproof.report.style import Style
 from chalkproof.results import FileReport, Step, Verdict
 
@@ -28,10 +28,8 @@ def summary(reports: Sequence[FileReport], style: Style) -> str:
     files = _count(sum(not report.unreadable for report in reports), "file")
     lines = [f"{_count(len(steps), 'step')} in {files}{': ' if tally else ''}{', '.join(tally)}."]
 
-    reasons = Counter(step.reason for step in steps if step.verdict == "unchecked")
-    if reasons and not (style.verbose or style.strict):
-        lines.append("Commonest reasons for an unchecked step (--verbose lists every step):")
-        lines += [f"{n:>5}  {printable(why)}" for why, n in reasons.most_common(_REASONS_SHOWN)]
+    if not (style.verbose or style.strict):
+        lines += _unchecked(reports)
 
     severities = Counter(finding.severity for report in reports for finding in report.findings)
     outcome = [style.paint(_count(n, kind), kind) for kind, n in sorted(severities.items())]
@@ -44,6 +42,21 @@ def summary(reports: Sequence[FileReport], style: Style) -> str:
 def undecided(step: Step) -> bool:
     """Whether the step fails a strict check with no finding to say so."""
     return step.verdict in ("tested", "unchecked") and not step.deliberate
+
+
+def _unchecked(reports: Sequence[FileReport]) -> Iterator[str]:
+    """The commonest reasons, each at the first step that has it."""
+    places: dict[str, list[str]] = {}
+    for report in reports:
+        for step in report.steps:
+            if step.verdict == "unchecked":
+                where = place(str(report.path), step.cell, step.line)
+                places.setdefault(step.reason, []).append(where)
+    if places:
+        yield "Commonest reasons for an unchecked step (--verbose lists every step):"
+    for reason in sorted(places, key=lambda reason: -len(places[reason]))[:_REASONS_SHOWN]:
+        first, *others = places[reason]
+        yield f"  {first}{f' and {len(others)} more' if others else ''}: {printable(reason)}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from chalkproof.report.snippet import printable, snippet
+from chalkproof.report.snippet import place, printable, snippet
 from chalkproof.report.style import Style
 from chalkproof.report.summary import summary, undecided
 from chalkproof.results import FileReport, Finding, Step
@@ -23,8 +23,8 @@ def details(report: FileReport, style: Style) -> str:
 
 
 def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
-    place = _place(str(report.path), step.cell, step.line)
-    yield f"{place}: {style.paint(step.verdict, step.verdict)}: {printable(step.reason)}"
+    where = place(str(report.path), step.cell, step.line)
+    yield f"{where}: {style.paint(step.verdict, step.verdict)}: {printable(step.reason)}"
     if step.reading:
         yield f"  read as: {printable(step.reading)}"
     else:
@@ -39,8 +39,10 @@ def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
 def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> Iterator[str]:
     heading = style.paint(f": {printable(finding.message)}", "heading")
     yield style.paint(f"{label}[{finding.code}]", label) + heading
-    place = _place(finding.origin or str(report.path), finding.cell, finding.mark_line)
-    yield f"  {style.paint('-->', 'gutter')} {place}:{finding.column}"
+    if report.unreadable:  # the message has the place, which may be in a context or macro file
+        return
+    where = place(finding.origin or str(report.path), finding.cell, finding.mark_line)
+    yield f"  {style.paint('-->', 'gutter')} {where}:{finding.column}"
     if finding.source_line:
         gutter = f"{finding.mark_line:>3} | "
         text, carets = snippet(
@@ -58,7 +60,3 @@ def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> 
 
 def _advice(directive: str, style: Style) -> str:
     return f"  {style.paint('add the directive:', 'fix')} {printable(directive)}"
-
-
-def _place(path: str, cell: int | None, line: int) -> str:
-    return printable(path) + ("" if cell is None else f":cell {cell}") + f":{line}"
