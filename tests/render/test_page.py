@@ -67,6 +67,11 @@ def test_rows(latex, expected):
     assert rows(chain) == expected
 
 
+def test_steps_in_the_text_are_set_out_in_the_closing_note():
+    [chain] = only(Chain, page_of("We know that $1 < 2 < 3$.").closing)
+    assert rows(chain) == [("1", "<2<3", "proved")]
+
+
 def test_a_system_stays_whole():
     system = r"\left\{\begin{aligned}x+y&=1\\x-y&=0\end{aligned}\right."
     [chain] = page_of(f"$$\n{system}\n$$\n").blocks
@@ -83,7 +88,7 @@ def test_only_a_proof_is_shown_as_one(verdict):
     page = page_of(f"{SQUARE}\nAlso $a + a = 2a$.", verdict=verdict, reason="the cause")
     chains = only(Chain, page.blocks + page.closing)
     assert [row[2:] for chain in chains for row in rows(chain)] == [(verdict,), (verdict,)]
-    assert page.blocks[1].content[2].status == verdict
+    assert page.blocks[1].content[3].status == verdict
     assert "0 of 2" in words(page.closing)
     [listed] = only(Items, page.closing)
     assert [words(entry).endswith("the cause") for entry in listed.entries] == [True, True]

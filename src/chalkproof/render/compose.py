@@ -137,7 +137,8 @@ class _Setter:
         shown = dict.fromkeys(status(step) for step in judged.steps)
         # A proof gets no sign here, where it would crowd the text: the closing note lists it.
         signs: list[Inline] = [Badge(s) for s in shown if s not in ("proved", "given")]
-        return (judged.inline(), *signs)
+        # The brackets keep a sign from being read as part of the formula.
+        return (judged.inline(), Text(" ["), *signs, Text("]")) if signs else (judged.inline(),)
 
     def _blocks(self, key: int) -> Iterator[Block]:
         self.placed.add(key)

@@ -10,8 +10,8 @@ JAPANESE_WORDS = {
     "not checked": "未確認",
     "find the slip": "誤りを探そう",
     "The slips, as Chalkproof found them": "Chalkproof が見つけた誤り",
-    "Formula ({number}).": "式 ({number})",
-    "Formula ({number}), step {step}.": "式 ({number}) の {step} 段目",
+    "Formula ({number}).": "式 ({number})：",
+    "Formula ({number}), step {step}.": "式 ({number}) の {step} 段目：",
     "At {values}, the left side is {left} and the right side is {right}.": (
         "{values} のとき、左辺は {left}、右辺は {right} になります。"
     ),

@@ -75,7 +75,7 @@ def width(latex: str) -> int:
 
 
 def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
-    """One line for each step, but givens that the author wrote side by side stay together."""
+    """A line for each step, but givens on one line stay together, as do like steps in the text."""
     tokens = list(_tokens(latex))
     top = [token for token in tokens if token.depth == 0]
     spans = [(_start(step), step.layout.right[1]) for step in steps]
@@ -84,8 +84,9 @@ def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
     free = set() if any(token.text in SWITCHES for token in top) else {t.start for t in top}
     for previous, step in pairwise(steps):
         gap = range(previous.layout.sign[1], _start(step) + 1)
+        alike = (previous.verdict, previous.reason) == (step.verdict, step.reason)
         givens = previous.verdict == step.verdict == "given"
-        together = givens and not any(at in gap for at in breaks)
+        together = (givens or (alike and not step.display)) and not any(at in gap for at in breaks)
         if _start(step) in free and not together and not any(at in gap for at in cuts):
             cuts.add(_start(step))
 
