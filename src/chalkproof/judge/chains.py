@@ -24,6 +24,8 @@ from chalkproof.terms.traverse import free_names, walk
 
 OVER_BUDGET = "it took too long, or the process that was judging it stopped"
 NOT_AN_IDENTITY = "not an identity; if it is a premise, `assume` it"
+_UNSTATED = "this holds only under a condition that is not stated"
+_RESTATED = "it differs from the earlier definition; if it is a new one, write `:=`"
 _MESSAGES = {
     "wrong-step": "this line does not follow from the one before",
     "never-defined": "the two sides are never both defined",
@@ -98,7 +100,7 @@ class _Judge:
         left, right = self.sides[link.left], self.sides[link.right]
         remarks = list(ruling.remarks)
         opens = link.right == 1 and not self.chain.carried
-        for brace in dict.fromkeys((*left.invisible * opens, *right.invisible)):
+        for brace in dict.fromkeys((*(left.invisible if opens else ()), *right.invisible)):
             message = r"these braces group the terms but are not printed: write \{ and \}"
             remarks.append(Remark("warning", "invisible-braces", message, (brace.start, brace.end)))
         reading = (
@@ -135,7 +137,7 @@ class _Judge:
                 posed = self.assessor.pose(self.assessor.main, whole)
                 if not posed.rounded and not any(decimals_in(s.row) for s in self.sides):
                     self.unbroken = link.right
-                    advice = excuses.usual_condition(self.assessor, whole, posed.claim) or ""
+                    advice = excuses.condition_for(posed.claim) or ""
                     message = "this line agrees with the chain's first only where the lines between are defined"
                     return _conditional(link, message, advice)
         return Ruling(found.verdict, found.reason, link.left)
@@ -165,7 +167,7 @@ class _Judge:
                 "it follows from the relation before; the converse was not shown",
                 link.left,
             )
-        if advice := excuses.usual_condition(self.assessor, link, converse):
+        if advice := excuses.condition_for(converse):
             return _conditional(link, message + ", unless more is assumed", advice)
         values = Counterexample(
             describe(converse, back.point), *show_apart(converse.left, converse.right, back.point)
@@ -186,38 +188,34 @@ class _Judge:
         if firm := next((doubt for doubt in doubts if doubt.firm), None):
             return quiet or Ruling("unchecked", firm.reason, link.left)
         if role.kind == "restatement":
-            doubts.insert(
-                0, Doubt("it differs from the earlier definition; if it is a new one, write `:=`")
-            )
+            doubts.insert(0, Doubt(_RESTATED))
+        if not quiet and (base := excuses.other_log_base(self.assessor, link)):
+            return _conditional(link, _UNSTATED, base, found)
+        plain = not doubts and not quiet and not (soft and self.is_bound(link))
+        if plain and (advice := excuses.usual_condition(found)):
+            return _conditional(link, _UNSTATED, advice, found)
         if soft:
             doubts.insert(0, Doubt(NOT_AN_IDENTITY))
-        if not quiet and found.posed and found.point and not (soft and self.is_bound(link)):
-            if advice := excuses.usual_condition(self.assessor, link, found.posed.claim):
-                if not doubts or doubts == [Doubt(NOT_AN_IDENTITY)] or advice.startswith("log"):
-                    return _conditional(
-                        link, "this holds only under a condition that is not stated", advice, found
-                    )
-                return Ruling(
-                    "unchecked", f"it holds if you add `{advice}`", link.left, advice=advice
-                )
         surrounded = self.neighbours_agree(link)
-        places = (
-            [link.right] if surrounded or link.left in self.confirmed else [link.right, link.left]
-        )
-        places = [p for p in places if self.chain.sides[p] and not (p == 0 and self.chain.carried)]
-        if self.next_holds(link) and not surrounded:
-            places.reverse()
+        places = self.suspects(link, surrounded)
         telling = bool(doubts) and not surrounded
-        mended = (
-            repair(self.assessor, link, found, places, telling)
-            if not telling or self.may_tell(link, soft)
-            else None
-        )
+        mended = None
+        if not telling or self.may_tell(link, soft):
+            mended = repair(self.assessor, link, found, places, telling)
         if telling and not mended:
             return quiet or Ruling("unchecked", doubts[0].reason, link.left)
+        if not plain and (advice := excuses.usual_condition(found)):
+            return quiet or Ruling("unchecked", _UNSTATED, link.left, advice=advice)
         if mended is None or mended.side != link.left:
             self.last_good = link.left
-        return self.refuted(link, found, mended, anchored=len(places) == 1 or self.next_holds(link))
+        return self.refuted(link, found, mended, len(places) == 1 or self.next_holds(link))
+
+    def suspects(self, link: Link, surrounded: bool) -> list[int]:
+        """The sides that may hold the slip, the likelier first."""
+        places = [link.right]
+        if not surrounded and link.left not in self.confirmed:
+            places.insert(0 if self.next_holds(link) else 1, link.left)
+        return [p for p in places if self.chain.sides[p] and not (p == 0 and self.chain.carried)]
 
     def excused(self, link: Link, found: Assessment, doubts: list[Doubt]) -> Ruling | None:
         """Whether another reading, a rounding or a premise stated elsewhere makes it true."""
@@ -306,13 +304,10 @@ class _Judge:
     def may_tell(self, link: Link, lone: bool) -> bool:
         """Whether an edit that mends the step could be evidence, and not an accident."""
         left, right = self.sides[link.left], self.sides[link.right]
-        new = {name for name in right.names - left.names if name in self.assessor.main.tied}
-        if lone:
-            return (
-                _unknowns(left) == _unknowns(right)
-                and min(len(spell(s.row)) for s in (left, right)) > 4
-            )
-        return len(new) <= 1
+        if link.sign not in ("=", r"\approx", r"\equiv", r"\propto"):
+            return self.chain.display
+        long_enough = min(len(spell(side.row)) for side in (left, right)) > 4
+        return not lone or (_unknowns(left) == _unknowns(right) and long_enough)
 
     def neighbours_agree(self, link: Link) -> bool:
         across = self.link(link.left, link.right + 1)

@@ -41,7 +41,7 @@ def decide(claim: Claim) -> Decision:
         freely = replace(claim, assumptions=())
         if sample(freely).status == "holds" and (method := prove.prove(freely)):
             return Decision("proved", method)
-    return Decision("unchecked", outcome.reason)
+    return Decision("unchecked", outcome.reason[:1].lower() + outcome.reason[1:].rstrip("."))
 
 
 def contradictory(conditions: tuple[Condition, ...]) -> bool:

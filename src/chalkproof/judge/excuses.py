@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from chalkproof.evaluate import examine
 from chalkproof.judge.assess import Assessment, Assessor, Link
-from chalkproof.judge.decide import sample
+from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.scope import Assumed
@@ -19,6 +19,7 @@ from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref
 
 MAX_PREMISES_TRIED = 6
+AMPLE_POINTS = 15  # a few points may all be of size 1, where much is true by accident
 
 
 @dataclass(frozen=True)
@@ -29,22 +30,30 @@ class Usual:
     directive: str
 
 
-def holds_with(claim: Claim, conditions: tuple[Condition, ...]) -> bool:
-    wider = replace(claim, assumptions=(*claim.assumptions, *conditions))
-    return examine(wider, points=3).status == "holds" and sample(wider).status == "holds"
+def other_log_base(assessor: Assessor, link: Link) -> str | None:
+    """The directive under which the step holds, if it is one that sets the base of logarithms."""
+    chain = assessor.chain
+    for base in ("2", "10") if assessor.main.resolver.plain_logs else ():
+        other = Assessor(replace(chain, scope=replace(chain.scope, log_base=parse(base))))
+        if other.status(other.main, link) == "holds":
+            return f"log-base {base}"
+    return None
 
 
-def usual_condition(assessor: Assessor, link: Link, claim: Claim) -> str | None:
+def usual_condition(failure: Assessment) -> str | None:
+    return condition_for(failure.posed.claim) if failure.posed and failure.point else None
+
+
+def condition_for(claim: Claim) -> str | None:
     """The directive under which the claim holds, if a usual one does it."""
-    if assessor.main.resolver.plain_logs:
-        for base in ("2", "10"):
-            chain = assessor.chain
-            other = Assessor(replace(chain, scope=replace(chain.scope, log_base=parse(base))))
-            if other.status(other.main, link) == "holds":
-                return f"log-base {base}"
     for usual in _usual_conditions(claim):
-        if holds_with(claim, usual.conditions):
-            return usual.directive
+        wider = replace(claim, assumptions=(*claim.assumptions, *usual.conditions))
+        if (
+            examine(wider, points=2).status == "holds"
+            and (found := sample(wider)).status == "holds"
+        ):
+            if found.defined >= AMPLE_POINTS or decide(wider).verdict == "proved":
+                return usual.directive
     return None
 
 

@@ -16,6 +16,7 @@ from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, size_of, walk
+from chalkproof.terms.tree import UNNAMED_SIZE
 
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 150_000
@@ -66,17 +67,31 @@ def _candidates(
     sites = {place: _site(assessor, link, place) for place in places}
     if not telling and (edit := _computed(assessor, link, failure)):
         yield link.right, edit
-    left, right = (assessor.main.sides[place] for place in (link.left, link.right))
-    strangers = {
-        template_key(name) for name in right.names - left.names if name in assessor.main.tied
-    }
-    marks = [atom.start for atom in atoms_in(right.row) if telling and key_of(atom) in strangers]
+    strangers = _strangers(assessor, failure) if telling else set()
+    if len(strangers) > 1:
+        return
+    keys = set(map(template_key, strangers))
     for family in edits.TELLING if telling else edits.ALL:
         for place, site in sites.items():
-            for edit in family(site):
-                # A name from nowhere is either the slip, or has a meaning that we do not know.
-                if not marks or place == link.left or edit.start <= marks[0] < edit.end:
+            marks = [
+                a.start for a in atoms_in(site.row) if a.kind == "letter" and key_of(a) in keys
+            ]
+            for edit in family(site) if marks or not keys else ():
+                if not keys or edit.start <= marks[0] < edit.end:
                     yield place, edit
+
+
+def _strangers(assessor: Assessor, failure: Assessment) -> set[str]:
+    """The unknowns that only one side has. Either such a name is the slip, or it has a meaning."""
+    if failure.posed is None:
+        return set()
+    reading = assessor.main
+    written = frozenset().union(*(side.names for side in reading.sides))
+    left, right = map(free_names, failure.posed.shown)
+    odd = {name for name in left ^ right if name not in written or name.endswith(")")}
+    return {n for n in odd if not n.startswith(UNNAMED_SIZE)} | (
+        (left ^ right) & reading.tied.keys()
+    )
 
 
 def _site(assessor: Assessor, link: Link, place: int) -> Site:

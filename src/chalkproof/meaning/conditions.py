@@ -110,7 +110,7 @@ def _membership(r: Resolver, term: Term, members: Row) -> list[Condition]:
     if len(ends) != 2 or atom.text[0] not in "([":
         raise Unreadable(f"the set {spell(members)} is not understood")
     low, high = (calculus.bound(r, end) for end in ends)
-    found: list[Condition] = [
+    found = [
         t.Compare("<" if atom.text[0] == "(" else "<=", low, term),
         t.Compare("<" if atom.text[-1] == ")" else "<=", term, high),
     ]

@@ -42,9 +42,9 @@ def index_bounds(sides: Sequence[Term], assumptions: Sequence[Condition]) -> lis
     bounds: list[Condition] = []
     for node in (inner for side in sides for inner in walk(side)):
         if isinstance(node, t.Entry):
-            for index, size in zip((node.row, node.column), shape_of(node.matrix), strict=True):
-                if isinstance(index, Ref) and index.name in free and not index.args:
-                    bounds += within(index, ONE, size)
+            for place, size in zip((node.row, node.column), shape_of(node.matrix), strict=True):
+                if isinstance(place, Ref) and place.name in free and not place.args:
+                    bounds += within(place, ONE, size)
     uses = [use for side in sides for use in _uses(side) if use[1].name in free]
     for axis, index in sorted(uses, key=lambda use: use[0][0] == "delta"):
         ranges = [within(index, *limits) for limits in summed.get(axis, ())]

@@ -69,8 +69,8 @@ def _term(term: Node) -> str:
             base = _term(matrix) if plain else _bracket(matrix)
             return _indices(f"{base}_{{{','.join(map(_term, place))}}}")
         case t.Matrix(rows):
-            body = r" \\ ".join(" & ".join(map(_term, row)) for row in rows)
-            return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+            grid = r" \\ ".join(" & ".join(map(_term, row)) for row in rows)
+            return rf"\begin{{pmatrix}} {grid} \end{{pmatrix}}"
         case t.Identity(Ref(name)) if name.startswith(UNNAMED_SIZE):
             return "I"
         case t.Identity(size):

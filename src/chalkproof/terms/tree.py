@@ -6,36 +6,46 @@ shape and domain, so a term means the same wherever it stands.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from threading import Lock
 from typing import Any, Literal, TypeAlias, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
 
 Domain: TypeAlias = Literal["real", "integer", "size"]
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
-class Node:
-    """A term or a condition. Equal by structure, with its hash computed once."""
+_ALIVE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_LOCK = Lock()
+
+
+class _Shared(type):
+    """Makes equal nodes one object, so that comparing them costs nothing."""
+
+    def __call__(cls, *args: Any, **named: Any) -> Any:
+        if not named and (known := _ALIVE.get((cls, args))) is not None:
+            return known
+        fresh = super().__call__(*args, **named)
+        parts = tuple([getattr(fresh, name) for name in fresh.__match_args__])
+        vars(fresh).update(_parts=parts, _hash=hash((cls.__name__, parts)))
+        with _LOCK:
+            return _ALIVE.setdefault((cls, parts), fresh)
+
+
+class Node(metaclass=_Shared):
+    """A term or a condition. Two that have the same structure are the same object."""
 
     __match_args__: tuple[str, ...] = ()
+    _parts: tuple[Any, ...]
+    _hash: int
 
     def parts(self) -> tuple[Any, ...]:
-        return tuple([self.__dict__[name] for name in self.__match_args__])
+        return self._parts
 
     def __hash__(self) -> int:
-        known: int | None = self.__dict__.get("_hash")
-        if known is None:
-            known = self.__dict__["_hash"] = hash((type(self).__name__, self.parts()))
-        return known
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, type(self))
-            and hash(self) == hash(other)
-            and self.parts() == other.parts()
-        )
+        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The remembered hash is valid in this process only.
-        return type(self), self.parts()
+        return type(self), self._parts
 
 
 class Term(Node):

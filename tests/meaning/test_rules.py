@@ -1,0 +1,183 @@
+"""Each row is a small document, and the verdicts of its steps in order."""
+
+import pytest
+from support import report, verdicts
+
+VECTORS = r"assume u, v \in \mathbb{R}^d"
+SQUARE = r"assume P, Q \in \mathbb{R}^{d \times d}"
+
+DOMAINS = [
+    ("proved", r"\log(uv) = \log u + \log v"),
+    ("refuted", r"\frac{d}{dx} \sqrt{-1 - x^2} = \log x"),
+    ("conditional", r"assume s \in \{0, 1\}", r"c = \frac{c (1 - s)}{1 - s}"),
+    ("proved conditional", r"\sqrt{u^2} = \sqrt{u} \sqrt{u} = u"),
+    ("conditional", r"\sqrt{4 u^2} = 2u"),
+    ("conditional", VECTORS, SQUARE, r"\nabla_u (u^\top P u) = 2 P u"),
+    ("conditional", r"\log 32 = 5"),
+    ("proved", "log-base 2", r"\log 32 = 5"),
+]
+DEFINITIONS = [
+    ("given proved", "q = 3u", "q^2 = 9u^2"),
+    ("given refuted", "q := 3u", "q = 2u + u^2"),
+    ("given given proved", "q := 3u", "q := 4u", "q - u = 3u"),
+    ("given given given unchecked", "q := 3u", "r := 2q", "q := 4u", "r + u = 9u + 0"),
+    ("given given proved", "q = 3u", "!# Next", "q = \\sin v", r"q^2 + \cos^2 v = 1"),
+    ("proved given", r"2q = 6u", "!where $q = 3u$."),
+    ("given proved unchecked", "!Take $u = 2$:", "u^3 = 8", "!In general,", "u^3 = 8 + u - u"),
+    ("given proved", "速さ = 2u", "速さ^2 = 4u^2"),
+    ("given", r"\theta_{k+1} = \theta_k - \eta g_k"),
+    ("given", r"w \leftarrow w - \eta g"),
+    ("given proved", "F(a, b) := a - 3b", "F(b, a) = b - 3a"),
+    ("given proved", r"G(p) := \sum_{k=1}^K p_k^2", r"G(2r) = 4 G(r)"),
+]
+CLAIMS = [
+    ("unchecked", "u^2 + v = 7"),
+    ("given", "!Suppose that $u^2 + v = 7$."),
+    ("refuted", "(u - v)^2 = u^2 + 2uv + v^2"),
+    ("refuted", r"3 \times 7 = 22"),
+    ("proved given", r"\frac{d}{du} (u^2 - 4u) = 2u - 4 = 0"),
+    ("given given proved", r"\begin{cases} u > v \\ v > 0 \end{cases}", "u^2 > v^2"),
+    (
+        "given given proved",
+        r"R = \prod_{i=1}^m p(s_i | r) = \prod_{i=1}^m r^{s_i}",
+        r"\log R = \log(r) \sum_{i=1}^m s_i",
+    ),
+    ("unchecked", r"\sum_x f(x) = f(x_1) + f(x_2)"),
+    ("unchecked proved", r"3u + 6 = 9 \Rightarrow u = 1"),
+    ("unchecked refuted", r"3u + 6 = 9 \Rightarrow u = 5"),
+    ("unchecked proved", r"3u + 6v = 9 \iff u = 3 - 2v"),
+    ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),
+    ("given refuted", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-x}"),
+]
+TIED_NAMES = [
+    ("unchecked", r"\frac{\partial q}{\partial u} = 2u"),
+    ("unchecked", r"\frac{\partial q}{\partial u} + 1 = 1"),
+    ("proved", r"\frac{\partial q^2}{\partial u} = 2 q \frac{\partial q}{\partial u}"),
+    ("unchecked", r"\sum_{i=1}^n \text{cost} = n \cdot \text{cost}"),
+    ("proved unchecked", r"(u + 1)^2 = u^2 + 2u + 1 = 3\rho"),
+    ("refuted proved", r"2(u + v) = 2u + 2\rho = v + u + v + u"),
+]
+ASSUMPTIONS = [
+    ("proved", "assume 0 < f(x) < 1", r"\log f(a) < 0"),
+    ("unchecked", "assume f(x_1) > 0", r"f(x_2) > 0"),
+    ("proved", SQUARE, "assume P is symmetric", r"(PQ)^\top = Q^\top P"),
+    ("proved", SQUARE, "assume Q is orthogonal", r"Q^{-1} = Q^\top"),
+    ("proved", SQUARE, VECTORS, "assume P is positive definite", r"u^\top P u \ge 0"),
+    ("proved unchecked", "assume u > 2", "u^2 > 4", "reset", "u^2 > 4"),
+    ("unchecked", "assume u > 2", "assume u < 1", "u + u = 2u"),
+]
+DERIVATIVES = [
+    (
+        "given given proved proved",
+        "q := u^3",
+        "R := q^2 + u",
+        r"\frac{\partial R}{\partial q} = 2q",
+        r"\frac{\partial R}{\partial u} = 6u^5 + 1",
+    ),
+    ("proved", r"\partial_u \sin(uv) = v \cos(uv)"),
+    ("proved", r"\frac{\partial^2}{\partial u \partial v} u^2 v^3 = 6 u v^2"),
+    ("proved", r"\frac{\partial}{\partial s^2} \log s^2 = \frac{1}{s^2}"),
+    ("proved", r"\left. \frac{d}{du} u^3 \right|_{u=2} = 12"),
+    ("given proved", r"g(z) := z^4", r"g''(2u) = 48 u^2"),
+    ("given proved", r"g(a, b) := a b^2", r"\frac{\partial g}{\partial b}(b, a) = 2ab"),
+    ("proved", VECTORS, SQUARE, r"\nabla_u^2 (u^\top P u) = P + P^\top"),
+    ("proved", r"\int 3u^2 \, du = u^3 + C"),
+    ("refuted", r"\int 3u^2 \, du = 3u^3 + C"),
+    ("proved proved", r"\int_1^2 2u \, du = \left[ u^2 \right]_1^2 = 3"),
+]
+SHAPES = [
+    ("proved", VECTORS, r"u^\top v = \sum_i u_i v_i"),
+    ("proved", r"\mathbf{a}^\top \mathbf{b} = \sum_{i=1}^m a_i b_i"),
+    ("unchecked", r"A^\top B = B^\top A + 0"),
+    ("unchecked", r"a^\top b = b a^\top"),
+    ("refuted", VECTORS, r"u^\top v = v u^\top"),
+    ("unchecked", "!For matrices,", "AB - BA = 0"),
+    ("proved", SQUARE, r"(PQ)_{ij} = \sum_k P_{ik} Q_{kj}"),
+    ("proved", r"\sum_{k=1}^m \delta_{kj} a_k = a_j"),
+    ("proved", r"\sum_{k=1}^0 a_k = 0"),
+]
+DECIMALS = [
+    ("proved", r"\sqrt{2} \approx 1.41"),
+    ("refuted", r"\sqrt{2} \approx 1.42"),
+    ("refuted", r"\sqrt{2} = 1.410"),
+    ("proved proved", r"\frac{1}{3} + \frac{1}{7} = 0.333 + 0.143 = 0.476"),
+    ("refuted", r"4 + 0.5 \times 30 = 20"),
+    ("unchecked", r"\sin u \approx u"),
+]
+READINGS = [
+    ("proved", r"\log 3u = \log 3 + \log u"),
+    ("unchecked", r"4u/2v = 2uv"),
+    ("unchecked", r"4u/2v = \frac{2u}{v}"),
+    ("proved", r"c (u + 1)^2 = c (u^2 + 2u + 1)"),
+    ("unchecked", r"f(u + v) = f(u) + f(v)"),
+    ("unchecked", r"d(uv) = u \, dv"),
+    ("conditional", r"\sum_{i=1}^m a_i + b_i = \sum_{i=1}^m (b_i + a_i)"),
+    ("unchecked unchecked", r"u \unknown v = u = \frac{"),
+]
+CASES = (
+    DOMAINS
+    + DEFINITIONS
+    + CLAIMS
+    + TIED_NAMES
+    + ASSUMPTIONS
+    + DERIVATIVES
+    + SHAPES
+    + DECIMALS
+    + READINGS
+)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: " | ".join(case[1:]))
+def test_verdicts(case):
+    assert verdicts(*case[1:]) == case[0]
+
+
+def test_invisible_braces_group_and_draw_a_warning():
+    found = report("3 - {u + v} = 3 - u - v")
+    assert [step.verdict for step in found.steps] == ["proved"]
+    assert [finding.code for finding in found.findings] == ["invisible-braces"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "advice"),
+    [
+        ([r"\log 32 = 5"], "log-base 2"),
+        ([r"\sqrt{4 u^2} = 2u"], "assume u > 0"),
+        ([VECTORS, SQUARE, r"\nabla_u (u^\top P u) = 2 P u"], r"assume P = P^\top"),
+        ([r"\sum_{i=1}^m (c + 1) r_i = c + \sum_{i=1}^m r_i"], r"assume \sum_{k=1}^m r_k = 1"),
+    ],
+)
+def test_the_advice_of_a_conditional_step_settles_it(parts, advice):
+    [step] = report(*parts).steps
+    assert (step.verdict, step.advice) == ("conditional", advice)
+    assert verdicts(*parts[:-1], advice, parts[-1]) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("parts", "code", "words"),
+    [
+        (["!<!-- chalk: asume u > 0 -->", "u = u"], "bad-directive", "did you mean `assume`"),
+        (["assume u", "u = u"], "bad-directive", "takes a relation"),
+        ([r"assume u > \frob", "u = u"], "bad-directive", r"\frob"),
+        (["define u + v = 1", "u = u"], "bad-directive", "takes a name"),
+        (["log-base 1", "u = u"], "bad-directive", "positive"),
+        (["u = u", "wrong"], "bad-directive", "no formula follows"),
+        (["assume u > 2", "assume u < 1", "u = u"], "contradiction", "u > 2; u < 1"),
+        (["wrong", "u + u = 2u"], "missing-slip", "no slip"),
+        (
+            [r"assume P \in \mathbb{R}^{m \times d}", VECTORS, "P u + v = v + P u"],
+            "shape-mismatch",
+            "m × 1 and d × 1",
+        ),
+    ],
+)
+def test_errors(parts, code, words):
+    [error] = report(*parts).errors
+    assert error.code == code
+    assert words in error.message
+
+
+def test_a_deliberate_slip_passes_a_strict_check_and_a_skipped_formula_is_not_read():
+    found = report("wrong", "2 + 2 = 5", "skip", "2 + 2 = 6")
+    assert found.passes(strict=True)
+    assert [finding.fix.text for finding in found.expected] == ["4"]
