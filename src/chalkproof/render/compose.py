@@ -138,7 +138,7 @@ class _Setter:
         # A proof gets no sign here, where it would crowd the text: the closing note lists it.
         signs: list[Inline] = [Badge(s) for s in shown if s not in ("proved", "given")]
         # The brackets keep a sign from being read as part of the formula.
-        return (judged.inline(), Text(" ["), *signs, Text("]")) if signs else (judged.inline(),)
+        return (judged.inline(), Text(" ("), *signs, Text(")")) if signs else (judged.inline(),)
 
     def _blocks(self, key: int) -> Iterator[Block]:
         self.placed.add(key)

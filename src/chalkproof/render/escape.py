@@ -71,8 +71,9 @@ def typst_text(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]<>#|~&]|!$|^[-+=]", r"\\\g<0>", text)
+    text = re.sub(r"[\\`*_<>#|~&]|!$|^[-+=]", r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)
+    text = text.replace("[", "&#91;").replace("]", "&#93;")  # `\[` opens a display in MathJax
     return text.replace("$", "<span>$</span>")  # GitHub pairs dollar signs even when escaped
 
 
