@@ -40,6 +40,7 @@ RESULTS = [
     ("intercept", "E w_j", r"2 \sum_{n=1}^N (y_n - t_n) x_{nj}"),
     ("ridge in sums", "E w", r"X^\top (X w - t) + \lambda w"),
     ("ridge in matrices", "E w", r"X^\top (X w - t) + \lambda w"),
+    ("ridge in matrices", "E w w", r"X^\top X + \lambda I_D"),
     ("residuals", "E w", r"-2 X^\top r"),
     ("lasso", "E w", r"2 X^\top (X w - t) + \lambda \operatorname{sign}(w)"),
     ("poisson", "E w", r"-\sum_{n=1}^N (t_n - \mu_n) x_n"),
@@ -108,7 +109,6 @@ def test_every_line_is_proved_and_the_last_is_the_usual_form(model, names, resul
     ("model", "names", "result"),
     [
         ("logistic", "E w w", r"\sum_{n=1}^N y_n (1 - y_n) x_n x_n^\top"),
-        ("ridge in matrices", "E w w", r"X^\top X + \lambda I_D"),
         ("factorisation", "E V", r"-2 (R - U V^\top)^\top U + 2 \lambda V"),
     ],
 )
@@ -132,7 +132,9 @@ def test_the_chain_rule_goes_through_the_named_quantities():
     assert blocks[3].lines[-1] == Line("y_n (1 - y_n) x_n", "definition")
 
 
-@pytest.mark.parametrize(("model", "names"), [("logistic", "E w"), ("softmax", "L z_j")])
+@pytest.mark.parametrize(
+    ("model", "names"), [("logistic", "E w"), ("softmax", "L z_j"), ("gaussian", r"J \mu")]
+)
 def test_more_detail_is_more_lines_to_the_same_result(model, names):
     levels = [derived(MODELS[model], names, detail) for detail in ("brief", "normal", "full")]
     brief, normal, full = (sum(len(block.lines) for block in level.blocks) for level in levels)

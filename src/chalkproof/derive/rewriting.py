@@ -1,14 +1,14 @@
 """Named rules, the steps that they take, and which of those steps a reader is shown."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
 from chalkproof.derive.build import everywhere
 from chalkproof.derive.scope import Scope, cannot_derive
-from chalkproof.terms.traverse import size_of
-from chalkproof.terms.tree import Term
+from chalkproof.terms.traverse import size_of, walk
+from chalkproof.terms.tree import Entry, Partial, Ref, Term
 
 Detail: TypeAlias = Literal["brief", "normal", "full"]
 Rewrite: TypeAlias = Callable[[Term, Scope], Term | None]
@@ -104,11 +104,19 @@ class Chain:
         lines: list[Step] = []
         for step in self.steps:
             merged = _merge(lines[-1], step, detail) if lines else None
+            if lines and not merged and self._would_tie_a_name(lines[-1].term):
+                merged = replace(lines[-1], term=step.term)
             if merged:
                 lines[-1] = merged
             else:
                 lines.append(step)
         return lines
+
+    def _would_tie_a_name(self, term: Term) -> bool:
+        """Once ∂b/∂w is written, an undefined b is read as an unknown function everywhere."""
+        bodies = (node.body for node in walk(term) if isinstance(node, Partial))
+        names = (body.matrix if isinstance(body, Entry) else body for body in bodies)
+        return any(isinstance(name, Ref) and not self.scope.is_defined(name) for name in names)
 
 
 def _apply(rule: Rule, scope: Scope, term: Term) -> Term | None:
