@@ -18,15 +18,15 @@ def judge(workers):
 
 
 def test_a_worker_that_dies_costs_one_step(monkeypatch):
-    workers, load, killed = pool.Workers(1), pool.pickle.load, []
+    workers, load, heard = pool.Workers(1), pool.pickle.load, []
 
     def load_then_kill(stream):
-        message = load(stream)
-        if message == ("step", 1) and not killed:
-            killed.extend(workers.processes)
-            killed[0].kill()
+        if heard[-1:] == [("step", 1)] and heard.count(("step", 1)) == 1:
+            heard.append("killed")
+            next(iter(workers.processes)).kill()
             raise EOFError
-        return message
+        heard.append(load(stream))
+        return heard[-1]
 
     monkeypatch.setattr(
         pool, "pickle", SimpleNamespace(**vars(pool.pickle) | {"load": load_then_kill})

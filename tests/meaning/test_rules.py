@@ -21,7 +21,7 @@ DEFINITIONS = [
     ("given refuted", "q := 3u", "q = 2u + u^2"),
     ("given given proved", "q := 3u", "q := 4u", "q - u = 3u"),
     ("given given given unchecked", "q := 3u", "r := 2q", "q := 4u", "r + u = 9u + 0"),
-    ("given given proved", "q = 3u", "!# Next", "q = \\sin v", r"q^2 + \cos^2 v = 1"),
+    ("given given proved", "!# First", "q = 3u", "!# Next", "q = \\sin v", r"q^2 + \cos^2 v = 1"),
     ("proved given", r"2q = 6u", "!where $q = 3u$."),
     ("given proved unchecked", "!Take $u = 2$:", "u^3 = 8", "!In general,", "u^3 = 8 + u - u"),
     ("given proved", "速さ = 2u", "速さ^2 = 4u^2"),

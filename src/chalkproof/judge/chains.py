@@ -92,6 +92,8 @@ class _Judge:
             ruling = Ruling("given", role.reason, step)
         if role.kind == "restatement" and role.reason and ruling.verdict == "unchecked":
             ruling = Ruling("given", role.reason, step)
+        if ruling.verdict in ("refuted", "conditional") and not found.holds:
+            self.last_good = link.left
         if not found.holds or link.sign != "=" or link.left != step:
             self.unbroken = link.right
         return self.annotated(ruling, link, found)
@@ -206,8 +208,6 @@ class _Judge:
             return quiet or Ruling("unchecked", doubts[0].reason, link.left)
         if not plain and (advice := excuses.usual_condition(found)):
             return quiet or Ruling("unchecked", _UNSTATED, link.left, advice=advice)
-        if mended is None or mended.side != link.left:
-            self.last_good = link.left
         return self.refuted(link, found, mended, len(places) == 1 or self.next_holds(link))
 
     def suspects(self, link: Link, surrounded: bool) -> list[int]:
@@ -285,7 +285,9 @@ class _Judge:
         definitions = self.chain.scope.definitions
         if any(name in definitions for side in sides for name in side.names):
             return False
-        if found.code == "shape-mismatch" or any(has_derivative(side.row) for side in sides):
+        if found.code == "shape-mismatch" or any(
+            has_derivative(side.row) or side.antiderivatives for side in sides
+        ):
             return False
         assumed = [
             n for c in (found.posed.claim.assumptions if found.posed else ()) for n in walk(c)

@@ -304,5 +304,6 @@ def _transplants(site: Site) -> Iterator[Edit]:
 Family = Callable[[Site], Iterator[Edit]]
 
 # Edits so small that one which makes a step provable is itself evidence of a slip.
-TELLING: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _symbols, _factors, _shapes)
-ALL: tuple[Family, ...] = (*TELLING, _terms, _wrappers, _transplants)
+TELLING: tuple[Family, ...] = (_indices, _signs, _numbers, _shapes, _powers, _symbols, _factors)
+DROPPED: tuple[Family, ...] = (_terms,)
+LARGER: tuple[Family, ...] = (_wrappers, _transplants)

@@ -33,7 +33,9 @@ class Usual:
 def other_log_base(assessor: Assessor, link: Link) -> str | None:
     """The directive under which the step holds, if it is one that sets the base of logarithms."""
     chain = assessor.chain
-    for base in ("2", "10") if assessor.main.resolver.plain_logs else ():
+    for base in (
+        ("2", "10") if assessor.main.resolver.plain_logs and link.sign in ("=", r"\approx") else ()
+    ):
         other = Assessor(replace(chain, scope=replace(chain.scope, log_base=parse(base))))
         if other.status(other.main, link) == "holds":
             return f"log-base {base}"

@@ -71,14 +71,18 @@ def _candidates(
     if len(strangers) > 1:
         return
     keys = set(map(template_key, strangers))
-    for family in edits.TELLING if telling else edits.ALL:
+    rounds = [edits.TELLING, edits.DROPPED, edits.LARGER]
+    if link.right in places[:1]:  # a term dropped here is likelier than any slip in the line before
+        rounds[:2] = [edits.TELLING + edits.DROPPED]
+    for families in [edits.TELLING] if telling else rounds:
         for place, site in sites.items():
             marks = [
                 a.start for a in atoms_in(site.row) if a.kind == "letter" and key_of(a) in keys
             ]
-            for edit in family(site) if marks or not keys else ():
-                if not keys or edit.start <= marks[0] < edit.end:
-                    yield place, edit
+            for family in families if marks or not keys else ():
+                for edit in family(site):
+                    if not keys or edit.start <= marks[0] < edit.end:
+                        yield place, edit
 
 
 def _strangers(assessor: Assessor, failure: Assessment) -> set[str]:

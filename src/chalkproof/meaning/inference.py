@@ -65,12 +65,14 @@ class Inference:
     def set_rank(self, name: str, rank: Rank) -> None:
         if not self.frozen and self.ranks.get(name) != rank:
             self.ranks[name] = rank
+            self.sizes.clear()
             raise Restart
 
     def narrow(self, name: str, domain: Domain) -> None:
         known = self.domains.get(name, "real")
         if not self.frozen and _NARROWNESS.index(domain) > _NARROWNESS.index(known):
             self.domains[name] = domain
+            self.sizes.clear()  # they may hold the name with its old domain
             self.changed = True
 
     def note(self, found: set[str], name: str) -> None:

@@ -100,6 +100,12 @@ class Resolver:
             atom = replace(atom, text=text)
         if atom.sub is None:
             return name_of(atom, self.is_index)
+        member = name_of(
+            atom,
+            lambda s: self.is_index(s) or (s.islower() and len(s) == 1 and not self.is_value(s)),
+        )
+        if member.lower and member.template in self.scope.definitions:
+            return member
         whole = any(map(self.is_present, self.parents(text, capitals=True)))
         if whole and all(
             len(inner.text) == 1 and inner.text != "T" for inner in atoms_in(atom.sub)

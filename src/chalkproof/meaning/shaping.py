@@ -63,6 +63,8 @@ class Shaper:
                     yield from self.candidates(inner)
             case t.Neg(inner) | t.Div(inner) | t.Reduce("sum", body=inner):
                 yield from self.candidates(inner)
+            case t.Call(_, (Ref(name),)) if name + "_{#}" in self.r.scope.definitions:
+                yield from self.candidates(term.args[0])
             case t.Pow(inner, t.Neg(t.Num(1))):
                 yield from filter(is_capital, self.candidates(inner))
 
