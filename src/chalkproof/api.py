@@ -36,8 +36,11 @@ def check(
     from concurrent.futures import ThreadPoolExecutor
 
     from chalkproof.judge.workers import shared_workers
+    from chalkproof.read import read_text
 
     context, macros = list(context), list(macros)
+
+    read_text("", "empty.txt", context, macros)  # a fault in these files is no document's
 
     def report(path: Path) -> FileReport:
         try:

@@ -16,6 +16,7 @@ from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.unfold import unfold
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.parser import parse
+from chalkproof.notation.printer import natural_as_ln
 from chalkproof.read import expand_text
 from chalkproof.results import FileReport
 from chalkproof.terms.claims import Model
@@ -148,7 +149,8 @@ class Notes:
         from chalkproof.derive import derive
 
         model, [term] = self._read(scope, target)
-        return derive(term, model, detail, self._language)
+        derivation = derive(term, model, detail, self._language)
+        return derivation.rewritten(natural_as_ln) if scope.log_base else derivation
 
     @cached_property
     def _language(self) -> "Language":

@@ -95,6 +95,14 @@ SHAPES = [
     ("proved", SQUARE, r"(PQ)_{ij} = \sum_k P_{ik} Q_{kj}"),
     ("proved", r"\sum_{k=1}^m \delta_{kj} a_k = a_j"),
     ("proved", r"\sum_{k=1}^0 a_k = 0"),
+    (
+        "given given proved",
+        VECTORS,
+        "q := 2u",
+        r"R := v^\top q",
+        r"\frac{\partial R}{\partial q_i} = v_i",
+    ),
+    ("given proved", VECTORS, r"q_k := u_k^2", r"v^\top \log q = \sum_i v_i \log(u_i^2)"),
 ]
 DECIMALS = [
     ("proved", r"\sqrt{2} \approx 1.41"),

@@ -16,7 +16,7 @@ from chalkproof.meaning.roles import has_derivative
 from chalkproof.meaning.scope import Assumed
 from chalkproof.meaning.steps import decimals_in, rounding_error
 from chalkproof.notation.atoms import Unreadable, spell
-from chalkproof.notation.printer import latex
+from chalkproof.notation.printer import latex, natural_as_ln
 from chalkproof.results import Counterexample
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
@@ -114,6 +114,11 @@ class _Judge:
         main, scope = self.assessor.main, self.chain.scope
         texts = [entry.text for entry in scope.assumptions if used & set(main.assumed(entry))]
         texts += [entry.text for entry in self.assessor.antecedent]
+        declared = (d for key, d in scope.declarations.items() if key in left.names | right.names)
+        texts[:0] = dict.fromkeys(d.text for d in declared if d.firm and d.sizes)
+        if scope.log_base:
+            reading = natural_as_ln(reading)
+            texts += [rf"\log = \log_{{{spell(scope.log_base)}}}"] * (r"\log" in reading)
         return replace(
             ruling,
             reading=reading,
@@ -333,6 +338,8 @@ class _Judge:
         message = _MESSAGES.get(found.code) or f"the shapes do not fit: {found.reason}"
         if found.code == "wrong-step" and link.sign not in ("=", r"\approx", r"\equiv"):
             message = "this relation does not hold"
+        elif found.code == "wrong-step" and link.right == 1 and not self.chain.carried:
+            message = "the two sides are not equal"
         values = None
         if found.posed and found.point:
             values = Counterexample(

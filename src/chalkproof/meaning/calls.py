@@ -88,6 +88,8 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
     is_operator = atom.kind != "letter" or name.stem.startswith((r"\mathbb", r"\mathrm"))
     if (is_operator and name.stem != r"\mathrm{e}") or len(arguments_of(inside).rows) > 1:
         return not (is_transpose(name.power) or r.is_known(name.template))
+    if bracket.sub and not any(k.startswith(name.template + "(") for k in r.scope.definitions):
+        return False
     if bracket.text != "( )":
         return name.stem in ("E", "V") and key not in r.values
     if is_transpose(name.power) or any(key_of(a) == key and a.is_name for a in _values(inside)):

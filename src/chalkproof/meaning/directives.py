@@ -91,13 +91,14 @@ def declare(scope: Scope, statement: Statement, firm: bool, section: Path = ()) 
         return scope
     sizes, domain = found
     declarations = dict(scope.declarations)
+    text = spell(joined(statement.sides, statement.signs))
     for item in split(statement.sides[0], ","):
         key = _key(scope, item)
         if not key or (key in declarations and declarations[key].firm and not firm):
             continue
         is_entry = item[0].sub is not None or len(item) > 1
         if sizes or not is_entry or domain != "real":
-            declarations[key] = Declared(sizes, domain, firm, section)
+            declarations[key] = Declared(sizes, domain, firm, text, section)
     return replace(scope, declarations=declarations)
 
 

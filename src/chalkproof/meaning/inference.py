@@ -73,7 +73,7 @@ class Inference:
         if not self.frozen and _NARROWNESS.index(domain) > _NARROWNESS.index(known):
             self.domains[name] = domain
             self.sizes.clear()  # they may hold the name with its old domain
-            self.changed = True
+            raise Restart
 
     def note(self, found: set[str], name: str) -> None:
         if not self.frozen and name not in found:

@@ -146,7 +146,7 @@ class Resolver:
     def rank(self, name: str) -> Rank | None:
         if declared := self.scope.declarations.get(name):
             return (None, "vector", "matrix")[len(declared.sizes)]
-        if definition := self.definitions.get(name):
+        if name in self.scope.definitions and (definition := self.definition(name)):
             shape = shape_of(definition.head)
             return None if shape == SCALAR else "vector" if ONE in shape else "matrix"
         if known := self.inference.ranks.get(name):

@@ -45,6 +45,7 @@ class Declared:
     sizes: tuple[Row, ...]  # none for a scalar, one for a vector, two for a matrix
     domain: Domain
     firm: bool
+    text: str
     section: Path = ()
 
 

@@ -181,6 +181,8 @@ class Walk:
             before = next((s for s in reversed(found[:place]) if s.link != "if"), None)
             chains += self.chains(found[place], before, formula)
         for chain in sorted(chains, key=lambda chain: chain.signs[0].start):
+            if entry.marked == "wrong" and Role("lone") in chain.roles:
+                chain = replace(chain, roles=(CLAIM,))
             yield Placed(entry.item, chain, entry.marked == "wrong")
         names = {key_of(atom) for atom in atoms_in(entry.row) if atom.is_name}
         self.scope = replace(self.scope, seen=self.scope.seen | names)

@@ -31,6 +31,11 @@ def latex(node: Node) -> str:
     return _SCRIPTED.sub(lambda found: found[0][0] + found[1], text)
 
 
+def natural_as_ln(text: str) -> str:
+    r"""For a document in which a plain `\log` has another base."""
+    return re.sub(r"\\log(?![_a-zA-Z])", r"\\ln", text)
+
+
 def fill(name: str, arguments: list[str]) -> str:
     """A symbol's name with its arguments in place."""
     first, *rest = name.split("#")
@@ -57,6 +62,8 @@ def _term(term: Node) -> str:
             return "-" + _summand(inner)
         case t.Mul(factors):
             return _product(factors)
+        case t.Div(t.Call("log") as above, t.Call("log", (t.Num() as base,))):
+            return rf"\log_{{{_term(base)}}}" + _term(above).removeprefix(r"\log")
         case t.Div(top, bottom):
             return rf"\frac{{{_term(top)}}}{{{_term(bottom)}}}"
         case t.Pow(base, exponent):
@@ -191,8 +198,10 @@ def _product(factors: tuple[Term, ...]) -> str:
             piece = _term(factor)
         else:
             piece = _bracket(factor)
-        if not last and isinstance(factor, t.Call) and _is_bare_log(factor):
-            piece = r"\log" + _bracket(factor.args[0])
+        if not last and piece.startswith(r"\log"):
+            logarithm = factor.numerator if isinstance(factor, t.Div) else factor
+            if isinstance(logarithm, t.Call) and _is_bare_log(logarithm):
+                piece = piece.partition(" ")[0] + _bracket(logarithm.args[0])
         text += (_joint(factors[place - 1], factor, piece) if place else "") + piece
     return text
 
@@ -232,6 +241,8 @@ def _call(function: str, args: tuple[Term, ...]) -> str:
             return r" \odot ".join(_term(a) if _is_closed(a) else _bracket(a) for a in args)
         case "log" if _is_bare_log(t.Call(function, args)):
             return r"\log " + texts[0]
+    if function == "norm" and ONE not in shape_of(args[0]):
+        return _fence(texts[0], *_FENCES[function]) + "_F"
     if function in _FENCES:
         return _fence(texts[0], *_FENCES[function])
     head = _HEADS.get(function) or rf"\operatorname{{{FUNCTIONS[function].spellings[0]}}}"
