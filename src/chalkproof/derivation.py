@@ -1,5 +1,6 @@
 """Generated steps, as LaTeX in the author's notation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -24,3 +25,11 @@ class Block:
 @dataclass(frozen=True)
 class Derivation:
     blocks: tuple[Block, ...]
+
+    def rewritten(self, change: Callable[[str], str]) -> "Derivation":
+        """With `change` applied to all its LaTeX."""
+        blocks = []
+        for block in self.blocks:
+            lines = tuple(Line(change(line.right), line.rule) for line in block.lines)
+            blocks.append(Block(change(block.lead), change(block.left), lines, block.defines))
+        return Derivation(tuple(blocks))
