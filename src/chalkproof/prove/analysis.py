@@ -27,8 +27,13 @@ def integral_of(lower: "Lowering", term: t.Integral) -> Poly:
         return -lower(t.Integral(term.variable, term.high, term.low, term.body))
     scope, x = lower.scope, fresh("real")
     low, high = (None if is_infinite(end) else lower(end) for end in (term.low, term.high))
-    body = lower.under(between(scope, x, low, high), {term.variable.name: x.poly})(term.body)
+    inner = between(scope, x, low, high)
+    body = lower.under(inner, {term.variable.name: x.poly})(term.body)
     result = integral(scope, x, low, high, body)
+    forward = low is None or high is None or scope.evident(Is(high - low, f.POSITIVE))
+    if forward and any(factor.kind == "integral" for factor in result.atoms()):
+        signs = inner.signs(body)
+        scope.learn(Is(result, f.plus(signs, signs) | NULL))
     if low is None or high is None or scope.evident(Is(high - low, NONZERO)):
         return result
     return everywhere(scope, result)

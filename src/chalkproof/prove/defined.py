@@ -94,12 +94,21 @@ def _conditions(part: Node, beside: Condition | None) -> list[Condition]:
             return _of_branches(branches, beside)
         case t.Derivative(variable, body):
             origin = {variable.name: zeros(variable.shape)}
-            return list(conditions(substitute(body, origin)))
+            inside = [c for need in conditions(body) if (c := _off_the_edge(need, variable))]
+            return [*conditions(substitute(body, origin)), *inside]
         case t.Integral(variable, low, high, body) if is_infinite(low) or is_infinite(high):
             return [c for c in conditions(body) if variable.name not in free_names(c)]
         case t.Ref() | t.Matrix() | t.Compare() | t.OneOf() | t.AllOf() | t.Definite():
             return [c for child in children(part) for c in conditions(child)]
     return []
+
+
+def _off_the_edge(need: Condition, nudge: t.Ref) -> Condition | None:
+    """A body that needs x ≥ 0 has no derivative by x at 0."""
+    match need:
+        case t.Compare(">=", t.Add((x, amount)), bound) if amount == nudge and bound == ZERO:
+            return None if nudge.name in free_names(x) else compare(x, ">")
+    return None
 
 
 def _excuse(factors: tuple[Term, ...], place: int, beside: Condition | None) -> Condition | None:

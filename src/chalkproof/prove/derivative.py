@@ -202,14 +202,16 @@ class _Rules:
                 mul(self.of(exponent), call("log", base)),
                 t.Div(mul(exponent, self.of(base)), base) if self.varies(base) else ZERO,
             )
-            return provided(mul(t.Pow(base, exponent), rate), compare(base, ">"))
+            at_zero = [all_of(compare(base, "="), compare(exponent, ">"))] * (not self.varies(base))
+            return provided(mul(t.Pow(base, exponent), rate), any_of(compare(base, ">"), *at_zero))
         if value == 0:
             return ZERO
         lowered = minus(exponent, ONE) if value is None else t.number(value - 1)
         result = mul(exponent, t.Pow(base, lowered), self.of(base))
         if value is not None and (value >= 1 or value < 0):
             return result
-        return provided(result, any_of(compare(base, "!="), compare(exponent, ">=", ONE)))
+        mild = compare(exponent, ">=", ONE), compare(exponent, "=")
+        return provided(result, any_of(compare(base, "!="), *mild))
 
     def _matrix_power(self, term: t.Pow) -> Term:
         count = t.rational(term.exponent)

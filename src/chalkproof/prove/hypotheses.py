@@ -125,7 +125,7 @@ def assume(lower: Lowering, condition: Condition) -> None:
         for variables, guard, body in _facts(lower.under(scope), condition, (), ()):
             if not variables:
                 assume_formula(scope, body)
-            elif not scope.blank.evident(body):
+            elif not scope.given(guard).evident(body):
                 scope.universals.append(Universal(variables, guard, body))
                 scope.forget_signs()
 

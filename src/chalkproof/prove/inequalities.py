@@ -102,6 +102,7 @@ def _of_sums(scope: Scope, goal: Poly, signs: int) -> str | None:
 
 
 def _sum_facts(spans: list[sum_lemmas.Range], goal: Poly) -> Iterator[tuple[str, list[Formula]]]:
+    yield names.SQUARES, [x for span in spans for x in sum_lemmas.squares(span)]
     yield names.JENSEN, [x for span in spans for x in sum_lemmas.jensen(span, goal)]
     yield names.CAUCHY_SCHWARZ, [x for span in spans for x in sum_lemmas.cauchy_schwarz(span)]
     bounds = (sum_lemmas.single_terms, sum_lemmas.below_maxima)

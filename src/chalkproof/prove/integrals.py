@@ -7,6 +7,7 @@ only one. As with series, it stands for a fixed linear extension of integration 
 from contextlib import suppress
 
 from chalkproof.prove import formula as f
+from chalkproof.prove.derivative import PARTIAL
 from chalkproof.prove.elementary import absolute_power, log, power
 from chalkproof.prove.elimination import preimage
 from chalkproof.prove.formula import NEGATIVE, NONZERO, POSITIVE
@@ -28,7 +29,7 @@ from chalkproof.prove.poly import (
     without,
 )
 from chalkproof.prove.rational import invert
-from chalkproof.prove.rebuild import BINDERS, Substitution, at, bind, builds, unbind
+from chalkproof.prove.rebuild import BINDERS, Substitution, at, bind, builds, symbol, unbind
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.slopes import slope, smoothness
 from chalkproof.prove.special import arcsin, arctan, erf, gamma, polygamma
@@ -53,8 +54,12 @@ def integral(scope: Scope, x: Atom, low: End, high: End, body: Poly) -> Poly:
     if (pieces := _piecewise(scope, x, low, high, body)) is not None:
         return pieces
     result, rest = ZERO, ZERO
-    for monomial, outer in by_dependence(body, x.bit).items():
-        moment = _moment(scope, x, low, high, monomial)
+    terms = by_dependence(body, x.bit)
+    for monomial, outer in terms.items():
+        converges = len(terms) == 1 and scope.shows(outer, NONZERO)
+        moment = _moment(scope, x, low, high, monomial, converges)
+        if moment is None:
+            moment = _of_derivative(scope, x, low, high, monomial)
         result += ZERO if moment is None else moment * outer
         rest += single(monomial) * outer if moment is None else ZERO
     parts = by_dependence(apart(inner, rest, x.bit), x.bit)
@@ -83,7 +88,18 @@ def _piecewise(scope: Scope, x: Atom, low: End, high: End, body: Poly) -> Poly |
     return None
 
 
-def _moment(scope: Scope, x: Atom, low: End, high: End, monomial: Monomial) -> Poly | None:
+def _of_derivative(scope: Scope, x: Atom, low: End, high: End, monomial: Monomial) -> Poly | None:
+    """The fundamental theorem, for the derivative of an unknown function of x alone."""
+    factor = single(monomial).lone
+    if low is None or high is None or not factor or factor.args != (x.poly,):
+        return None
+    name, mark, _ = factor.label.rpartition(PARTIAL)
+    return symbol("ref", [high], name) - symbol("ref", [low], name) if mark else None
+
+
+def _moment(
+    scope: Scope, x: Atom, low: End, high: End, monomial: Monomial, converges: bool
+) -> Poly | None:
     """Euler's integrals: x^(a-1) times e^(-bx) from 0 to ∞, or times (1 - x)^(b-1) from 0 to 1."""
     if low != ZERO or high not in (ONE, None):
         return None
@@ -103,6 +119,8 @@ def _moment(scope: Scope, x: Atom, low: End, high: End, monomial: Monomial) -> P
     a = parts.pop(next(iter(near.terms)), ZERO) + 1
     other = parts.pop(next(iter((x.poly if high is None else far).terms)), ZERO)
     b = -other if high is None else other + 1
+    if converges and not parts:
+        scope.learn(f.Both((f.Is(a, POSITIVE), f.Is(b, POSITIVE))))
     if parts or not scope.shows(a, POSITIVE) or not scope.shows(b, POSITIVE):
         return None
     if high is None:

@@ -8,15 +8,20 @@ from typing import TypeVar
 from chalkproof.prove import names
 from chalkproof.prove.lower import Reading
 from chalkproof.prove.search import is_contradictory, search, setting, try_universals
-from chalkproof.prove.strategies import by_induction, by_multiplying
+from chalkproof.prove.strategies import by_cauchy_schwarz, by_induction, by_multiplying
 from chalkproof.prove.work import OverBudget, Stuck, workspace
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.tree import Condition, Term
 
-BUDGET = 600_000
+BUDGET = 400_000
 
 # In order. Each has a budget of its own, and gives the name of what closed the claim.
-_METHODS: tuple[Callable[[Claim], str | None], ...] = (search, by_multiplying, by_induction)
+_METHODS: tuple[Callable[[Claim], str | None], ...] = (
+    search,
+    by_multiplying,
+    by_cauchy_schwarz,
+    by_induction,
+)
 
 T = TypeVar("T")
 

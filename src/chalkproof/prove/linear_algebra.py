@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from chalkproof.prove.build import mul
 from chalkproof.prove.elementary import delta, power
-from chalkproof.prove.formula import NONNEGATIVE, Is
+from chalkproof.prove.formula import NONNEGATIVE, NONZERO, Is
 from chalkproof.prove.matrices import (
     Square,
     cofactor,
@@ -126,4 +126,10 @@ def determinant_of(lower: "Lowering", matrix: Term) -> Poly:
             return lower(t.call("det", inner))
     if (rows := _small(lower, matrix)) is not None:
         return small_determinant(rows)
+    match matrix:
+        case t.Add((base, t.Mul((*others, row)))) if shape_of(row) == (t.ONE, shape_of(base)[1]):
+            # The matrix determinant lemma, for an update of rank one.
+            before = lower(t.call("det", base))
+            if lower.scope.shows(before, NONZERO):
+                return before * (lower(t.Mul((row, _inverse(base), mul(*others)))) + 1)
     return determinant(lower.scope, _square(lower, matrix))

@@ -26,6 +26,7 @@ INTERVALS = "interval arithmetic"
 SIGNS = "signs"
 BOUNDS = "known bounds"
 TANGENT = "tangent bound"
+SQUARES = "sum of squares"
 TERMWISE = "term by term"
 JENSEN = "jensen's inequality"
 CAUCHY_SCHWARZ = "cauchy–schwarz"
@@ -82,6 +83,18 @@ def _kernel(part: t.Node) -> object:
     return part
 
 
+def _outline(side: t.Node) -> object:
+    """The sums that a side opens with, whatever their signs and constant factors."""
+    match side:
+        case t.Reduce(body=body):
+            return _kernel(side), _outline(body)
+        case t.Neg(inner) | t.Div(inner) | t.Mul((*_, inner)):
+            return _outline(inner)
+        case t.Add(terms):
+            return [outline for outline in map(_outline, terms) if outline] or None
+    return None
+
+
 def of_identity(claim: Claim) -> str:
     """Names an identity for the foremost kind of thing that differs between its sides."""
     left, right = (
@@ -90,9 +103,8 @@ def of_identity(claim: Claim) -> str:
     changed = {
         topic for a, b in ((left, right), (right, left)) for k, topic in a.items() if k not in b
     }
-    counts = [
-        sum(isinstance(p, t.Reduce) for p in walk(side)) for side in (claim.left, claim.right)
-    ]
-    changed |= {SUMS} if counts[0] != counts[1] else set()
+    if _outline(claim.left) != _outline(claim.right):
+        sums = [{p for p in walk(side) if _topic(p) == SUMS} for side in (claim.left, claim.right)]
+        changed |= {SUMS} if sums[0] != sums[1] else set()
     plain = ALGEBRA if free_names(claim.left) or free_names(claim.right) else ARITHMETIC
     return next((topic for topic in _PRECEDENCE if topic in changed), plain)

@@ -3,12 +3,22 @@
 from chalkproof.prove import formula as f
 from chalkproof.prove.elementary import everywhere, exp, log, power
 from chalkproof.prove.formula import NONNEGATIVE, POSITIVE, Is
-from chalkproof.prove.poly import ONE, Atom, Poly, by_dependence, constant, linear, product, total
+from chalkproof.prove.poly import (
+    ONE,
+    Atom,
+    Poly,
+    by_dependence,
+    constant,
+    fresh,
+    linear,
+    product,
+    total,
+)
 from chalkproof.prove.rational import cancel, factors, invert, raised, whole_power
 from chalkproof.prove.rebuild import at, bind
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.special import gamma
-from chalkproof.prove.sums import summation
+from chalkproof.prove.sums import standard_index, summation
 
 _MAX_PEELED = 3
 
@@ -40,6 +50,11 @@ def indexed_product(scope: Scope, index: Atom, low: Poly, high: Poly, body: Poly
 
 def _peeled(scope: Scope, index: Atom, low: Poly, high: Poly, body: Poly) -> Poly:
     """Takes off the factors below 1 and all the last ones that are known to be there."""
+    (monomial, *others), new = body.terms, fresh()
+    if not others and (standard := standard_index(index, monomial)) and standard[0] == 1:
+        low, high = low + standard[1], high + standard[1]
+        inner = scope.given(f.within(new.poly, low, high))
+        index, body = new, at(inner, body, index, new.poly - standard[1])
     taken: list[Poly] = []
     while len(taken) < _MAX_PEELED and scope.evident(Is(high - low, NONNEGATIVE)):
         if low.value is not None and low.value < 1:

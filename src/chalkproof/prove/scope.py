@@ -26,7 +26,7 @@ from chalkproof.prove.rational import factors
 from chalkproof.prove.rebuild import Substitution
 from chalkproof.prove.work import Stuck, remembered, spend, table
 
-_CHAIN_LENGTH, _MAX_INSTANCES = 3, 16
+_CHAIN_LENGTH, _MAX_INSTANCES, _MAX_GENERATIONS = 3, 16, 2
 
 
 class Scope:
@@ -45,6 +45,7 @@ class Scope:
         self._bounds: dict[Monomial, tuple[Is, ...]] = {}
         self._instances: set[object] = set()
         self._signs: dict[Poly, int] = {}
+        self._generation = 0  # An instance can call for others without end.
         self._pending: set[Poly] = set()
         self._solved: dict[Formula, bool] = {}
 
@@ -60,6 +61,7 @@ class Scope:
         spend(5 + len(self.facts) // 4)
         inner = Scope(self.solver)
         inner.absurd, inner.doubts = self.absurd, self.doubts
+        inner._generation = self._generation
         inner.facts, inner.values = dict(self.facts), dict(self.values)
         inner.clauses, inner.universals = list(self.clauses), list(self.universals)
         inner._bounds, inner._instances = dict(self._bounds), set(self._instances)
@@ -245,8 +247,10 @@ class Scope:
 
     def instantiate(self, poly: Poly) -> None:
         """Learns what the universal facts say about the symbols in a polynomial."""
+        if self._generation == _MAX_GENERATIONS:
+            return
         for place, universal in enumerate(self.universals):
-            if not f.mask_of(universal.body) & poly.mask:
+            if not _subjects(universal) & poly.mask:
                 continue
             choices = [dict.fromkeys(_candidates(universal, v, poly)) for v in universal.variables]
             for values in islice(product(*choices), _MAX_INSTANCES):
@@ -256,12 +260,13 @@ class Scope:
 
     def learn_instance(self, universal: Universal, values: tuple[Poly, ...]) -> None:
         change = Substitution(self, dict(zip(universal.variables, values, strict=True)))
-        try:
+        self._generation += 1
+        with suppress(Stuck):
             guard = f.map_polys(universal.guard, change)
             if self.evident(f.map_polys(guard, self.current)):
                 self.learn(f.map_polys(universal.body, change))
-        except Stuck:
-            return
+        self._generation -= 1
+        self.forget_signs()
 
     def choices(self, factor: Atom) -> list[Rational]:
         """The few numbers that an atom is known to be among, if there are such."""
@@ -276,6 +281,13 @@ class Scope:
             if gaps and None not in gaps:
                 return list({gap: None for gap in gaps if gap is not None})
         return []
+
+
+@remembered
+def _subjects(universal: Universal) -> int:
+    """The families that a fact is about, or all its symbols if there are none."""
+    mask = f.mask_of(universal.body)
+    return sum(factor.bit for factor in atoms_in(mask) if factor.kind == "family") or mask
 
 
 @remembered

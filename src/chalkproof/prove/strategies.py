@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from chalkproof.prove import names
 from chalkproof.prove.build import compare, is_infinite, mul
@@ -17,7 +17,7 @@ from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import Ref, Term
 
-_MAX_MULTIPLIERS = 8
+_MAX_MULTIPLIERS, _MAX_PAIRS = 8, 3
 _TAME_FUNCTIONS = ("exp", "log", "sqrt", "abs", "sin", "cos", "factorial", "binomial")
 
 
@@ -41,6 +41,27 @@ def by_multiplying(claim: Claim) -> str | None:
         if search(replace(claim, left=left, right=right)):
             return names.MATRICES
     return None
+
+
+def by_cauchy_schwarz(claim: Claim) -> str | None:
+    """Bounds the inner product of each pair of vectors whose norms occur."""
+    free = free_names(claim.left) | free_names(claim.right)
+    parts = [part for side in (claim.left, claim.right) for part in walk(side)]
+    normed = [
+        p.args[0] for p in dict.fromkeys(parts) if isinstance(p, t.Call) and p.function == "norm"
+    ]
+    vectors = [v for v in normed if free_names(v) <= free and _is_total(v)]
+    for a, b in islice(combinations(vectors, 2), _MAX_PAIRS if claim.relation != "=" else 0):
+        if shape_of(a) == shape_of(b) and shape_of(a)[1] == t.ONE:
+            inner = t.call("abs", t.Mul((t.call("transpose", a), b)))
+            bound = compare(inner, "<=", t.Mul((t.call("norm", a), t.call("norm", b))))
+            if search(replace(claim, assumptions=(*claim.assumptions, bound))):
+                return names.CAUCHY_SCHWARZ
+    return None
+
+
+def _is_total(term: Term) -> bool:
+    return all(isinstance(part, Ref | t.Num | t.Add | t.Neg | t.Mul) for part in walk(term))
 
 
 def by_induction(claim: Claim) -> str | None:

@@ -14,7 +14,9 @@ from chalkproof.prove.poly import (
     ONE,
     ZERO,
     Atom,
+    Monomial,
     Poly,
+    Rational,
     fresh,
     product,
     single,
@@ -67,21 +69,32 @@ class Range:
         )
 
 
+def _rank(size: Poly) -> list[tuple[Monomial, Rational]]:
+    return sorted(size.terms.items())
+
+
+def _ends(factor: Atom) -> tuple[Poly, ...]:
+    return tuple(sorted(factor.args[1:], key=_rank))
+
+
+def _indices(factor: Atom, sizes: Sizes) -> dict[Atom, Poly]:
+    pairs = sorted(zip(factor.bound, factor.args[1:], strict=True), key=lambda pair: _rank(pair[1]))
+    return {old: new.poly for (old, _), new in zip(pairs, sizes, strict=True)}
+
+
 def ranges(scope: Scope, goal: Poly) -> list[Range]:
     ours = [factor for factor in visible(goal) if factor.kind == "sum"]
     assumed = [factor for factor in scope.values if factor.kind == "sum"]
     related = [factor for factor in assumed if factor.args[0].mask & goal.mask]
     found = []
-    for ends in dict.fromkeys(factor.args[1:] for factor in ours + related):
+    for ends in dict.fromkeys(map(_ends, ours + related)):
         if all(scope.shows(end, POSITIVE) for end in ends):
             sizes = {fresh(): end for end in ends}
             inner = scope.given(*[f.within(k.poly, ONE, end) for k, end in sizes.items()])
             bodies = {
-                a: Substitution(
-                    inner, {old: k.poly for old, k in zip(a.bound, sizes, strict=True)}
-                )(a.args[0])
-                for a in ours + assumed
-                if a.args[1:] == ends
+                factor: Substitution(inner, _indices(factor, sizes))(factor.args[0])
+                for factor in ours + assumed
+                if _ends(factor) == ends
             }
             if (span := Range(scope, inner, sizes, bodies)).is_safe(total(bodies.values())):
                 found.append(span)
@@ -155,14 +168,24 @@ def _varying(span: Range, poly: Poly) -> Poly:
 def cauchy_schwarz(span: Range) -> Iterator[Formula]:
     """(Σ c)² ≤ Σ a · Σ b, where c² = ab and neither a nor b is negative."""
     bodies = list(span.bodies.values())
-    squares = [body for body in bodies if span.inner.shows(body, NONNEGATIVE)] + [ONE]
-    for a, b in islice(combinations(squares, 2), _MAX_PAIRS):
+    weights = [body for body in bodies if span.inner.shows(body, NONNEGATIVE)] + [ONE]
+    for a, b in islice(combinations(weights, 2), _MAX_PAIRS):
         for c in [*bodies, ONE]:
             if not c * c - a * b:
                 yield Is(span.sum(a) * span.sum(b) - span.sum(c) ** 2, NONNEGATIVE)
-    for a in squares[:-1]:
+    for a in weights[:-1]:
         if a * a in bodies:
             yield Is(span.sum(a) ** 2 - span.sum(a * a), NONNEGATIVE)
+
+
+def squares(span: Range) -> Iterator[Formula]:
+    """A sum such as xᵀAᵀAx, whose terms along one index are squares."""
+    for body in span.bodies.values() if len(span.sizes) > 2 else ():
+        for index, size in span.sizes.items():
+            others = {other: end for other, end in span.sizes.items() if other is not index}
+            inner = span.scope.given(f.within(index.poly, ONE, size))
+            if inner.evident(Is(sum_over(inner, others, body), NONNEGATIVE)):
+                yield Is(span.sum(body), NONNEGATIVE)
 
 
 def single_terms(span: Range, goal: Poly) -> Iterator[Formula]:
