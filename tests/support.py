@@ -29,7 +29,7 @@ def claim(latex, *lines):
 
 
 def document(*parts):
-    """Markdown: a part that begins with a directive's name is one, `!text` is prose, else a display."""
+    """Markdown. Each part is a directive, `!prose`, or else a display."""
     blocks = []
     for part in parts:
         if part.split()[0] in directives.KEYWORDS:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from chalkproof.derivation import Derivation
+from chalkproof.derivation import Block, Derivation
 from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Problem
 from chalkproof.errors import ChalkproofError
 from chalkproof.judge.documents import Judged, judge_document, requests_in
@@ -45,12 +45,17 @@ class Notes:
             return written
         items: list[list[Item]] = [[item] for item in written.items]
         problems = list(written.problems)
+        shown: set[Block] = set()
         for request in requests_in(written, shared_workers()):
             directive = written.items[request.item]
             assert isinstance(directive, Directive)
             try:
                 derivation = self._derive(request.scope, request.target, "normal")
-                items[request.item] += self._formulas(derivation, directive)
+                fresh = tuple(block for block in derivation.blocks if block not in shown)
+                shown.update(fresh)
+                items[request.item] += self._formulas(
+                    Derivation(fresh or derivation.blocks), directive
+                )
             except ChalkproofError as error:
                 place = directive.words.source, directive.words.origins[0][0]
                 problems.append(Problem(*place, "cannot-derive", str(error)))

@@ -72,6 +72,6 @@ def test_a_fix_is_ambiguous_if_either_side_could_be_the_wrong_one():
 
 
 def test_a_fix_points_at_the_authors_text_and_not_at_a_macros_body():
-    text = "\\newcommand{\\sq}[1]{\\left(#1\\right)^2}\n\\[ \\frac{d}{du} \\sq{u + 1} = 2\\sq{1} (u - 1) \\]\n"
+    text = r"\newcommand{\sq}[1]{(#1)^2} \[ \frac{d}{du} \sq{u + 1} = 2\sq{1} (u - 1) \]"
     [error] = chalkproof.loads(text, "notes.tex").check().errors
     assert mended(text, error.fix) == text.replace("u - 1", "u + 1")

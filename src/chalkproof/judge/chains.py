@@ -1,4 +1,4 @@
-"""Judges the steps of a chain in turn, so that one slip gives one error, on the line that has it."""
+"""Judges the steps of a chain in turn, so that one slip gives one error, on its own line."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from chalkproof.evaluate import describe, show_apart
 from chalkproof.judge import excuses
 from chalkproof.judge.assess import Assessment, Assessor, Link, composed
+from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.decide import decide, sample
 from chalkproof.judge.repair import Repair, next_verdict, repair
 from chalkproof.judge.rulings import Mend, Remark, Ruling
@@ -102,7 +103,8 @@ class _Judge:
         left, right = self.sides[link.left], self.sides[link.right]
         remarks = list(ruling.remarks)
         opens = link.right == 1 and not self.chain.carried
-        for brace in dict.fromkeys((*(left.invisible if opens else ()), *right.invisible)):
+        braces = [*left.invisible, *right.invisible] if opens else list(right.invisible)
+        for brace in dict.fromkeys(braces):
             message = r"these braces group the terms but are not printed: write \{ and \}"
             remarks.append(Remark("warning", "invisible-braces", message, (brace.start, brace.end)))
         reading = (
@@ -145,7 +147,7 @@ class _Judge:
                 if not posed.rounded and not any(decimals_in(s.row) for s in self.sides):
                     self.unbroken = link.right
                     advice = excuses.condition_for(posed.claim) or ""
-                    message = "this line agrees with the chain's first only where the lines between are defined"
+                    message = "this line equals the first only where those between are defined"
                     return _conditional(link, message, advice)
         return Ruling(found.verdict, found.reason, link.left)
 
@@ -340,14 +342,8 @@ class _Judge:
             message = "this relation does not hold"
         elif found.code == "wrong-step" and link.right == 1 and not self.chain.carried:
             message = "the two sides are not equal"
-        values = None
-        if found.posed and found.point:
-            values = Counterexample(
-                describe(found.posed.claim, found.point),
-                *show_apart(*found.posed.shown, found.point),
-            )
         mend = self.mend(link, mended, anchored) if mended else None
-        remark = Remark("error", found.code, message, None, values, mend)
+        remark = Remark("error", found.code, message, None, counterexample(found), mend)
         return Ruling("refuted", message, link.left, remarks=(remark,))
 
     def mend(self, link: Link, mended: Repair, anchored: bool) -> Mend:
@@ -382,10 +378,5 @@ def _is_partial(term: t.Term) -> bool:
 
 
 def _conditional(link: Link, message: str, advice: str, found: Assessment | None = None) -> Ruling:
-    values = None
-    if found and found.posed and found.point:
-        values = Counterexample(
-            describe(found.posed.claim, found.point), *show_apart(*found.posed.shown, found.point)
-        )
-    remark = Remark("warning", "conditional", message, None, values)
+    remark = Remark("warning", "conditional", message, None, found and counterexample(found))
     return Ruling("conditional", message, link.left, advice=advice, remarks=(remark,))

@@ -23,7 +23,6 @@ def sample(claim: Claim) -> Outcome:
 
 @lru_cache(maxsize=4096)
 def decide(claim: Claim) -> Decision:
-    # The prover is loaded only once a claim has survived the evaluator: that spares SymPy's start-up.
     outcome = sample(claim)
     if outcome.status == "fails":
         return Decision(

@@ -42,10 +42,9 @@ class Site:
 
     def replace(self, start: int, end: int, text: str) -> Edit:
         """A script of one token needs braces to become more; a command needs a space after it."""
-        before = self.text[:start].rstrip()
-        if before.endswith(("_", "^")) and self.text[start] != "{" and len(text) != 1:
-            text = f"{{{text}}}"
-        elif start < end and self.text[start] == "{" and self.text[end - 1] == "}":
+        in_script = self.text[:start].rstrip().endswith(("_", "^"))
+        braced = start < end and self.text[start] == "{" and self.text[end - 1] == "}"
+        if braced or (in_script and len(text) != 1):
             text = f"{{{text}}}"
         elif text[:1].isalpha() and self.text[:start].rpartition("\\")[2].isalpha():
             text = " " * ("\\" in self.text[:start]) + text

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from chalkproof.meaning.chain import Chain
@@ -76,7 +77,7 @@ class Workers:
             return process
         # -P: a file in the working folder must not stand in for a module.
         command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs"]
-        path = os.pathsep.join(entry for entry in sys.path if os.path.isabs(entry))
+        path = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
         environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment

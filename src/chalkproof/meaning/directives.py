@@ -22,9 +22,8 @@ _PROPERTIES = {
     "symmetric positive definite": r"# \succ 0",
     "positive semidefinite": r"# \succeq 0",
 }
-_IN_WORDS = re.compile(
-    rf"(.+?)\s*(?:\\text\s*\{{)?\s*(?:\b(?:is|are)\s+)?({'|'.join(sorted(_PROPERTIES, key=len)[::-1])})\s*\}}?"
-)
+_PROPERTY = "|".join(sorted(_PROPERTIES, key=len, reverse=True))
+_IN_WORDS = re.compile(rf"(.+?)\s*(?:\\text\s*\{{)?\s*(?:\b(?:is|are)\s+)?({_PROPERTY})\s*\}}?")
 
 
 def keyword_and_argument(words: str) -> tuple[str, str]:

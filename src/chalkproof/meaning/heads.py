@@ -1,4 +1,4 @@
-"""Which expressions can be the left side of a definition, and the keys that they are filed under."""
+"""Which expressions can be the left side of a definition, and the keys of definitions."""
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace

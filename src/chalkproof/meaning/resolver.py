@@ -35,7 +35,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Choice:
-    """Two readings of one expression. A `lenient` second reading is only an excuse for a failure."""
+    """Two readings of one expression. A `lenient` second reading only excuses a failure."""
 
     key: str
     question: str

@@ -105,7 +105,7 @@ def fresh(variable: Ref, taken: frozenset[str] | set[str]) -> Ref:
 
 
 def substitute(node: N, values: Mapping[str, Term]) -> N:
-    """Replaces free symbols that have no arguments, all at once. Not for use through a `Partial`."""
+    """Replaces free symbols that have no arguments, all at once. Not through a `Partial`."""
     free = free_names(node)
     values = {name: value for name, value in values.items() if name in free}
     if not values:
