@@ -155,7 +155,7 @@ class _Judge:
         """After ⇔, the relation before it must follow from this one too."""
         assert found.posed
         reading, claim = self.assessor.main, found.posed.claim
-        before = reading.assumed(self.assessor.antecedent[0])
+        before = [c for entry in self.assessor.antecedent for c in reading.assumed(entry)]
         if len(before) != 1 or not isinstance(before[0], t.Compare):
             return Ruling(
                 "unchecked",
@@ -378,5 +378,7 @@ def _is_partial(term: t.Term) -> bool:
 
 
 def _conditional(link: Link, message: str, advice: str, found: Assessment | None = None) -> Ruling:
-    remark = Remark("warning", "conditional", message, None, found and counterexample(found))
+    remark = Remark(
+        "warning", "conditional", message, None, counterexample(found) if found else None
+    )
     return Ruling("conditional", message, link.left, advice=advice, remarks=(remark,))

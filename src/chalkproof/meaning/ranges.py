@@ -28,6 +28,7 @@ def relevant(assumptions: Sequence[Condition], names: Iterable[str]) -> list[Con
 def index_bounds(sides: Sequence[Term], assumptions: Sequence[Condition]) -> list[Condition]:
     """A free index runs over what it indexes: a vector's entries, or the range of a sum."""
     free = {name for name, ref in free_symbols(*sides).items() if ref.domain == "integer"}
+    free -= {name for name in free for condition in assumptions if _bounds(condition, name)}
     if not free:
         return []
     sizes = frozenset().union(*map(free_names, [*sides, *assumptions]))
@@ -55,6 +56,14 @@ def index_bounds(sides: Sequence[Term], assumptions: Sequence[Condition]) -> lis
         elif ranges:
             bounds.append(t.AnyOf(tuple(t.AllOf(limits) for limits in ranges)))
     return list(dict.fromkeys(bounds))
+
+
+def _bounds(condition: Condition, index: str) -> bool:
+    """Whether the author has given the index an upper bound, which then stands alone."""
+    match condition:
+        case t.Compare("<" | "<=", Ref(name), Ref(domain="size") | t.Add() | t.Num()):
+            return name == index
+    return False
 
 
 def within(index: Term, low: Term, high: Term) -> tuple[Condition, Condition]:

@@ -62,8 +62,8 @@ def _term(term: Node) -> str:
             return "-" + _summand(inner)
         case t.Mul(factors):
             return _product(factors)
-        case t.Div(t.Call("log") as above, t.Call("log", (t.Num() as radix,))):
-            return rf"\log_{{{_term(radix)}}}" + _term(above).removeprefix(r"\log")
+        case t.Div(t.Call("log") as logarithm, t.Call("log", (t.Num() as radix,))):
+            return rf"\log_{{{_term(radix)}}}" + _term(logarithm).removeprefix(r"\log")
         case t.Div(top, bottom):
             return rf"\frac{{{_term(top)}}}{{{_term(bottom)}}}"
         case t.Pow(base, exponent):
