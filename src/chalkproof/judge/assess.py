@@ -18,6 +18,7 @@ from chalkproof.results import Verdict
 from chalkproof.terms.tree import Condition
 
 MAX_CHOICES = 3
+EQUALITIES = ("=", r"\approx", r"\propto", r"\equiv")
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,15 @@ class Assessor:
         if (chosen, extra) not in self._readings:
             chain = self.chain
             self._readings[chosen, extra] = Reading(
-                chain.sides, chain.scope, chosen, self.antecedent + extra
+                chain.sides, chain.scope, chosen, self.antecedent + extra, bool(self.antecedent)
             )
         return self._readings[chosen, extra]
+
+    def link(self, left: int, right: int) -> Link | None:
+        """`None` if the signs between the two sides say nothing of them."""
+        signs = [sign.text for sign in self.chain.signs[left:right]]
+        sign = signs[0] if len(signs) == 1 else _composed(signs)
+        return Link(left, sign, right) if sign and right < len(self.chain.sides) else None
 
     def pose(
         self,
@@ -148,7 +155,7 @@ class Assessor:
             return "unknown"
 
 
-def composed(signs: Sequence[str]) -> str | None:
+def _composed(signs: Sequence[str]) -> str | None:
     """The relation between the ends of a chain."""
     marks = {sign for sign in signs if sign not in ("=", ":=", r"\equiv")}
     for weak, strict in ((r"\le", "<"), (r"\ge", ">")):

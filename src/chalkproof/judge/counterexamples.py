@@ -17,7 +17,11 @@ def counterexample(failure: Assessment) -> Counterexample | None:
     claim = failure.posed.claim
     point = _smallest(claim, failure.point)
     values = describe(claim, point)
-    named = {name: value for name, value in values.items() if not name.startswith(UNNAMED_SIZE)}
+    named = {
+        name: value
+        for name, value in values.items()
+        if not name.startswith((UNNAMED_SIZE, r"\int"))
+    }
     return Counterexample(named, *show_apart(*failure.posed.shown, point))
 
 

@@ -36,15 +36,19 @@ def decide(claim: Claim) -> Decision:
         return Decision("tested", f"it held at {outcome.defined} points, but no proof was found")
     if outcome.status == "undefined" and prove.never_defined(claim):
         return Decision("refuted", "its two sides are never both defined")
-    if claim.assumptions and outcome.status == "unknown":
+    if outcome.status == "unknown" and not _can_be_met(claim.assumptions):
         freely = replace(claim, assumptions=())
         if sample(freely).status == "holds" and (method := prove.prove(freely)):
             return Decision("proved", method)
     return Decision("unchecked", outcome.reason[:1].lower() + outcome.reason[1:].rstrip("."))
 
 
+def _can_be_met(conditions: tuple[Condition, ...]) -> bool:
+    return examine(Claim(ZERO, "=", ZERO, conditions), points=2).status == "holds"
+
+
 def contradictory(conditions: tuple[Condition, ...]) -> bool:
-    if examine(Claim(ZERO, "=", ZERO, conditions), points=2).status == "holds":
+    if _can_be_met(conditions):
         return False
     from chalkproof import prove
 

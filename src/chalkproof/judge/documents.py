@@ -10,7 +10,7 @@ from chalkproof.judge.workers import Result, Workers
 from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.walk import Fault, Placed, Request, Walk
-from chalkproof.results import FileReport
+from chalkproof.results import FileReport, Verdict
 
 
 @dataclass
@@ -44,8 +44,8 @@ class _Bench:
                 rulings[step] = replace(rulings[step], reason=message, remarks=(remark,))
         return rulings
 
-    def stands(self, chain: Chain) -> bool:
-        return self.rulings(chain)[0].verdict not in ("given", "unchecked")
+    def verdicts(self, chain: Chain) -> list[Verdict]:
+        return [ruling.verdict for ruling in self.rulings(chain)]
 
     def contradictory(self, scope: Scope) -> bool:
         return bool(self.workers.submit(scope).result().value)
@@ -68,7 +68,7 @@ def judge_document(document: Document, workers: Workers, start: Scope | None = N
             placed.append(found)
         elif isinstance(found, Fault):
             report.findings.append(fault_finding(document, found))
-    for entry in sorted(placed, key=lambda entry: entry.item):
+    for entry in sorted(placed, key=lambda entry: (entry.item, entry.chain.signs[0].start)):
         for number, ruling in enumerate(bench.rulings(entry.chain)):
             step, findings = step_and_findings(document, entry, number, ruling)
             report.steps.append(step)
@@ -77,7 +77,7 @@ def judge_document(document: Document, workers: Workers, start: Scope | None = N
         fault_finding(document, fault) for fault in _missing_slips(document, report)
     ]
     report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
-    return Judged(report, walk.scope, walk.ended)
+    return Judged(report, walk.memory.scope, walk.ended)
 
 
 def _missing_slips(document: Document, report: FileReport) -> list[Fault]:

@@ -1,4 +1,4 @@
-"""Ways in which a step that fails as stated may be right: conditions and premises left unsaid."""
+"""Ways in which a step that fails as stated may be right: conditions left unsaid."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,10 +7,6 @@ from chalkproof.evaluate import examine
 from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.inference import is_unnamed
-from chalkproof.meaning.reading import Reading
-from chalkproof.meaning.scope import Assumed
-from chalkproof.meaning.unfold import closed_claim
-from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import fill, latex
 from chalkproof.terms import tree as t
@@ -18,7 +14,6 @@ from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref
 
-MAX_PREMISES_TRIED = 6
 AMPLE_POINTS = 15  # a few points may all be of size 1, where much is true by accident
 
 
@@ -188,66 +183,3 @@ def _with_values(condition: Condition, values: tuple[t.Term, ...]) -> Condition:
         return replace(condition, condition=_with_values(condition.condition, values))
     assert isinstance(condition, t.OneOf)
     return replace(condition, values=values)
-
-
-@dataclass(frozen=True)
-class Premises:
-    """What the relations stated elsewhere in the document do for a step that fails."""
-
-    sufficient: tuple[Assumed, ...] = ()
-    undecided: Assumed | None = None  # it bears on the step, but could not be tried
-
-
-def stated_premises(assessor: Assessor, link: Link, failure: Assessment) -> Premises:
-    if failure.posed is None:
-        return Premises()
-    claim = failure.posed.claim
-    names = free_names(claim.left) | free_names(claim.right)
-    stated = tuple(reversed(assessor.chain.scope.premises))
-    near = tuple(entry for entry in stated if entry.near)
-    others = [entry for entry in dict.fromkeys(stated) if not entry.near]
-    useful: list[Assumed] = []
-    undecided = None
-    for group in [near] * bool(near) + [(entry,) for entry in _closest(assessor, others)]:
-        try:
-            reading = assessor.reading(extra=group)
-        except Unreadable:
-            continue
-        if not _bears_on(reading, group, names):
-            continue
-        status = assessor.status(reading, link, group)
-        if status == "holds":
-            return Premises(group)
-        if status == "fails":
-            useful += group
-        undecided = undecided or (group[0] if status != "fails" else None)
-    together = tuple(dict.fromkeys(useful))
-    if (
-        len(together) > 1
-        and assessor.status(assessor.reading(extra=together), link, together) == "holds"
-    ):
-        return Premises(together)
-    return Premises((), undecided)
-
-
-def _closest(assessor: Assessor, premises: list[Assumed]) -> list[Assumed]:
-    """The latest of those that say most about the chain's letters, and least about others."""
-    letters = assessor.letters
-    fitting = [
-        entry for entry in premises if len(entry.letters - letters) <= 1 and entry.letters & letters
-    ]
-    return sorted(fitting, key=lambda entry: len(entry.letters - letters))[:MAX_PREMISES_TRIED]
-
-
-def _bears_on(reading: Reading, group: tuple[Assumed, ...], names: frozenset[str]) -> bool:
-    conditions = [condition for entry in group for condition in reading.assumed(entry)]
-    return any(free_names(c) & names and not _is_identity(reading, c) for c in conditions)
-
-
-def _is_identity(reading: Reading, condition: Condition) -> bool:
-    while isinstance(condition, t.ForAll):
-        condition = condition.condition
-    if not isinstance(condition, t.Compare):
-        return False
-    claim = closed_claim(condition.left, condition.relation, condition.right, reading.assumptions)
-    return sample(claim).status == "holds"

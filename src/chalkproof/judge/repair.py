@@ -6,7 +6,7 @@ from itertools import islice
 
 from chalkproof.evaluate import examine, show
 from chalkproof.judge import edits
-from chalkproof.judge.assess import Assessment, Assessor, Link
+from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
 from chalkproof.meaning.reading import Side
@@ -22,7 +22,6 @@ from chalkproof.terms.tree import UNNAMED_SIZE
 BUDGET = 150_000
 MAX_EDITS = 2_500
 _OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
-_EQUALITIES = ("=", r"\approx", r"\propto", r"\equiv")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def repair(
     ):
         size += 400
     allowed = min(MAX_EDITS, BUDGET // size) // (3 if telling else 1)
-    if link.sign not in _EQUALITIES:
+    if link.sign not in EQUALITIES:
         if (found := _other_sign(assessor, link, telling)) or telling:
             return found
         allowed = min(allowed, 200)
@@ -185,7 +184,7 @@ def _checked(
         return None
     verdict = decide(claim).verdict
     if verdict == "proved" or (verdict == "tested" and not telling):
-        if link.sign in _EQUALITIES or _next_holds(assessor, link, side, place):
+        if link.sign in EQUALITIES or _next_holds(assessor, link, side, place):
             return Repair(edit, place, verdict == "proved", side)
     return None
 

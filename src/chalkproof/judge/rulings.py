@@ -35,3 +35,10 @@ class Ruling:
     assumptions: tuple[str, ...] = ()
     advice: str = ""
     remarks: tuple[Remark, ...] = ()
+
+
+def conditional(
+    left: int, message: str, advice: str = "", values: Counterexample | None = None
+) -> Ruling:
+    remark = Remark("warning", "conditional", message, counterexample=values)
+    return Ruling("conditional", message, left, advice=advice, remarks=(remark,))

@@ -1,6 +1,6 @@
 """A chain of relations, with all that is needed to judge it apart from its document."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -32,8 +32,8 @@ class Chain:
     text: str
     sides: tuple[Row, ...]
     signs: tuple[Atom, ...]
-    roles: tuple[Role, ...]
-    scope: Scope
+    roles: tuple[Role, ...] = ()
+    scope: Scope = field(default_factory=Scope)
     display: bool = True
     doubts: Mapping[int, str] = field(default_factory=dict)  # by side: why it may be misread
     carried: bool = False  # its first side is the last of an earlier formula
@@ -41,6 +41,6 @@ class Chain:
     reversible: bool = False
 
 
-def joined(sides: "list[Row] | tuple[Row, ...]", signs: "list[Atom] | tuple[Atom, ...]") -> Row:
+def joined(sides: Sequence[Row], signs: Sequence[Atom]) -> Row:
     rest = (atom for sign, side in zip(signs, sides[1:], strict=True) for atom in (sign, *side))
     return (*sides[0], *rest)

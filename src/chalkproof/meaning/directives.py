@@ -48,7 +48,9 @@ def as_latex(argument: str) -> str:
 def assume(scope: Scope, argument: str) -> Scope:
     found = statements(parse(as_latex(argument)))
     if not found or not all(statement.signs for statement in found):
-        raise Unreadable("`assume` takes a relation, such as x > 0")
+        raise Unreadable(
+            f"`assume` takes a relation, or a matrix and one of: {', '.join(_PROPERTIES)}"
+        )
     if any(statement.link not in ("", "if") or statement.doubts for statement in found):
         raise Unreadable("`assume` takes plain relations; give each a directive of its own")
     for statement in found:

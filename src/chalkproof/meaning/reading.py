@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from chalkproof.meaning import calls, conditions
 from chalkproof.meaning.inference import EDIT, Inference, Mismatch, Restart
+from chalkproof.meaning.reductions import letters_outside_sums
 from chalkproof.meaning.resolver import Choice, Doubt, Resolver
 from chalkproof.meaning.scope import Assumed, Scope
 from chalkproof.meaning.survey import facts_in
@@ -35,6 +36,7 @@ class Side:
     invisible: tuple[Atom, ...] = ()
     antiderivatives: tuple[Ref, ...] = ()
     names: frozenset[str] = field(default=frozenset())  # its own, and those of its definitions
+    expects: bool = False
 
 
 def settle(
@@ -57,12 +59,13 @@ def _values(rows: Iterable[Row]) -> frozenset[str]:
 
 def read_side(r: Resolver, row: Row, place: str) -> Side:
     r.place, r.doubts, r.choices, r.invisible, r.antiderivatives = place, [], {}, [], {}
+    r.expects = False
     try:
         term = r.term(row)
     except Unreadable as fault:
         return Side(row, None, fault, tuple(r.doubts), tuple(r.choices.values()))
     found = tuple(r.choices.values()), tuple(r.invisible), tuple(r.antiderivatives.values())
-    return Side(row, term, None, tuple(r.doubts), *found, calls.reached(r, term))
+    return Side(row, term, None, tuple(r.doubts), *found, calls.reached(r, term), r.expects)
 
 
 def read_assumption(r: Resolver, entry: Assumed) -> list[Condition]:
@@ -105,8 +108,12 @@ class Reading:
         scope: Scope,
         chosen: frozenset[str] = frozenset(),
         extra: Sequence[Assumed] = (),
+        rearranges: bool = False,
     ) -> None:
-        """`extra` relations are read beside the chain, to be assumed on request."""
+        """`extra` relations are read beside the chain, to be assumed on request.
+
+        If the chain `rearranges` the first of them, the names in that are not new in it.
+        """
         self.scope, self.chosen, self.inference = scope, chosen, Inference()
         self.values = _values(rows)
         self.faults: list[str] = []  # of assumptions that could not be read here
@@ -117,12 +124,19 @@ class Reading:
         self.definitions = self.resolver.definitions
         conditions_ = [c for entry in scope.assumptions for c in self.stated.get(entry, ())]
         self.declared = frozenset(scope.declarations).union(*map(free_names, conditions_))
+        self.familiar = (
+            frozenset().union(*map(free_names, self.stated.get(extra[0], ())))
+            if rearranges
+            else frozenset()
+        )
+        self.familiar |= calls.reached(self.resolver, t.Add(tuple(map(Ref, self.familiar))))
         self.ties, self.tied = ties_of(self)
         self._closed: dict[t.Node, t.Node] = {}
         self.assumptions = [c for entry in scope.assumptions for c in self.assumed(entry)]
 
     def read_all(self, r: Resolver, rows: Sequence[Row], extra: Sequence[Assumed]) -> list[Side]:
         r.values = self.values
+        r.free_indices = frozenset().union(*map(letters_outside_sums, rows))
         sides = [read_side(r, row, str(place)) for place, row in enumerate(rows)]
         for left, right in zip(sides, sides[1:], strict=False):
             if left.term and right.term:

@@ -37,7 +37,7 @@ class _Range:
 def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if not atom.sub:
         raise Unreadable(f"{atom.text} has no index")
-    ranges = [_completed(r, written) for written in _ranges(atom)]
+    ranges = [_completed(r, written) for written in _with_partners(r, atom, _ranges(atom))]
     if atom.kind == "word" and any(
         not r.is_index(w.letter) or not w.letter.isalpha() for w in ranges
     ):
@@ -72,6 +72,32 @@ def _ranges(atom: Atom) -> list[_Range]:
             ranges[-1] = replace(ranges[-1], tests=(*ranges[-1].tests, item))
             waiting = []
     return ranges + [_Range(letter, None, atom.sup) for letter in waiting]
+
+
+def _with_partners(r: Resolver, atom: Atom, ranges: list[_Range]) -> list[_Range]:
+    """A sum over `i < j` runs over j too, unless j has a value outside it."""
+    taken = r.free_indices | r.bound.keys() | r.parameters | {written.letter for written in ranges}
+    match atom.sub:
+        case (_, sign, other) if ranges[-1].tests and other.text in INDEX_LETTERS - taken - {
+            "n",
+            "m",
+        }:
+            if sign.kind == "relation" and not other.scripted:
+                return [_Range(other.text, None, atom.sup), *ranges]
+    return ranges
+
+
+def letters_outside_sums(row: Row) -> set[str]:
+    """The letters that stand somewhere beyond the reach of the sums whose ranges name them."""
+    found: set[str] = set()
+    for term in split(row, lambda atom: atom.text in ("+", "-")):
+        hidden: set[str] = set()
+        for atom in term:
+            if atom.text in _OPERATORS:
+                hidden |= {inner.text for inner in atom.sub or ()}
+            else:
+                found |= {atom.text}.union(*map(letters_outside_sums, atom.rows())) - hidden
+    return found
 
 
 def _ordered(waiting: list[str], sides: list[Row], item: Row) -> list[_Range]:
@@ -151,6 +177,7 @@ def _body(r: Resolver, operator: Operator, letter: str, cursor: Cursor) -> Term:
         "sum" + spell(cursor.since(start)),
         f"the sum over {letter} covers the terms after it too: put brackets round them",
         lenient=True,
+        warns=True,
     ):
         terms += [expression.signed(r, cursor) for _ in range(count)]
     return r.shaper.add(terms)

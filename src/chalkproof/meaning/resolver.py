@@ -40,6 +40,7 @@ class Choice:
     key: str
     question: str
     lenient: bool = False
+    warns: bool = False  # a step that needs the second reading is written wrongly
 
 
 class Resolver:
@@ -67,6 +68,8 @@ class Resolver:
         self.place = ""  # what is being read; it tells one identity matrix from another
         self.integrated: Ref | None = None  # the variable of the last integral
         self.rounded_up: int | None = None  # the offset of a decimal to raise by half a digit
+        self.free_indices: frozenset[str] = frozenset()  # letters that the chain has outside sums
+        self.expects = False  # the side has an expectation
         self.plain_logs = False  # some logarithm has no stated base
         self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
         self._definition_doubts: dict[str, list[Doubt]] = {}
@@ -79,8 +82,8 @@ class Resolver:
     def doubt(self, reason: str, firm: bool = False) -> None:
         self.doubts.append(Doubt(reason, firm))
 
-    def choose(self, key: str, question: str, lenient: bool = False) -> bool:
-        self.choices.setdefault(key, Choice(key, question, lenient))
+    def choose(self, key: str, question: str, lenient: bool = False, warns: bool = False) -> bool:
+        self.choices.setdefault(key, Choice(key, question, lenient, warns))
         return key in self.chosen
 
     @contextmanager

@@ -42,7 +42,7 @@ def cast(
         roles[0] = Role("optional", "a derivative set to zero")
     if marks[0] == r"\leftarrow":
         return Casting([replace(UPDATE, kind="given"), *roles[1:]])
-    if any(atom.text == "," for atom in sides[-1]) and len(signs) == 1:
+    if any(atom.text == "," for atom in sides[-1]) and len(signs) == len(sides[0]) == 1:
         return Casting([Role("given", "a range of values")])
     if marks[-1] in ("=:", ":=", r"\equiv") and (marks[-1] == "=:" or len(signs) > 1):
         if (head := head_of(sides[-1], sides[-2], scope.survey)) and not _is_circular(

@@ -28,6 +28,7 @@ class Posed:
     shown: tuple[Term, Term]
     doubts: tuple[Doubt, ...]
     rounded: bool = False
+    failure: str = ""  # what it means if the claim fails, where that is not plain
 
 
 def pose(
@@ -38,14 +39,17 @@ def pose(
         raise left.fault or right.fault or Unreadable("it has an empty side")
     terms = reading.comparable(left.term, right.term)
     variables = {ref for side in reading.sides for ref in side.antiderivatives}
+    failure = ""
     if sign == r"\propto":
         terms, sign = _proportional(reading, *terms), "="
+        failure = "the ratio of the two sides is not constant"
     elif variables and (
         left.antiderivatives or right.antiderivatives or _has_constant(left, right)
     ):
         if len(variables) > 1 or sign != "=":
             raise Unreadable("its indefinite integrals cannot be compared")
         [variable] = variables
+        failure = "the derivatives of the two sides are not equal"
         terms = [t.At(t.Partial(term, variable), anchor(variable), variable) for term in terms]
     shown = reading.close(terms[0]), reading.close(terms[1])
     assumptions = [*reading.assumptions, *extra]
@@ -53,6 +57,8 @@ def pose(
     doubts += [
         Doubt(reason) for name, reason in reading.tied.items() if name in left.names | right.names
     ]
+    if any(free_symbols(side).get("i") == Ref("i") for side in shown):
+        doubts.append(Doubt("i may be the imaginary unit, and complex numbers are not read", True))
     slack = (
         _slack(reading, left, right) if sign in ("=", r"\approx") and is_scalar(terms[0]) else None
     )
@@ -64,7 +70,10 @@ def pose(
     if RELATIONS[sign] != "=" and not is_scalar(terms[0]):
         raise Unreadable(f"{sign} between vectors or matrices has no one meaning")
     return Posed(
-        closed_claim(shown[0], RELATIONS[sign], shown[1], assumptions), shown, tuple(doubts)
+        closed_claim(shown[0], RELATIONS[sign], shown[1], assumptions),
+        shown,
+        tuple(doubts),
+        failure=failure,
     )
 
 

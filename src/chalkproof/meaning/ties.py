@@ -10,7 +10,7 @@ from chalkproof.meaning.survey import template_key
 from chalkproof.meaning.unfold import Ties
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import children, free_symbols, walk
+from chalkproof.terms.traverse import children, free_names, free_symbols, walk
 from chalkproof.terms.tree import Node, Ref
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
     symbols = {name: ref for name, ref in free_symbols(*terms, *bodies).items() if name in used}
     integrates = any(side.antiderivatives for side in reading.sides)
     first = next((side.names for side in reading.sides if side.term), frozenset())
+    shapes = (size for ref in symbols.values() for size in ref.shape)
+    first = first.union(reading.familiar, *map(free_names, shapes))
     tied: dict[str, str] = {}
     varying, indexed = set[str](), set[str]()
     for name, ref in symbols.items():

@@ -15,6 +15,7 @@ _CLOSERS = frozenset(v.BRACKETS.values())
 _HARD_ENDS = frozenset({"}", r"\end", ""})
 _BARS = ("|", r"\|")
 _NUMBER = re.compile(r"\d{1,3}(?:\{,\}\d{3})+|\d*\.\d+|\d+", re.ASCII)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])(?:\.\d+)?", re.ASCII)
 _LETTERS = re.compile(r"[a-zA-Z]+")
 _NAMED_OPERATORS = frozenset(BY_SPELLING) | {"lg", "Pr", "sup", "inf", "arg", "argmax", "argmin"}
 _TAKES_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "subarray")
@@ -32,6 +33,7 @@ class _Parser:
         self.place = 0
         self.depth = 0
         self.scripts = 0
+        self.brackets = 0
 
     @property
     def next(self) -> Token:
@@ -158,9 +160,9 @@ class _Parser:
         text, start = token.text, token.start
         if text in _BARS:
             return self.bar()
-        if text[0] in "0123456789." and (found := _NUMBER.match(self.text, start)):
+        if text[0] in "0123456789." and (found := self.number(start)):
             self.skip_to(found.end())
-            return [self.make("number", found[0].replace("{,}", ""), start)]
+            return [self.make("number", re.sub("[{,}]", "", found[0]), start)]
         if len(text) == 1 and text.isalpha():
             return [self.name()]
         if text == "{":
@@ -183,6 +185,11 @@ class _Parser:
         if text[1:] in _NAMED_OPERATORS and text[0] == "\\":
             return [self.make("word", text[1:], start)]
         return [self.make(_kind(text), text, start)]
+
+    def number(self, start: int) -> re.Match[str] | None:
+        """In brackets and subscripts, `1,100` is a list."""
+        grouped = None if self.brackets or self.scripts else _THOUSANDS.match(self.text, start)
+        return grouped or _NUMBER.match(self.text, start)
 
     def command(self, token: Token) -> list[Atom] | None:
         match token.text:
@@ -300,7 +307,9 @@ class _Parser:
         return [self.make("brace", "", start, row)] if row else []
 
     def bracket(self, opener: Token, closers: list[str]) -> list[Atom]:
+        self.brackets += 1
         inside = self.row(closers)
+        self.brackets -= 1
         closer = self.next.text
         if closer == "|" and closers == [r"\|"]:
             self.take()

@@ -1,0 +1,222 @@
+"""A step that fails is a slip only if nothing else explains it."""
+
+from functools import cached_property
+
+from chalkproof.judge import excuses
+from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
+from chalkproof.judge.counterexamples import counterexample
+from chalkproof.judge.decide import sample
+from chalkproof.judge.premises import stated_premises
+from chalkproof.judge.repair import Repair, next_verdict, repair
+from chalkproof.judge.rulings import Mend, Remark, Ruling, conditional
+from chalkproof.meaning.chain import Role
+from chalkproof.meaning.resolver import Doubt
+from chalkproof.meaning.roles import has_derivative
+from chalkproof.meaning.steps import decimals_in, rounding_error
+from chalkproof.notation.atoms import spell
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.traverse import free_names, walk
+from chalkproof.terms.tree import UNNAMED_SIZE
+
+_NOT_AN_IDENTITY = Doubt("not an identity; if it is a premise, `assume` it")
+_RESTATED = Doubt("it differs from the earlier definition; if it is a new one, write `:=`")
+_TO_SOLVE = Doubt("it may be an equation to solve")
+_UNSTATED = "this holds only under a condition that is not stated"
+
+
+class Failure:
+    def __init__(
+        self, assessor: Assessor, link: Link, found: Assessment, role: Role, trusted: bool
+    ) -> None:
+        """The left side is `trusted` if a step that holds has led to it."""
+        self.assessor, self.link, self.found = assessor, link, found
+        self.role, self.trusted = role, trusted
+        self.chain = assessor.chain
+        self.left, self.right = (assessor.main.sides[p] for p in (link.left, link.right))
+        self.doubts = list(found.doubts)
+        self.loose = role.kind == "lone" and self.may_be_premise()
+        self.quiet = self.loose and (not self.chain.display or bool(role.reason))
+
+    def ruling(self) -> Ruling:
+        ruling = self.excused() or self.weighed()
+        if self.quiet and ruling.verdict not in ("proved", "refuted"):
+            return Ruling("given", "a premise", self.link.left)
+        return ruling
+
+    def unchecked(self, reason: str, advice: str = "") -> Ruling:
+        return Ruling("unchecked", reason, self.link.left, advice=advice)
+
+    def conditional(self, advice: str) -> Ruling:
+        return conditional(self.link.left, _UNSTATED, advice, counterexample(self.found))
+
+    def excused(self) -> Ruling | None:
+        """Whether another reading, a rounding or a premise stated elsewhere makes it true."""
+        if self.quiet and not self.may_tell():
+            return self.unchecked("")
+        if ruling := self.read_leniently() or self.rounded() or self.under_premises():
+            return ruling
+        firm = next((doubt for doubt in self.doubts if doubt.firm), None)
+        return self.unchecked(firm.reason) if firm else None
+
+    def read_leniently(self) -> Ruling | None:
+        assessor = self.assessor
+        lenient = assessor.choices(self.link, lenient=True)
+        for group in [*([choice] for choice in lenient), *[lenient] * (len(lenient) > 1)]:
+            reading = assessor.reading(frozenset(choice.key for choice in group))
+            if assessor.status(reading, self.link) == "holds":
+                if group[0].warns and not self.doubts:
+                    return conditional(self.link.left, f"this holds only if {group[0].question}")
+                return self.unchecked(f"it holds if {group[0].question}")
+        return None
+
+    def rounded(self) -> Ruling | None:
+        """Plain arithmetic on figures that were rounded before this step."""
+        posed, decimals = self.found.posed, decimals_in(self.left.row)
+        if not posed or not decimals or self.link.sign not in EQUALITIES or self.has_unknowns:
+            return None
+        whole = self.assessor.link(0, self.link.right)
+        if self.link.left and whole and (first := self.assessor.assess(whole)).holds:
+            return Ruling(first.verdict, first.reason, 0)
+        figures = [atom for atom in decimals if len(atom.text.partition(".")[2]) > 1]
+        if error := rounding_error(self.assessor.main, self.left, figures):
+            slack = t.Add((error, posed.claim.right)) if posed.rounded else error
+            if sample(Claim(t.call("abs", t.minus(*posed.shown)), "<=", slack)).status == "holds":
+                return self.unchecked("it holds only if its figures were rounded: show more digits")
+        return None
+
+    def under_premises(self) -> Ruling | None:
+        premises = stated_premises(self.assessor, self.link, self.found)
+        if premises.undecided:
+            self.doubts.append(Doubt(f"it may rest on {premises.undecided.text}; `assume` that"))
+        if not premises.sufficient:
+            return None
+        texts = tuple(entry.text for entry in premises.sufficient)
+        if all(entry.near for entry in premises.sufficient) and self.chain.display:
+            if (found := self.assessor.assess(self.link, premises.sufficient)).holds:
+                return Ruling(found.verdict, found.reason, self.link.left, assumptions=texts)
+        reason = "it follows from a relation stated elsewhere; `assume` that"
+        return self.unchecked(reason, "assume " + ", ".join(texts))
+
+    def weighed(self) -> Ruling:
+        """With a doubt, only evidence makes it a slip: its neighbours, or a telling edit."""
+        doubts = self.doubts
+        if self.role.kind == "restatement":
+            doubts.insert(0, _RESTATED)
+        if self.link.left and self.link.sign == "=" and spell(self.right.row) == "0":
+            doubts += [_TO_SOLVE] * self.has_unknowns
+        if not self.quiet and (base := excuses.other_log_base(self.assessor, self.link)):
+            return self.conditional(base)
+        plain = not doubts and not self.quiet and not (self.loose and self.is_bound())
+        if plain and (advice := excuses.usual_condition(self.found)):
+            return self.conditional(advice)
+        if self.loose:
+            doubts.insert(0, _NOT_AN_IDENTITY)
+        telling = bool(doubts) and not self.surrounded
+        mended = None
+        if not telling or self.may_tell():
+            mended = repair(self.assessor, self.link, self.found, self.suspects, telling)
+        if telling and not mended:
+            return self.unchecked(doubts[0].reason)
+        if not plain and (advice := excuses.usual_condition(self.found)):
+            return self.unchecked(_UNSTATED, advice)
+        mend = self.mend(mended) if mended else None
+        remark = Remark(
+            "error", self.found.code, self.message, None, counterexample(self.found), mend
+        )
+        return Ruling("refuted", self.message, self.link.left, remarks=(remark,))
+
+    @property
+    def has_unknowns(self) -> bool:
+        return not self.found.posed or any(map(free_names, self.found.posed.shown))
+
+    def may_be_premise(self) -> bool:
+        names = self.left.names | self.right.names
+        if not self.has_unknowns:
+            return not self.chain.display and bool(names)
+        if not self.chain.display or self.role.reason:
+            return True
+        if names & self.chain.scope.definitions.keys() or not self.found.posed:
+            return False
+        if any(has_derivative(s.row) or s.antiderivatives for s in (self.left, self.right)):
+            return False
+        assumed = (node for c in self.found.posed.claim.assumptions for node in walk(c))
+        return not any(isinstance(node, t.Compare) and node.relation == "=" for node in assumed)
+
+    def is_bound(self) -> bool:
+        """Like `x > 0`, `Σp = 1` or `A = Aᵀ`, which a usual condition would only repeat."""
+        sides = self.left, self.right
+        single = all(len(side.row) == 1 and not side.row[0].parts for side in sides)
+        return single or not all(side.names for side in sides)
+
+    def may_tell(self) -> bool:
+        """Whether an edit that mends the step could be evidence, and not an accident."""
+        if self.link.sign not in EQUALITIES:
+            return self.chain.display and not self.quiet
+        sides = self.left, self.right
+        left, right = ({n for n in s.names if not n.startswith(UNNAMED_SIZE)} for s in sides)
+        return not self.loose or (left == right and all(len(spell(s.row)) > 4 for s in sides))
+
+    @cached_property
+    def surrounded(self) -> bool:
+        """Whether the lines on either side of this one agree with each other."""
+        across = self.assessor.link(self.link.left, self.link.right + 1)
+        if (
+            across is None
+            or across.sign != "="
+            or self.chain.roles[self.link.right].kind != "claim"
+        ):
+            return False
+        if spell(self.left.row) == spell(self.chain.sides[across.right]):
+            return False
+        if not self.doubts:
+            return self.assessor.status(self.assessor.main, across) == "holds"
+        return self.assessor.assess(across).verdict == "proved"
+
+    @cached_property
+    def carried_on(self) -> bool:
+        """Whether the next line follows from this one."""
+        following = self.assessor.link(self.link.right, self.link.right + 1)
+        return (
+            following is not None
+            and following.sign == "="
+            and self.assessor.assess(following).holds
+        )
+
+    @cached_property
+    def suspects(self) -> list[int]:
+        """The sides that may hold the slip, the likelier first."""
+        places = [self.link.right]
+        if not self.surrounded and not self.trusted:
+            places.insert(0 if self.carried_on else 1, self.link.left)
+        return [p for p in places if self.chain.sides[p] and not (p == 0 and self.chain.carried)]
+
+    @property
+    def message(self) -> str:
+        if self.found.code == "shape-mismatch":
+            return f"the shapes do not fit: {self.found.reason}"
+        if self.found.code == "never-defined":
+            return "the two sides are never both defined"
+        if self.chain.antecedent:
+            return "this does not follow from the relation before it"
+        if self.found.posed and self.found.posed.failure:
+            return self.found.posed.failure
+        if self.link.sign not in EQUALITIES:
+            return "this relation does not hold"
+        opens = self.link.right == 1 and not self.chain.carried
+        return (
+            "the two sides are not equal"
+            if opens
+            else "this line does not follow from the one before"
+        )
+
+    def mend(self, mended: Repair) -> Mend:
+        link, edit = self.link, mended.edit
+        outcome = "this step is proved" if mended.proved else "this step holds at every point tried"
+        if mended.proved and mended.side == link.right and mended.mended:
+            if next_verdict(self.assessor, link, mended.mended) == "proved":
+                outcome = "this step and the next are proved"
+        others = [place for place in self.suspects if place != mended.side]
+        alone = mended.side is None or not others or (self.carried_on and mended.side == link.left)
+        alone = alone or repair(self.assessor, link, self.found, others, telling=True) is None
+        return Mend(edit.start, edit.end, edit.text, outcome, alone)
