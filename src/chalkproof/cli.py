@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkproof.errors import ChalkproofError
-from chalkproof.report import FORMATS, Style, details, summary
+from chalkproof.files import stale, write
+from chalkproof.report import FORMATS, Style, changes, details, summary
 from chalkproof.results import FileReport
 
 if TYPE_CHECKING:
@@ -54,12 +55,30 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _check(arguments: argparse.Namespace) -> int:
     from chalkproof import api
 
-    reports = api.check(
-        arguments.paths, context=arguments.context, macros=arguments.macros, cache=arguments.cache
-    )
+    paths, context, macros = arguments.paths, arguments.context, arguments.macros
+    if arguments.fix:
+        reports, status = _fix(arguments)
+    else:
+        reports, status = (
+            api.check(paths, context=context, macros=macros, cache=arguments.cache),
+            OK,
+        )
     style = Style.of(sys.stdout, verbose=arguments.verbose, strict=arguments.strict)
     sys.stdout.write(FORMATS[arguments.format](reports, style))
-    return _status(reports, arguments.paths, arguments.strict)
+    return max(status, _status(reports, paths, arguments.strict))
+
+
+def _fix(arguments: argparse.Namespace) -> tuple[list[FileReport], int]:
+    from chalkproof import api
+
+    files = api.fix(arguments.paths, context=arguments.context, macros=arguments.macros)
+    stream = sys.stdout if arguments.format == "text" else sys.stderr
+    status = OK
+    for file in files:
+        stream.write(changes(file.report.path, file.applied, Style.of(stream)))
+        if file.refusal:
+            status = _refuse(f"no fix was applied: {file.refusal}")
+    return [file.report for file in files], status
 
 
 def _build(arguments: argparse.Namespace) -> int:
@@ -95,7 +114,7 @@ def _build(arguments: argparse.Namespace) -> int:
 def _publish(
     notes: "Notes", report: FileReport, formats: Sequence[str], arguments: argparse.Namespace
 ) -> int:
-    from chalkproof.render import render, stale, write
+    from chalkproof.render import render
 
     rendered = render(
         notes.document, report, formats, engine=arguments.engine, templates=arguments.templates
@@ -125,8 +144,6 @@ def _export(arguments: argparse.Namespace) -> int:
     if target is None:
         sys.stdout.write(module)
     else:
-        from chalkproof.render import write
-
         write(target, module.encode())
         print(f"wrote {target}")
     return OK
@@ -219,6 +236,7 @@ def _check_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--format", choices=FORMATS, default="text", help="the report's format (default: text)")
     add("--strict", action="store_true", help="fail on a warning or a step that is not proved")
+    add("--fix", action="store_true", help="apply the unambiguous fixes, then report what remains")
     add("-v", "--verbose", action="store_true", help="show how each step was read and decided")
     add("--no-cache", dest="cache", action="store_false", help="judge every step afresh")
 

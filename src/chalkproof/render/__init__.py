@@ -8,10 +8,9 @@ from pathlib import Path
 
 from chalkproof.document import Document
 from chalkproof.errors import ChalkproofError
-from chalkproof.render.files import stale, write
 from chalkproof.results import FileReport
 
-__all__ = ["ENGINES", "FORMATS", "render", "stale", "write"]
+__all__ = ["ENGINES", "FORMATS", "render"]
 
 FORMATS = ("tex", "md", "pdf", "html")
 ENGINES = ("typst", "latex")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from chalkproof.report.json_report import json_report
 from chalkproof.report.style import Style
 from chalkproof.report.summary import summary
-from chalkproof.report.text_report import details, text_report
+from chalkproof.report.text_report import changes, details, text_report
 from chalkproof.results import FileReport
 
-__all__ = ["FORMATS", "Style", "details", "summary"]
+__all__ = ["FORMATS", "Style", "changes", "details", "summary"]
 
 FORMATS: dict[str, Callable[[Sequence[FileReport], Style], str]] = {
     "text": text_report,

@@ -1,11 +1,12 @@
 """The report for people: each finding at its place, then a summary."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from chalkproof.report.snippet import place, printable, snippet
 from chalkproof.report.style import Style
 from chalkproof.report.summary import summary, undecided
-from chalkproof.results import FileReport, Finding, Step
+from chalkproof.results import FileReport, Finding, Fix, Step
 
 
 def text_report(reports: Sequence[FileReport], style: Style) -> str:
@@ -20,6 +21,21 @@ def details(report: FileReport, style: Style) -> str:
         blocks += [list(_finding(report, slip, "expected", style)) for slip in report.expected]
     blocks += [list(_finding(report, found, found.severity, style)) for found in report.findings]
     return "".join("\n".join(block) + "\n\n" for block in blocks if block)
+
+
+def changes(path: Path, applied: Sequence[Finding], style: Style) -> str:
+    """A line for each fix that was written to a file, and a blank line after them."""
+    lines = [
+        f"{style.paint('fixed', 'fix')} {place(str(path), found.cell, fix.line)}:{fix.column}: "
+        f"{_in_words(fix)}\n"
+        for found in applied
+        if (fix := found.fix)
+    ]
+    return "".join(lines) + "\n" * bool(lines)
+
+
+def _in_words(fix: Fix) -> str:
+    return printable(fix.message or f"write {fix.text}")
 
 
 def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
@@ -53,7 +69,9 @@ def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> 
     if finding.note:
         yield f"  {printable(finding.note)}"
     if fix := finding.fix:
-        yield f"  {style.paint('fix:', 'fix')} {printable(fix.message or f'write {fix.text}')}"
+        yield f"  {style.paint('fix:', 'fix')} {_in_words(fix)}"
+        if not fix.unambiguous:
+            yield "  this is one of several possible fixes, so --fix does not apply it"
     if finding.advice:
         yield _advice(finding.advice, style)
 

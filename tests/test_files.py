@@ -3,7 +3,7 @@ import os
 import pytest
 
 from chalkproof.errors import ChalkproofError
-from chalkproof.render import stale, write
+from chalkproof.files import stale, write
 
 
 def test_a_file_is_stale_until_it_is_written(tmp_path):
