@@ -26,7 +26,7 @@ SIMPLEX = ("assume p_k > 0", r"assume \sum_{k=1}^K p_k = 1")
         ([r"u^\top v = v^\top u", VECTORS], "matrix algebra"),
         (["s^2 = s", r"assume s \in \{0, 1\}"], "cases"),
         ([r"\log x \le x - 1"], "tangent bound"),
-        ([r"-\sum_{k=1}^K p_k \log p_k \le \log K", *SIMPLEX], "jensen's inequality"),
+        ([r"-\sum_{k=1}^K p_k \log p_k \le \log K", *SIMPLEX], "Jensen's inequality"),
         ([r"\sum_{i=1}^N i \cdot i! = (N + 1)! - 1"], "induction"),
         ([r"\log 5 > 1.6"], "interval arithmetic"),
     ],

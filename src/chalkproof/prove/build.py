@@ -8,7 +8,7 @@ from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Node, Ref, Shape
 
 @node
 class Provided(t.Cases):
-    """One branch, which is only known to be right where its condition holds."""
+    """Forms of one value, each of which is only known to be right where its condition holds."""
 
 
 def provided(term: Term, condition: Condition) -> Term:

@@ -8,6 +8,7 @@ root of zero, the result is only `Provided`.
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, reduce
+from itertools import combinations
 
 from chalkproof.prove.build import (
     Provided,
@@ -33,6 +34,7 @@ from chalkproof.terms.tree import ONE, SCALAR, TWO, ZERO, Condition, Ref, Term, 
 
 PARTIAL = "∂"  # The derivative of the function f by its arguments 0 and 1 is named "f∂0∂1".
 RATE = "rate"  # Call(RATE, (Limit(x, point, body),)): the slope of the body's closed form there.
+_STEPS = ("sign", "floor", "ceil", "delta")
 
 
 def _over(bottom: Term, x: Term | None = None) -> Term:
@@ -159,6 +161,8 @@ class _Rules:
                 return self._reduce(term)
             case Provided(((inner, Condition() as condition),)):
                 return provided(self.of(inner), condition)
+            case Provided(branches):
+                return self.of(Provided(branches[-1:]))
             case t.Cases():
                 return self._cases(term)
             case t.Integral():
@@ -232,6 +236,9 @@ class _Rules:
                 return provided(mul(term, rate), compare(term, "!="))
             case "norm":
                 return self.of(call("sqrt", squared_norm(x)))
+            case "log" if isinstance(x, t.Reduce) and x.operator == "prod":
+                # No factor is zero. For a negative one, the rule for log is that for log |u|.
+                return self.of(replace(x, operator="sum", body=call("log", x.body)))
             case "hadamard":
                 return add(call(function, self.of(x), args[1]), call(function, x, self.of(args[1])))
         if not is_scalar(term):
@@ -303,11 +310,37 @@ class _Rules:
         continuous = compare(t.Cases(tuple(branches)), "=", term)
         # A jump would spoil the chain rule, even where something else makes up for it.
         needs = crossing if is_scalar(term) else [interior]
-        return provided(result, all_of(*needs, *[continuous] * is_scalar(term)))
+        sided = result, all_of(*needs, *[continuous] * is_scalar(term))
+        is_even = is_scalar(term) and not any(map(self._may_jump, gaps))
+        return Provided((self._joined(term), sided) if is_even else (sided,))
+
+    def _may_jump(self, term: Term) -> bool:
+        return any(map(self.varies, conditions(term))) or any(
+            self.varies(part)
+            for part in walk(term)
+            if isinstance(part, t.Cases | t.Integral | t.Limit | t.Derivative)
+            or (isinstance(part, t.Call) and part.function in _STEPS)
+        )
+
+    def _joined(self, term: t.Cases) -> tuple[Term, Condition]:
+        """Branch by branch, if those that meet at the point agree there in value and slope."""
+        apart: list[Condition] = []  # for each branch: it is not taken near the point
+        guards: list[Condition] = []
+        for _, guard in term.branches:
+            own = [_firmly(guard, False)] if guard else []
+            apart.append(any_of(*own, *[_firmly(earlier, True) for earlier in guards]))
+            guards += [guard] if guard else []
+        values = [value for value, _ in term.branches]
+        joins = [
+            any_of(far, other, all_of(compare(a, "=", b), compare(self.of(a), "=", self.of(b))))
+            for (a, far), (b, other) in combinations(zip(values, apart, strict=True), 2)
+        ]
+        slopes = tuple([(self.of(value), guard) for value, guard in term.branches])
+        return t.Cases(slopes), all_of(*joins)
 
     def _integral(self, term: t.Integral) -> Term:
         """Leibniz's rule, for a continuous integrand."""
-        rough = ("sign", "floor", "ceil", "delta") + ("abs", "max", "min") * self.varies(term.body)
+        rough = _STEPS + ("abs", "max", "min") * self.varies(term.body)
         if any(
             isinstance(part, t.Cases) or (isinstance(part, t.Call) and part.function in rough)
             for part in walk(term.body)
@@ -338,6 +371,19 @@ class _Rules:
         moving = fresh(self.variable, free_names(term))
         body = substitute(term, {self.variable.name: minus(moving, points[0])})
         return call(RATE, t.Limit(moving, add(points[0], self.variable), body))
+
+
+def _firmly(guard: Condition, truth: bool) -> Condition:
+    """A condition under which a guard on continuous terms keeps that truth value nearby."""
+    match guard:
+        case t.AllOf(parts) | t.AnyOf(parts):
+            join = all_of if isinstance(guard, t.AllOf) == truth else any_of
+            return join(*[_firmly(part, truth) for part in parts])
+        case t.Compare("<" | "<=", low, high) | t.Compare(">" | ">=", high, low):
+            return compare(low, "<" if truth else ">", high)
+        case t.Compare(relation, left, right) if (relation == "!=") == truth and is_scalar(left):
+            return compare(left, "!=", right)
+    return any_of()
 
 
 def _extreme(function: str, a: Term, b: Term) -> Term:

@@ -34,8 +34,8 @@ def flattened(condition: Condition) -> Iterator[Condition]:
             yield condition
 
 
-def _bare(condition: Condition) -> Condition:
-    return _bare(condition.condition) if isinstance(condition, t.ForAll) else condition
+def bare(condition: Condition) -> Condition:
+    return bare(condition.condition) if isinstance(condition, t.ForAll) else condition
 
 
 def symmetric_names(assumptions: Sequence[Condition]) -> frozenset[str]:
@@ -60,30 +60,32 @@ def symmetric_names(assumptions: Sequence[Condition]) -> frozenset[str]:
     return frozenset(names)
 
 
-def hypotheses(assumptions: Sequence[Condition], sides: Sequence[Term]) -> list[Condition]:
+def hypotheses(
+    assumptions: Sequence[Condition], sides: Sequence[Term], with_kinks: bool
+) -> list[Condition]:
     """Everything that may be taken as true, with the plain bounds first and then the equations."""
     stated = [part for assumption in assumptions for part in flattened(assumption)]
     implied = [c for part in (*stated, *sides) for c in conditions(part)]
-    implied += [c for side in sides for c in _kinks(side)]
+    implied += [c for side in sides if with_kinks for c in kinks(side)]
     implied += [c for part in stated if isinstance(part, t.Definite) for c in _forms(part, sides)]
 
     def rank(condition: Condition) -> int:
-        bare = _bare(condition)
-        return int(isinstance(bare, t.Compare) and bare.relation == "=")
+        inner = bare(condition)
+        return int(isinstance(inner, t.Compare) and inner.relation == "=")
 
     return list(dict.fromkeys([*sorted(stated, key=rank), *implied]))
 
 
-def _kinks(part: Node) -> Iterator[Condition]:
+def kinks(part: Node) -> Iterator[t.Compare]:
     """A derivative is defined only where its two sides agree."""
     if isinstance(part, t.Derivative):
         with suppress(Stuck):
             right, left = one_sided(part)
-            yield from [compare(right, "=", left)] * (right is not left)
+            yield from [t.Compare("=", right, left)] * (right is not left)
     elif type(part) not in BINDERS and not isinstance(part, t.Cases | t.Entry):
         for child in children(part):
             if any(isinstance(inner, t.Derivative) for inner in walk(child)):
-                yield from _kinks(child)
+                yield from kinks(child)
 
 
 def _forms(definite: t.Definite, sides: Sequence[Term]) -> Iterator[Condition]:

@@ -68,6 +68,8 @@ def _pointwise(scope: Scope, goal: Poly, signs: int) -> str | None:
     claim = Is(goal, signs)
     if scope.evident(claim) or entails(scope, claim, effort=THOROUGH):
         return names.SIGNS
+    if signs == NONNEGATIVE and lemmas.above_a_tangent(scope, goal):
+        return names.TANGENT
     known = lemmas.shapes(scope, goal)
     if known and entails(scope, claim, known, THOROUGH):
         return names.BOUNDS
@@ -99,6 +101,17 @@ def _of_sums(scope: Scope, goal: Poly, signs: int) -> str | None:
     if tangents and entails(scope, Is(goal, signs), facts + tangents, THOROUGH):
         return names.TANGENT
     return None
+
+
+def holds_by_terms(scope: Scope, goal: Poly, signs: int) -> bool:
+    """The goal is one sum, and each of its terms has one of the signs."""
+    if signs & NONZERO == NEGATIVE:
+        goal, signs = -goal, f.flipped(signs)
+    for span in sum_lemmas.ranges(scope, goal):
+        term, rest = span.split(goal)
+        if not rest and _pointwise(span.inner, _stripped(span.inner, term), signs):
+            return True
+    return False
 
 
 def _sum_facts(spans: list[sum_lemmas.Range], goal: Poly) -> Iterator[tuple[str, list[Formula]]]:

@@ -6,9 +6,13 @@ from functools import partial
 from typing import TypeVar
 
 from chalkproof.prove import names
+from chalkproof.prove.kinks import by_level_kinks
 from chalkproof.prove.lower import Reading
+from chalkproof.prove.reasons import sharpened
 from chalkproof.prove.search import is_contradictory, search, setting, try_universals
+from chalkproof.prove.sizes import for_any_size
 from chalkproof.prove.strategies import by_cauchy_schwarz, by_induction, by_multiplying
+from chalkproof.prove.theorems import by_theorem
 from chalkproof.prove.work import OverBudget, Stuck, workspace
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.tree import Condition, Term
@@ -17,7 +21,9 @@ BUDGET = 400_000
 
 # In order. Each has a budget of its own, and gives the name of what closed the claim.
 _METHODS: tuple[Callable[[Claim], str | None], ...] = (
+    by_level_kinks,
     search,
+    by_theorem,
     by_multiplying,
     by_cauchy_schwarz,
     by_induction,
@@ -36,9 +42,10 @@ def prove(claim: Claim) -> str | None:
     """The name of the method that proves the claim. `None` never means that it is false."""
     if claim.left == claim.right and claim.relation in ("=", "<=", ">="):
         return names.SAME
-    for method in _METHODS:
-        if found := _within_budget(partial(method, claim)):
-            return found
+    for form in dict.fromkeys((for_any_size(claim), claim)):
+        for method in _METHODS:
+            if found := _within_budget(partial(method, form)):
+                return _within_budget(partial(sharpened, form, found)) or found
     return None
 
 

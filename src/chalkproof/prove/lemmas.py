@@ -96,6 +96,20 @@ def tangents(scope: Scope, goal: Poly, wide: bool) -> list[Formula]:
     return [_tangent(scope, *pair) for pair in pairs + (list(permutations(points, 2)) * wide)]
 
 
+def above_a_tangent(scope: Scope, goal: Poly) -> bool:
+    """The goal is not negative, even with its exponentials replaced by their tangents at one."""
+    weights: dict[Poly, Poly] = {}
+    for monomial, coefficient in goal.terms.items():
+        power = total(a.args[0] * e for a, e in monomial if a.kind == "exp")
+        weight = Poly({tuple([pair for pair in monomial if pair[0].kind != "exp"]): coefficient})
+        weights[power] = weights.get(power, ZERO) + weight
+    points = [u for u, weight in weights.items() if not scope.evident(Is(weight, NONNEGATIVE))]
+    if len(points) != 1 or len(weights) < 2:
+        return False
+    below = total(weight * (u - points[0] + 1) for u, weight in weights.items())
+    return scope.evident(Is(below, NONNEGATIVE))
+
+
 def shapes(scope: Scope, goal: Poly) -> list[Formula]:
     """Monotonicity, signs and bounds of the other functions."""
     atoms = visible(goal)

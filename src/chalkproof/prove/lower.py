@@ -4,6 +4,7 @@ The result equals the entry wherever the term is defined and the facts of the sc
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from chalkproof.prove import analysis, linear_algebra, reductions
@@ -45,6 +46,7 @@ class Reading:
     symmetric: frozenset[str] = frozenset()
     factorials: bool = False  # Write binomial coefficients with Γ.
     enumerate: bool = False  # Inside a sum, try each value of a symbol that has few.
+    kinks: bool = True  # Assume that the two sides of each derivative agree.
 
 
 @dataclass
@@ -113,10 +115,11 @@ class Lowering:
                 return self.under(self.scope, {i.name: row, j.name: column})(body)
             case t.Reduce():
                 return reductions.reduction(self, term, row, column)
-            case Provided(((inner, Condition() as condition),)):
-                if not self.scope.holds(self.formula(condition)):
-                    raise Stuck
-                return self(inner, row, column)
+            case Provided(forms):
+                for inner, condition in forms:
+                    with suppress(Stuck):
+                        if condition and self.scope.holds(self.formula(condition)):
+                            return self(inner, row, column)
             case t.Cases(branches):
                 return self._branches(branches, row, column)
             case t.Derivative():

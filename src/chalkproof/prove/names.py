@@ -11,6 +11,8 @@ ARITHMETIC = "arithmetic"
 ALGEBRA = "algebra"
 DIFFERENTIATION = "differentiation"
 INTEGRATION = "integration"
+PARTS = "integration by parts"
+SUBSTITUTION = "integration by substitution"
 LIMITS = "limits"
 SERIES = "infinite series"
 LOGARITHMS = "rules of logarithms"
@@ -19,7 +21,7 @@ PRODUCTS = "rules of products"
 MATRICES = "matrix algebra"
 TRIGONOMETRY = "trigonometry"
 EXPONENTS = "rules of exponents"
-ASSUMPTIONS = "assumed equations"
+ASSUMPTIONS = "by assumption"
 CASES = "cases"
 INDUCTION = "induction"
 INTERVALS = "interval arithmetic"
@@ -28,8 +30,8 @@ BOUNDS = "known bounds"
 TANGENT = "tangent bound"
 SQUARES = "sum of squares"
 TERMWISE = "term by term"
-JENSEN = "jensen's inequality"
-CAUCHY_SCHWARZ = "cauchy–schwarz"
+JENSEN = "Jensen's inequality"
+CAUCHY_SCHWARZ = "Cauchy–Schwarz"
 MONOTONICITY = "monotonicity"
 
 _TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
@@ -47,7 +49,7 @@ _PRECEDENCE = (
 )
 
 
-def _topic(part: t.Node) -> str | None:
+def topic(part: t.Node) -> str | None:
     match part:
         case t.Derivative():
             return DIFFERENTIATION
@@ -97,14 +99,12 @@ def _outline(side: t.Node) -> object:
 
 def of_identity(claim: Claim) -> str:
     """Names an identity for the foremost kind of thing that differs between its sides."""
-    left, right = (
-        {_kernel(p): _topic(p) for p in walk(side)} for side in (claim.left, claim.right)
-    )
+    left, right = ({_kernel(p): topic(p) for p in walk(side)} for side in (claim.left, claim.right))
     changed = {
-        topic for a, b in ((left, right), (right, left)) for k, topic in a.items() if k not in b
+        name for a, b in ((left, right), (right, left)) for k, name in a.items() if k not in b
     }
     if _outline(claim.left) != _outline(claim.right):
-        sums = [{p for p in walk(side) if _topic(p) == SUMS} for side in (claim.left, claim.right)]
+        sums = [{p for p in walk(side) if topic(p) == SUMS} for side in (claim.left, claim.right)]
         changed |= {SUMS} if sums[0] != sums[1] else set()
     plain = ALGEBRA if free_names(claim.left) or free_names(claim.right) else ARITHMETIC
-    return next((topic for topic in _PRECEDENCE if topic in changed), plain)
+    return next((name for name in _PRECEDENCE if name in changed), plain)

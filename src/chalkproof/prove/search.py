@@ -42,7 +42,7 @@ def setting(
     lower = Lowering(Scope(entails if solver else None), reading)
     for case in cases:
         assume_formula(lower.scope, case)
-    for condition in hypotheses(assumptions, sides):
+    for condition in hypotheses(assumptions, sides, reading.kinks):
         if not lower.scope.absurd:
             assume(lower, condition)
     lower.scope.review()
@@ -73,7 +73,7 @@ class Attempt:
             return lower.scope, []
         try:
             rows, columns = (
-                _places(lower, name, size)
+                places(lower, name, size)
                 for name, size in zip("ij", shape_of(sides[0]), strict=True)
             )
             gaps = [lower(sides[0], i, j) - lower(sides[1], i, j) for i in rows for j in columns]
@@ -83,7 +83,7 @@ class Attempt:
         return lower.scope, [gap for gap in gaps if not (settled and is_zero(gap))]
 
 
-def _places(lower: Lowering, name: str, size: Term) -> list[Poly]:
+def places(lower: Lowering, name: str, size: Term) -> list[Poly]:
     """Every index up to a small size, or else one that stands for them all."""
     if (points := unrolled(ONE, lower(size), 6)) is not None:
         return points

@@ -15,8 +15,9 @@ from chalkproof.prove.work import Stuck, spend, table
 
 QUICK, THOROUGH = 20_000, 200_000  # in z3's units of work
 _MAX_DEGREE, _MAX_ATOMS, _MAX_DIGITS = 24, 40, 400
-# z3 does not count all of its arithmetic as work, so a clock stands behind the limit.
-_BACKSTOP_MILLISECONDS = 3000
+# z3 does not count all of its arithmetic as work, so a clock stands behind the limit. It is as long
+# as a whole step may take: it ends a hang, and a slow machine gives the same verdicts.
+_BACKSTOP_MILLISECONDS = 60_000
 
 _OPERATORS = {signs: name for name, signs in f.RELATIONS.items()} | {f.NONZERO: "distinct"}
 

@@ -125,13 +125,13 @@ def termwise(
 def jensen(span: Range, goal: Poly) -> Iterator[Formula]:
     """Σ w log u ≤ W log(Σ wu / W), where W = Σ w; u may be an exponential."""
     summand, _ = span.split(goal)
-    pairs = [(_varying(span, w), u) for w, u in logarithms(summand) if _varying(span, u) != ONE]
+    pairs = [(varying(span, w), u) for w, u in logarithms(summand) if varying(span, u) != ONE]
     for body in span.bodies.values():
         for monomial in body.terms:
             growth = product(raised(a.poly, e) for a, e in monomial if a.kind == "exp")
             pairs += [(body * invert(growth), growth)] * (growth != ONE)
         for weight, u in logarithms(body):
-            pairs.append((_varying(span, weight), u))
+            pairs.append((varying(span, weight), u))
     for weight, point in list(dict.fromkeys(pairs))[:4]:
         if not span.inner.shows(weight, NONNEGATIVE):
             continue
@@ -158,7 +158,7 @@ def _log_sum(span: Range, weight: Poly, u: Poly, mass: Poly) -> Iterator[Formula
             yield Is(mean - whole * exp(scope, logs * invert(whole)), NONNEGATIVE)
 
 
-def _varying(span: Range, poly: Poly) -> Poly:
+def varying(span: Range, poly: Poly) -> Poly:
     """The factors that depend on the indices, negated if they cannot be positive."""
     parts = [part for part in factors(poly)[1] if any(map(part[0].has, span.sizes))]
     result = product(raised(*part) for part in parts)

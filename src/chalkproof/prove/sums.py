@@ -59,7 +59,7 @@ def inside(scope: Scope, index: Atom, size: Poly) -> Scope:
 def _monomial_sum(scope: Scope, index: Atom, low: Poly, high: Poly, monomial: Monomial) -> Poly:
     if not monomial:
         return high - low + 1
-    for rule in (_contracted, geometric_sum, binomial_sum, _shifted):
+    for rule in (_contracted, _cut, geometric_sum, binomial_sum, _shifted):
         if (result := rule(scope, index, low, high, monomial)) is not None:
             return result
     return _from_one(scope, index, high, monomial) - _from_one(scope, index, low - 1, monomial)
@@ -78,6 +78,19 @@ def _contracted(
                 return at(scope, rest, index, point)
             if scope.shows(high - low + 1, NONNEGATIVE):
                 return indicator(scope, in_range) * term_at(scope, rest, index, point)
+    return None
+
+
+def _cut(scope: Scope, index: Atom, low: Poly, high: Poly, monomial: Monomial) -> Poly | None:
+    """A sign that changes at a fixed index parts the terms above it from those below."""
+    for factor, _ in monomial:
+        line = linear(factor.args[0], index) if factor.kind == "sign" else None
+        if line and line[0].value in (1, -1) and line[1].is_integer:
+            point, rest = -line[1] * line[0], without(monomial, factor)
+            is_fixed = all(a.kind not in ("dummy", "bound") for a in atoms_in(point.mask))
+            if is_fixed and scope.holds(f.within(point, low, high)):
+                above = summation(scope, index, point + 1, high, rest)
+                return (above - summation(scope, index, low, point - 1, rest)) * line[0]
     return None
 
 

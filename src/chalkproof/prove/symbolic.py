@@ -137,7 +137,7 @@ class _Writer:
                 ).entry(body)
             case t.Reduce():
                 return self._reduce(term, i, j)
-            case Provided(((inner, _),)):
+            case Provided((*_, (inner, _))):
                 return self.entry(inner, i, j)
             case t.Cases(branches):
                 return sp.Piecewise(

@@ -1,0 +1,59 @@
+"""Derivatives of sums with kinks, such as the hinge loss.
+
+Where the derivative exists its two sides agree, so the jumps in slope add up to zero. If they all
+have one sign, each is zero, and it does not matter what slope a formula gives at a kink.
+"""
+
+from chalkproof.prove import formula as f
+from chalkproof.prove import names
+from chalkproof.prove.formula import NONNEGATIVE, NULL, Is
+from chalkproof.prove.hypotheses import kinks
+from chalkproof.prove.lower import Reading
+from chalkproof.prove.poly import Poly
+from chalkproof.prove.rational import is_zero
+from chalkproof.prove.scope import Scope
+from chalkproof.prove.search import places, setting
+from chalkproof.prove.smt import entails
+from chalkproof.prove.sum_lemmas import Range, ranges, varying
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import shape_of
+
+
+def by_level_kinks(claim: Claim) -> str | None:
+    sides, shape = (claim.left, claim.right), shape_of(claim.left)
+    agreements = [c for side in sides for c in kinks(side) if shape_of(c.left) == shape]
+    if claim.relation != "=" or not agreements:
+        return None
+    # The agreement is left out of the scope, where it would rewrite the jump to zero.
+    lower = setting(claim.assumptions, sides, Reading(kinks=False))
+    if lower.scope.absurd:
+        return None
+    rows, columns = (places(lower, name, size) for name, size in zip("ij", shape, strict=True))
+    for i in rows:
+        for j in columns:
+            gap = lower(claim.left, i, j) - lower(claim.right, i, j)
+            jumps = (lower(c.left, i, j) - lower(c.right, i, j) for c in agreements)
+            if not is_zero(gap) and not any(_vanishes(lower.scope, gap, jump) for jump in jumps):
+                return None
+    return names.DIFFERENTIATION
+
+
+def _vanishes(scope: Scope, gap: Poly, jump: Poly) -> bool:
+    """The gap is zero wherever the jump is."""
+    if not jump:
+        return False
+    return entails(scope, Is(gap, NULL), [Is(jump, NULL)]) or any(
+        _vanishes_by_terms(span, gap, jump) for span in ranges(scope, gap + jump)
+    )
+
+
+def _vanishes_by_terms(span: Range, gap: Poly, jump: Poly) -> bool:
+    (term, rest), (step, other_steps) = span.split(gap), span.split(jump)
+    if not step or not term:
+        return False
+    signed = (step, other_steps) if other_steps else (varying(span, step),)
+    one_sign = (f.Both(tuple([Is(part * k, NONNEGATIVE) for part in signed])) for k in (1, -1))
+    level = [Is(step, NULL), Is(other_steps, NULL)]
+    return any(entails(span.inner, formula) for formula in one_sign) and entails(
+        span.inner, f.Both((Is(term, NULL), Is(rest, NULL))), level
+    )
