@@ -123,3 +123,4 @@ def test_claims_that_cannot_be_tested(status, reason, latex):
     outcome = examined(latex)
     assert outcome.status == status
     assert reason in outcome.reason
+    assert outcome.reason[0].islower() and not outcome.reason.endswith(".")

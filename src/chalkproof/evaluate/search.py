@@ -96,7 +96,7 @@ def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) 
                 "fails", point=refuted.point, defined=search.defined + 1, work=search.work
             )
         except RecursionError:
-            return Outcome("unknown", "It is nested too deeply to evaluate.")
+            return Outcome("unknown", "it is nested too deeply to evaluate")
     return replace(search.outcome(), work=search.work)
 
 
@@ -130,20 +130,20 @@ class _Search:
 
     def outcome(self) -> Outcome:
         if self.suspicious:
-            return Outcome("unknown", "It seems to fail, but no counterexample could be certified.")
+            return Outcome("unknown", "it seems to fail, but no counterexample could be certified")
         if self.defined:
             return Outcome("holds", point=self.witness, defined=self.defined)
         if self.doubts:
             what = self.doubts.most_common(1)[0][0]
-            return Outcome("unknown", f"It could not be evaluated: it has {what}.")
+            return Outcome("unknown", f"it could not be evaluated: it has {what}")
         if self.undefined:
             what = self.undefined.most_common(1)[0][0]
             return Outcome(
-                "undefined", f"No values were found that define both sides: it has {what}."
+                "undefined", f"no values were found that define both sides: it has {what}"
             )
         if self.unmet:
-            return Outcome("unknown", "No values were found that meet the assumptions.")
-        return Outcome("unknown", "No values were tried.")
+            return Outcome("unknown", "no values were found that meet the assumptions")
+        return Outcome("unknown", "no values were tried")
 
     def replay(self, original: Point) -> None:
         point = original.copy()
