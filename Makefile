@@ -27,6 +27,7 @@ lint: setup
 
 benchmark: setup
 	$(BIN)/python benchmarks/cold_check.py
+	$(BIN)/python benchmarks/median_step.py
 
 setup: $(INSTALLED)
 
