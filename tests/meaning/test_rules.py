@@ -56,6 +56,15 @@ CLAIMS = [
     ("given proved", "!For $u > 0$,", r"|u| + u = 2u"),
     ("given unchecked", "!Since $(u + v)^3 = u^3 + v^3$,", r"3uv(u + v) + 1 = 1"),
     ("proved unchecked", r"(1 + i)^2 = 1 + 2i + i^2 = 2i"),
+    ("proved", "!As a function of $c$,", r"e^{-(x - c)^2} \propto e^{2xc - c^2}"),
+    ("refuted", r"\int_0^c 3u^2 \, du = c^2 + \sin c"),
+    ("unchecked", r"\int_0^1 c u \, du = 1"),
+    ("proved", r"\frac{1}{8} = 12.5\%"),
+    ("proved", r"2^{20} = 1\,048\,576"),
+    ("proved", r"\cos 60^\circ = \frac{1}{2}"),
+    ("proved", r"(u)_+ + (-u)_+ = |u|"),
+    ("proved", r"\sum_{k \ge 1} 2^{-k} = 1"),
+    ("proved", r"\int_0^1 du \, u^2 = \frac{1}{3}"),
     ("refuted", r"1,000 \times 2 = 3,000"),
     ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),
     ("given refuted", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-x}"),
@@ -106,6 +115,19 @@ SHAPES = [
     ("proved", SQUARE, r"(PQ)_{ij} = \sum_k P_{ik} Q_{kj}"),
     ("proved", r"\sum_{k=1}^m \delta_{kj} a_k = a_j"),
     ("proved", r"\sum_{k=1}^0 a_k = 0"),
+    ("proved", VECTORS, r"\mathbf{1}_d^\top u = \sum_{i=1}^d u_i"),
+    ("proved", VECTORS, r"(u + v)'(u + v) = u'u + 2u'v + v'v"),
+    (
+        "given proved",
+        "g(a, b) := a^2 b",
+        r"\nabla^2 g(a, b) = \begin{pmatrix} 2b & 2a \\ 2a & 0 \end{pmatrix}",
+    ),
+    (
+        "given given proved",
+        "p := ab",
+        "q := a + b",
+        r"\det \frac{\partial(p, q)}{\partial(a, b)} = b - a",
+    ),
     ("proved", r"\sum_{i \ne j} a_i a_j = \left( \sum_i a_i \right)^2 - \sum_i a_i^2"),
     ("proved", r"\sum_{i \ne j} a_i = \sum_i a_i - a_j"),
     (
@@ -135,16 +157,55 @@ READINGS = [
     ("conditional", r"\sum_{i=1}^m a_i + b_i = \sum_{i=1}^m (b_i + a_i)"),
     ("unchecked unchecked", r"u \unknown v = u = \frac{"),
 ]
+ELLIPSES = [
+    ("proved", r"a_1 + a_2 + \cdots + a_m = \sum_{i=1}^m a_i"),
+    ("proved", r"1 + 2 + \dots + m = \frac{m(m + 1)}{2}"),
+    ("refuted", r"1 + 2 + \dots + m = \frac{m(m - 1)}{2}"),
+    ("proved", r"1^2 + \dots + m^2 - 1 = \sum_{i=2}^m i^2"),
+    ("unchecked", r"1 + 3 + \dots + (2m - 1) = m^2"),
+    ("unchecked", r"a_1 - a_2 + \dots + a_m = \sum_{i=1}^m a_i"),
+    ("unchecked", r"1 + u + u^2 + \dots = \frac{1}{1 - u}"),
+    ("proved", r"c \, a_1 a_2 \cdots a_m = c \prod_{i=1}^m a_i"),
+    ("proved", VECTORS, r"2 (u_1, \dots, u_d)^\top = u + u"),
+    ("proved", VECTORS, r"u^\top \begin{pmatrix} v_1 \\ \vdots \\ v_d \end{pmatrix} = v^\top u"),
+]
+CONSTANTS = [
+    ("given proved", r"g(u) := (u - c)^2", r"g(u) = u^2 - 2uc + \text{const}"),
+    ("given refuted", r"g(u) := (u - c)^2", r"g(u) = u^2 + 2uc + \text{const}"),
+    ("unchecked", r"(u - c)^2 + b = u^2 - 2uc + \text{const}"),
+]
+EXPECTATIONS = [
+    ("proved", r"\mathbb{E}[aX + b] = a \mathbb{E}[X] + b"),
+    ("proved", r"\mathrm{Var}(X) = E[X^2] - E[X]^2"),
+    ("proved", r"\mathrm{Cov}(aX + b, Y) = a \, \mathrm{Cov}(X, Y)"),
+    ("proved", r"\mathbb{E}\left[ \sum_{i=1}^m X_i \right] = \sum_{i=1}^m \mathbb{E}[X_i]"),
+    ("refuted", r"\mathrm{Var}(X) = E[X^2] + E[X]^2"),
+    ("unchecked", r"E[XY] = E[X] E[Y]"),
+    ("unchecked", r"E[XY] = X E[Y]"),
+    ("unchecked", r"E_p[X] = E_q[X]"),
+    ("unchecked", r"E_p[E_q[XY]] = E_q[XY]"),
+    ("unchecked", r"\frac{d}{dc} E[cX] = E[X]"),
+    ("given unchecked", r"p(a, b) = p(a | b) p(b) = p(b | a) p(a)"),
+]
+CARRIED = [
+    ("given given proved", "s := cx", r"q := s^2", r"\sum_{n=1}^N q_n = c^2 \sum_{n=1}^N x_n^2"),
+]
 CASES = (
-    DOMAINS
-    + DEFINITIONS
-    + CLAIMS
-    + TIED_NAMES
-    + ASSUMPTIONS
-    + DERIVATIVES
-    + SHAPES
-    + DECIMALS
-    + READINGS
+    ELLIPSES
+    + CONSTANTS
+    + EXPECTATIONS
+    + CARRIED
+    + (
+        DOMAINS
+        + DEFINITIONS
+        + CLAIMS
+        + TIED_NAMES
+        + ASSUMPTIONS
+        + DERIVATIVES
+        + SHAPES
+        + DECIMALS
+        + READINGS
+    )
 )
 
 

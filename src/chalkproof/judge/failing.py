@@ -13,7 +13,7 @@ from chalkproof.meaning.chain import Role
 from chalkproof.meaning.resolver import Doubt
 from chalkproof.meaning.roles import has_derivative
 from chalkproof.meaning.steps import decimals_in, rounding_error
-from chalkproof.notation.atoms import spell
+from chalkproof.notation.atoms import atoms_in, spell
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, walk
@@ -116,6 +116,9 @@ class Failure:
         mended = None
         if not telling or self.may_tell():
             mended = repair(self.assessor, self.link, self.found, self.suspects, telling)
+        if telling and not mended and doubts == [_NOT_AN_IDENTITY] and self.is_substantial():
+            mended = repair(self.assessor, self.link, self.found, self.suspects, telling=False)
+            mended = mended if mended and mended.proved else None
         if telling and not mended:
             return self.unchecked(doubts[0].reason)
         if not plain and (advice := excuses.usual_condition(self.found)):
@@ -140,6 +143,10 @@ class Failure:
             return False
         if any(has_derivative(s.row) or s.antiderivatives for s in (self.left, self.right)):
             return False
+        if all(s.names for s in (self.left, self.right)) and any(
+            map(_is_closed_form, self.found.posed.shown)
+        ):
+            return False
         assumed = (node for c in self.found.posed.claim.assumptions for node in walk(c))
         return not any(isinstance(node, t.Compare) and node.relation == "=" for node in assumed)
 
@@ -149,13 +156,19 @@ class Failure:
         single = all(len(side.row) == 1 and not side.row[0].parts for side in sides)
         return single or not all(side.names for side in sides)
 
+    def is_substantial(self) -> bool:
+        """No premise of this size is a single edit, of any kind, from an identity by accident."""
+        sizes = [len(list(atoms_in(side.row))) for side in (self.left, self.right)]
+        return not self.quiet and self.link.sign == "=" and min(sizes) >= 5 and sum(sizes) >= 16
+
     def may_tell(self) -> bool:
         """Whether an edit that mends the step could be evidence, and not an accident."""
         if self.link.sign not in EQUALITIES:
             return self.chain.display and not self.quiet
         sides = self.left, self.right
         left, right = ({n for n in s.names if not n.startswith(UNNAMED_SIZE)} for s in sides)
-        return not self.loose or (left == right and all(len(spell(s.row)) > 4 for s in sides))
+        alike = len(left ^ right) <= (self.chain.display and not self.quiet)
+        return not self.loose or (alike and all(len(spell(s.row)) > 4 for s in sides))
 
     @cached_property
     def surrounded(self) -> bool:
@@ -220,3 +233,12 @@ class Failure:
         alone = mended.side is None or not others or (self.carried_on and mended.side == link.left)
         alone = alone or repair(self.assessor, link, self.found, others, telling=True) is None
         return Mend(edit.start, edit.end, edit.text, outcome, alone)
+
+
+def _is_closed_form(term: t.Term) -> bool:
+    """An integral, a limit or a sum of nothing unknown but parameters: one states its value."""
+    nodes = list(walk(term))
+    unknown = any(
+        isinstance(node, t.Ref) and (node.args or node.shape != t.SCALAR) for node in nodes
+    )
+    return not unknown and any(isinstance(node, t.Integral | t.Limit | t.Reduce) for node in nodes)

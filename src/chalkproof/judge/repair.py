@@ -80,7 +80,7 @@ def _candidates(
             ]
             for family in families if marks or not keys else ():
                 for edit in family(site):
-                    if not keys or edit.start <= marks[0] < edit.end:
+                    if not keys or len(marks) > 1 or edit.start <= marks[0] < edit.end:
                         yield place, edit
 
 

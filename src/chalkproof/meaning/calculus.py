@@ -173,7 +173,11 @@ def _gradient(r: Resolver, body: Term, variables: list[Term], order: int) -> Ter
         parameters = list(definition.head.args if definition else body.args)
         own = [variable for variable in variables if variable in parameters] or parameters[:1]
         if not variables and len(parameters) > 1:
-            raise Unreadable("it is not clear which variable its gradient is by")
+            if body.name.partition("(")[2].strip("#,)") or not all(map(is_scalar, parameters)):
+                raise Unreadable("it is not clear which variable its gradient is by")
+            listed = t.Matrix(tuple((parameter,) for parameter in parameters))
+            whole = _differentiated(r, replace(body, args=tuple(parameters)), [listed] * order)
+            return _substituted(r, whole, parameters, list(body.args))
         moved = [
             arg for arg, parameter in zip(body.args, parameters, strict=True) if arg != parameter
         ]
@@ -212,6 +216,8 @@ def _differentiated(r: Resolver, body: Term, variables: list[Term]) -> Term:
 
 
 def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
+    if isinstance(variable, t.Matrix) and r.shaper.shape(variable)[1] == ONE:
+        return _by_each(r, body, [row[0] for row in variable.rows])
     root = variable.matrix if isinstance(variable, t.Entry) else variable
     if not isinstance(root, Ref):
         inner = [ref for ref in free_symbols(variable).values() if ref.domain == "real"]
@@ -234,6 +240,15 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
     if not settled and r.choose("Jacobian", question, lenient=True):
         return t.call("transpose", t.Partial(body, variable))
     return t.Partial(body, variable)
+
+
+def _by_each(r: Resolver, body: Term, variables: list[Term]) -> Term:
+    """The gradient or the Jacobian by a list of scalars."""
+    if is_scalar(body):
+        return t.Matrix(tuple((_by(r, body, variable, True),) for variable in variables))
+    if not isinstance(body, t.Matrix) or len(body.rows[0]) != 1:
+        raise Unreadable("it differentiates a vector by a list")
+    return t.Matrix(tuple(tuple(_by(r, row[0], v, True) for v in variables) for row in body.rows))
 
 
 def primed(r: Resolver, term: Term, order: int) -> Term:
@@ -330,7 +345,9 @@ def _integrand(cursor: Cursor) -> tuple[Row, Atom]:
             if depth < 0:
                 cursor.place += place + (1 if atom.kind == "brace" else 2)
                 if place == 0 and cursor.at_operand:
-                    raise Unreadable("its differential stands before the integrand")
+                    body = split(cursor.rest, lambda mark: mark.text in ("+", "-"))[0]
+                    cursor.place += len(body)
+                    return body, pair[1]
                 return rest[:place], pair[1]
     raise Unreadable("an integral has no differential")
 

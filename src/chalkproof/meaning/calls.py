@@ -36,6 +36,8 @@ def named(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if atom.text == r"\Delta" and following.kind == "letter" and not atom.scripted:
         cursor.take()
         atom, following = replace(following, text=rf"\Delta {following.text}"), cursor.peek()
+    if atom.primes == 1 and atom.sup is None and r.survey.has("primed", key_of(atom)):
+        atom = replace(atom, primes=0, sup=(replace(atom.bare(), kind="mark", text=r"\top"),))
     name = r.name(atom)
     _refuse_operators(r, atom, cursor)
     if name.stem == r"\delta" and not r.is_known(name.template) and not name.above:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from chalkproof.meaning import calculus, calls, conditions, reductions
+from chalkproof.meaning import calculus, calls, conditions, ellipses, expectation, reductions
 from chalkproof.meaning.cursor import END, Cursor, not_understood
 from chalkproof.meaning.names import is_transpose, name_of
+from chalkproof.meaning.shaping import COLUMN
 from chalkproof.meaning.survey import key_of
 from chalkproof.notation import vocabulary as v
 from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, spell, split
@@ -24,6 +25,9 @@ MAX_DIGITS = 400
 
 def read(r: Resolver, row: Row) -> Term:
     cursor = Cursor(row)
+    if ellipses.has_ellipsis(cursor.atoms):
+        r.doubt("its ellipsis may stand for another pattern")
+        return read(r, ellipses.written_out(cursor.atoms))
     terms = [signed(r, cursor)]
     while cursor.peek().text in ("+", "-"):
         terms.append(signed(r, cursor))
@@ -126,8 +130,8 @@ def factor(r: Resolver, cursor: Cursor) -> Term:
 
 
 def _primary(r: Resolver, cursor: Cursor) -> Term:
-    if indicator := conditions.indicator(r, cursor):
-        return indicator
+    if special := conditions.indicator(r, cursor) or expectation.moment(r, cursor):
+        return special
     atom = cursor.take()
     match atom.kind:
         case "letter" | "word" | "text":
@@ -166,10 +170,15 @@ def half_digit(atom: Atom) -> Fraction:
 
 def scripted(r: Resolver, term: Term, atom: Atom) -> Term:
     """The term under the scripts of the atom that ends it."""
-    if atom.primes:
+    if atom.primes == 1 and not is_scalar(term):
+        term = r.shaper.transpose(term)
+    elif atom.primes:
         term = calculus.primed(r, term, atom.primes)
     if atom.sub is None:
         return raised(r, term, atom.sup)
+    if spell(atom.sub) == "+":
+        positive = t.call("max", t.ZERO, r.shaper.scalar(term, "what has a positive part"))
+        return raised(r, positive, atom.sup)
     in_pairs = ONE not in r.shaper.shape(term)
     indices = name_of(atom, lambda _: True, in_pairs).lower
     if not indices:
@@ -191,6 +200,8 @@ def raised(r: Resolver, base: Term, script: Row | None, atom: Atom = END) -> Ter
             return r.shaper.transpose(r.shaper.power(base, t.Neg(ONE)))
     if is_transpose(script) and _transposes(r, base, script[0], atom):
         return r.shaper.transpose(base)
+    if spell(script) == r"\circ" and isinstance(base, t.Num):
+        return t.Div(t.Mul((base, t.Const("pi"))), t.number(180))
     if spell(script) == "t" and not is_scalar(base) and "t" not in r.bound:
         return r.shaper.transpose(base)
     if spell(script) == "-1" and isinstance(base, t.Mul):
@@ -213,6 +224,14 @@ def _group(r: Resolver, atom: Atom) -> Term:
         return calculus.evaluated(r, r.term(inside), atom)
     if size := reductions.size_of_set(r, atom):
         return scripted(r, size, atom)
+    if fence in ("(", "[") and (ellipses.DOTS,) in [
+        tuple(a.text for a in item) for item in split(inside, ",")
+    ]:
+        column = _column(r, split(inside, ","))
+        if is_transpose(atom.sup):
+            return column
+        r.doubt("a list may be a row or a column")
+        return scripted(r, column, atom)
     items = [r.term(item) for item in split(inside, ",")]
     shaper, term = r.shaper, items[0]
     match fence, len(items):
@@ -242,6 +261,20 @@ def _group(r: Resolver, atom: Atom) -> Term:
         case _:
             raise Unreadable(f"the brackets of {spell((atom,))} are not understood")
     return scripted(r, term, atom)
+
+
+def _column(r: Resolver, items: list[Row]) -> Term:
+    """`x_1, …, x_n`."""
+    found = ellipses.pattern(items, [spell(item) for item in items].index(ellipses.DOTS))
+    if (found.first, found.low, found.end) != (0, 1, len(items)):
+        raise Unreadable("it has an ellipsis with no one clear pattern")
+    index, size = t.Ref(ellipses.INDEX, domain="integer"), r.size(found.high)
+    with r.binding(index):
+        entry = r.shaper.scalar(r.term(found.body), "an entry")
+    for node in walk(entry):
+        if isinstance(node, t.Entry) and node.row == index:
+            r.inference.unify(r.shaper.shape(node.matrix)[0], size)
+    return t.Tabulate(index, COLUMN, (size, ONE), entry)
 
 
 def _norm(r: Resolver, term: Term, kind: Row | None) -> Term:
@@ -280,6 +313,9 @@ def _environment(r: Resolver, atom: Atom) -> Term:
     grid = cells(atom)
     if atom.text not in v.MATRIX_ENVIRONMENTS or len({len(line) for line in grid}) != 1:
         raise Unreadable(f"its {atom.text} environment is not understood")
+    flat = [cell for line in grid for cell in line]
+    if ellipses.DOTS in map(spell, flat) and 1 in (len(grid), len(grid[0])):
+        return _column(r, flat) if len(grid) > 1 else t.call("transpose", _column(r, flat))
     rows = tuple(tuple(r.term(cell) for cell in line) for line in grid)
     if not all(is_scalar(entry) for line in rows for entry in line):
         raise Unreadable("it has a block matrix")

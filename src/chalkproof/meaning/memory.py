@@ -1,5 +1,6 @@
 """What a reader has in mind at a place in a document, and when each thing is forgotten."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import Row, atoms_in, spell
 
 MAX_PREMISES = 30
+_FOCUS = re.compile(r"(function of|respect to|depend on|independent of)\s*$")
 
 
 class Memory:
@@ -19,6 +21,7 @@ class Memory:
         self.section: Path = ()
         self.levels: list[int] = []
         self.paragraph = -1
+        self.focus = ""
         self.passing: list[Defined] = []  # the special cases of the paragraph
         self.near: list[Assumed] = []  # the conditions that its prose sets
 
@@ -27,7 +30,10 @@ class Memory:
         special = {entry.head.key: entry for entry in self.passing}
         definitions = {**self.scope.definitions, **special}
         return replace(
-            self.scope, definitions=definitions, premises=(*self.scope.premises, *self.near)
+            self.scope,
+            definitions=definitions,
+            premises=(*self.scope.premises, *self.near),
+            focus=self.focus,
         )
 
     def reset(self) -> None:
@@ -35,7 +41,7 @@ class Memory:
         self.end_paragraph()
 
     def end_paragraph(self) -> None:
-        self.passing, self.near = [], []
+        self.passing, self.near, self.focus = [], [], ""
 
     def enter_section(self, level: int, number: int) -> None:
         kept = sum(outer < level for outer in self.levels)
@@ -74,6 +80,8 @@ class Memory:
     def end(self, formula: Formula, row: Row) -> None:
         names = {key_of(atom) for atom in atoms_in(row) if atom.is_name}
         self.scope = replace(self.scope, seen=self.scope.seen | names)
+        if len(row) == 1 and _FOCUS.search(formula.before):
+            self.focus = spell(row)
         self.near = [premise for premise in self.near if premise.section is not None]
         if formula.display and formula.paragraph > self.paragraph:
             self.end_paragraph()

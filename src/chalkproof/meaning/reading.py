@@ -1,11 +1,13 @@
 """One way to read a chain: its sides and assumptions as closed terms."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from chalkproof.meaning import calls, conditions
+from chalkproof.meaning.expectation import axioms
 from chalkproof.meaning.inference import EDIT, Inference, Mismatch, Restart
 from chalkproof.meaning.reductions import letters_outside_sums
 from chalkproof.meaning.resolver import Choice, Doubt, Resolver
@@ -21,6 +23,7 @@ from chalkproof.terms.traverse import N, free_names, walk
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
 
 MAX_PASSES = 80
+_CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
 _T = TypeVar("_T")
 
 
@@ -57,11 +60,21 @@ def _values(rows: Iterable[Row]) -> frozenset[str]:
     return frozenset(key for row in rows for use, key in facts_in(row) if use == "value")
 
 
+def without_constant(row: Row) -> Row:
+    """The row less its `+ const`."""
+    for place, atom in enumerate(row):
+        if atom.kind in ("word", "text") and _CONSTANT.fullmatch(atom.text):
+            before, after = row[:place], row[place + 1 :]
+            if all(side and side[0].text in "+-" for side in (before[::-1], after) if side):
+                return before[:-1] + after
+    return row
+
+
 def read_side(r: Resolver, row: Row, place: str) -> Side:
     r.place, r.doubts, r.choices, r.invisible, r.antiderivatives = place, [], {}, [], {}
     r.expects = False
     try:
-        term = r.term(row)
+        term = r.term(without_constant(row))
     except Unreadable as fault:
         return Side(row, None, fault, tuple(r.doubts), tuple(r.choices.values()))
     found = tuple(r.choices.values()), tuple(r.invisible), tuple(r.antiderivatives.values())
@@ -133,6 +146,8 @@ class Reading:
         self.ties, self.tied = ties_of(self)
         self._closed: dict[t.Node, t.Node] = {}
         self.assumptions = [c for entry in scope.assumptions for c in self.assumed(entry)]
+        for label in sorted(self.resolver.distributions):
+            self.assumptions += [unfold(axiom, {}) for axiom in axioms(label)]
 
     def read_all(self, r: Resolver, rows: Sequence[Row], extra: Sequence[Assumed]) -> list[Side]:
         r.values = self.values

@@ -11,6 +11,7 @@ from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import INDEX_LETTERS, plain
 from chalkproof.meaning.survey import summed_letters
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, rows_in, spell, split
+from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
@@ -64,6 +65,8 @@ def _ranges(atom: Atom) -> list[_Range]:
             low, members = (sides[1], None) if signs == ["="] else (None, sides[1])
             ranges += [_Range(letter, low, atom.sup, members) for letter in (*waiting, *letters)]
             waiting = []
+        elif signs == [r"\ge"] and spell(sides[1]).isdigit() and not waiting:
+            ranges.append(_Range(letters[0], sides[1], atom.sup or parse(r"\infty")))
         else:
             known = [written.letter for written in ranges] + waiting
             ranges += [

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from chalkproof.meaning import calls, expression
+from chalkproof.meaning.carrying import carried_over
 from chalkproof.meaning.inference import Inference
 from chalkproof.meaning.names import (
     INDEX_LETTERS,
@@ -18,6 +19,7 @@ from chalkproof.meaning.scope import Defined, Rank, Scope
 from chalkproof.meaning.shaping import COLUMN, ROW, Shaper, filled
 from chalkproof.meaning.survey import bold_key, template_key
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
+from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -69,6 +71,8 @@ class Resolver:
         self.integrated: Ref | None = None  # the variable of the last integral
         self.rounded_up: int | None = None  # the offset of a decimal to raise by half a digit
         self.free_indices: frozenset[str] = frozenset()  # letters that the chain has outside sums
+        self.distribution: str | None = None  # of the expectation that is being read
+        self.distributions: set[str] = set()
         self.expects = False  # the side has an expectation
         self.plain_logs = False  # some logarithm has no stated base
         self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
@@ -198,17 +202,38 @@ class Resolver:
                 return t.Identity(self.inference.settled(size))
             if len(name.lower) == 1 and not self.bound:
                 return self.member(literal)
+        if plain(name.stem) in ("0", "1") and not name.above:
+            return self.constant_array(name, start)
         if not name.indices or self.is_known(literal) or literal in self.inference.ranks:
-            return self.variable(literal, start)
+            return self.variable(literal)
         family = self.is_known(template) or self.survey.has("indexed", name.stem)
         if entry := self.entry(name, literal if name.is_numbered and not family else template):
             return entry
         if name.is_numbered and not family:
             return self.variable(literal)
+        if (
+            template == name.stem + "_{#}"
+            and not self.is_known(template)
+            and not self.is_present(name.stem)
+        ):
+            self.definition(template, carried_over(self.scope, name.stem, name.lower[0]))
         prefix = template.partition("#")[0]
         if any(key.startswith(prefix) and "#" not in key for key in self.scope.definitions):
             self.doubt(f"some members of {literal} are defined one by one")
         return self.member(template, self.indices(name))
+
+    def constant_array(self, name: Name, start: int) -> Term:
+        r"""`\mathbf{0}`, or a column of ones."""
+        if plain(name.stem) == "0":
+            return ZERO
+        if len(name.lower) > 1 or (name.below and not name.lower and len(name.below) > 1):
+            raise Unreadable(f"the subscript of {name.literal} is not understood")
+        size = self.inference.size(f"1@{self.place}:{start}")
+        if name.below:
+            self.inference.unify(
+                size, self.size(name.lower[0] if name.lower else parse(name.below))
+            )
+        return filled(ONE, (self.inference.settled(size), ONE))
 
     def indices(self, name: Name) -> tuple[Term, ...]:
         indices = tuple(self.shaper.scalar(self.term(row), "an index") for row in name.indices)
@@ -251,7 +276,7 @@ class Resolver:
                 return entry
         return None
 
-    def variable(self, name: str, start: int = 0) -> Term:
+    def variable(self, name: str) -> Term:
         if name in self.bound:
             return self.bound[name]
         if not self.is_known(name) and name not in self.parameters:
@@ -261,10 +286,6 @@ class Resolver:
                 self.survey.has(u, name) for u in ("complement", "variable")
             ):
                 return t.Const("pi")
-            if plain(name) == "0":
-                return ZERO
-            if plain(name.partition("_")[0]) == "1":
-                return filled(ONE, (self.inference.size(f"1@{self.place}:{start}"), ONE))
             if function := self.only_function(name):
                 return function
         return self.member(name)

@@ -74,6 +74,7 @@ class Scope:
     premises: tuple[Assumed, ...] = ()
     spoken_for: frozenset[str] = frozenset()  # names given a meaning that is no definition
     seen: frozenset[str] = frozenset()  # the names of earlier formulas
+    focus: str = ""  # the variable of "as a function of x"
     log_base: Row | None = None
 
     def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:

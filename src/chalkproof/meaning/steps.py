@@ -1,14 +1,14 @@
 """What one step claims, under one reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from chalkproof.meaning.calculus import anchor
 from chalkproof.meaning.conditions import RELATIONS
+from chalkproof.meaning.constants import has_variable, proportional, up_to_a_constant
 from chalkproof.meaning.expression import half_digit
-from chalkproof.meaning.inference import is_unnamed
-from chalkproof.meaning.reading import Reading, Side
+from chalkproof.meaning.reading import Reading, Side, without_constant
 from chalkproof.meaning.resolver import Doubt
 from chalkproof.meaning.ties import CONSTANTS
 from chalkproof.meaning.unfold import closed_claim
@@ -39,9 +39,9 @@ def pose(
         raise left.fault or right.fault or Unreadable("it has an empty side")
     terms = reading.comparable(left.term, right.term)
     variables = {ref for side in reading.sides for ref in side.antiderivatives}
-    failure = ""
+    failure, unnamed = "", []
     if sign == r"\propto":
-        terms, sign = _proportional(reading, *terms), "="
+        terms, sign = proportional(reading, *terms), "="
         failure = "the ratio of the two sides is not constant"
     elif variables and (
         left.antiderivatives or right.antiderivatives or _has_constant(left, right)
@@ -51,9 +51,22 @@ def pose(
         [variable] = variables
         failure = "the derivatives of the two sides are not equal"
         terms = [t.At(t.Partial(term, variable), anchor(variable), variable) for term in terms]
+    elif any(without_constant(side.row) != side.row for side in (left, right)):
+        if sign != "=":
+            raise Unreadable("it has an unnamed constant")
+        if not has_variable(reading, *terms):
+            unnamed.append(Doubt("it is not clear what its constant may depend on", firm=True))
+        else:
+            terms = up_to_a_constant(reading, *terms)
+            failure = "the two sides differ by more than a constant"
     shown = reading.close(terms[0]), reading.close(terms[1])
     assumptions = [*reading.assumptions, *extra]
-    doubts = [*left.doubts, *right.doubts, *(Doubt(fault, True) for fault in reading.faults)]
+    doubts = [
+        *unnamed,
+        *left.doubts,
+        *right.doubts,
+        *(Doubt(fault, True) for fault in reading.faults),
+    ]
     doubts += [
         Doubt(reason) for name, reason in reading.tied.items() if name in left.names | right.names
     ]
@@ -79,7 +92,9 @@ def pose(
 
 def _has_constant(*sides: Side) -> bool:
     return all(
-        any(name.partition("_")[0].rstrip("'") in CONSTANTS for name in s.names) for s in sides
+        without_constant(side.row) != side.row
+        or any(name.partition("_")[0].rstrip("'") in CONSTANTS for name in side.names)
+        for side in sides
     )
 
 
@@ -116,33 +131,3 @@ def rounding_error(reading: Reading, side: Side, figures: list[Atom]) -> Term | 
         return None
     changes = [t.call("abs", t.minus(term, side.term)) for term in moved if term]
     return reading.close(changes[0] if len(changes) == 1 else t.Add(tuple(changes)))
-
-
-def _proportional(reading: Reading, left: Term, right: Term) -> list[Term]:
-    """The ratio is the same at two values of the variable: l(x) r(x′) = l(x′) r(x)."""
-    if not is_scalar(left):
-        raise Unreadable("it says that two matrices are proportional")
-    variable = variable_of_interest(reading, reading.close(right))
-    other = replace(variable, name=variable.name + r"^{\text{other}}")
-    return [
-        t.Mul((left, t.At(right, variable, other))),
-        t.Mul((t.At(left, variable, other), right)),
-    ]
-
-
-def variable_of_interest(reading: Reading, closed: Term) -> Ref:
-    """The first argument of the function that the chain opens with, or its one variable."""
-    symbols = [ref for ref in free_symbols(closed).values() if not is_unnamed(ref)]
-    match reading.sides[0].term:
-        case Ref(name, args) | t.Call("log", (Ref(name, args),)) if name.endswith(")"):
-            before, _, pattern = name.partition("(")
-            several = pattern.startswith("#,") and pattern != "#," and "|" in pattern
-            first = args[before.count("#")] if len(args) > before.count("#") else None
-            if isinstance(first, Ref) and not first.args and not several:
-                return first
-    if len(symbols) == 1 and not symbols[0].args:
-        return symbols[0]
-    usual = [ref for ref in symbols if ref.name in ("x", r"\theta")]
-    if len(usual) == 1:
-        return usual[0]
-    raise Unreadable("it is not clear which variable it is a function of")

@@ -23,11 +23,12 @@ Use: TypeAlias = Literal[
     "transposed",
     "scalar",  # is a whole denominator, exponent or bound
     "index",  # is bound by a sum
-    "indexed",  # has a letter for a subscript
+    "indexed",  # `x` has a letter for a subscript; `x_n`, that letter
     "differentiated",  # `y`, and `y(x` for its derivative by x
     "variable",  # of a derivative
     "complement",  # 1 - it
     "random",
+    "primed",  # its prime is a transpose
     "set",  # a sum runs over its members
 ]
 Fact: TypeAlias = tuple[Use, str]
@@ -65,7 +66,9 @@ def template_key(template: str) -> str:
 def is_plain_argument(row: Row) -> bool:
     if any(atom.kind == "relation" or atom.text in (",", ";", "|", r"\mid", r"\|") for atom in row):
         return True
-    return len(row) == 1 and (row[0].kind == "number" or row[0].is_name or row[0].text == r"\cdot")
+    if len(row) != 1 or (row[0].sup and row[0].sup[0].text not in ("( )", "*")):
+        return False
+    return row[0].kind == "number" or row[0].is_name or row[0].text == r"\cdot"
 
 
 def facts_in(whole: Row) -> Iterator[Fact]:
@@ -99,9 +102,17 @@ def _name_facts(atom: Atom, following: Atom | None) -> Iterator[Fact]:
         if following is None or following.text != "( )":
             yield "transposed", key  # only matrices are inverted like this
     if any(inner.kind == "letter" and inner.text.islower() for inner in atom.sub or ()):
-        yield "indexed", atom.text
+        yield from (("indexed", atom.text), ("indexed", f"{atom.text}_{spell(atom.sub or ())}"))
     if following and following.text == r"\sim":
         yield "random", key
+    if following and plain(atom.text) in ("E", "Var", "var") and following.kind == "bracket":
+        inside = following.parts[0]
+        if (
+            len(inside) == 1
+            and inside[0].kind == "letter"
+            and (atom.text, following.text) != ("E", "( )")
+        ):
+            yield "random", key_of(inside[0])
 
 
 def _structure_facts(atom: Atom, after: Row) -> Iterator[Fact]:
@@ -170,6 +181,19 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
             if ranged and len(letters := summed_letters(atom.sub)) == 1:
                 limits.setdefault(letters[0], atom)
     facts = lasting.facts.union(*map(facts_in, rows))
+    primed = [
+        pair
+        for whole in rows
+        for row in rows_in(whole)
+        for pair in zip(row, row[1:], strict=False)
+        if pair[0].primes == 1
+    ]
+    if any(a.is_name and (a.text, 0) == (b.text, b.primes) for a, b in primed):  # as in X'X
+        marked = [a for row in rows for a in atoms_in(row) if a.primes == 1 and a.kind == "letter"]
+        uses: tuple[Use, ...] = ("primed", "transposed")
+        facts |= {
+            (use, key_of(a)) for a in marked for use in uses if ("called", key_of(a)) not in facts
+        }
     if _MATRICES.search(prose):
         facts |= {("transposed", key) for row in rows for key in _adjacent_capitals(row)}
     return Survey(facts, lasting.bold, {**earlier.limits, **limits})

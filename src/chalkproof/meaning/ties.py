@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from chalkproof.meaning.expectation import WEIGHT, random_names
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import is_accented, is_word, plain
 from chalkproof.meaning.survey import template_key
@@ -16,7 +17,7 @@ from chalkproof.terms.tree import Node, Ref
 if TYPE_CHECKING:
     from chalkproof.meaning.reading import Reading
 
-CONSTANTS = frozenset({"C", "c", "K", r"\text{const}", r"\text{constant}", r"\text{定数}"})
+CONSTANTS = frozenset({"C", "c", "K"})
 
 
 def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
@@ -34,6 +35,9 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
     varying, indexed = set[str](), set[str]()
     for name, ref in symbols.items():
         key = template_key(name)
+        if name.startswith(WEIGHT):
+            varying.add(name)  # a distribution may depend on any parameter
+            continue
         if is_unnamed(ref) or name.startswith(r"\int") or name.endswith(r"{here}}"):
             continue
         if integrates and plain(name.partition("_")[0].rstrip("'")) in CONSTANTS:
@@ -54,7 +58,7 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
             if ref.domain == "real" and not ref.args and not is_accented(name):
                 indexed |= {name} - _outside_sums(entering)
         elif is_accented(name) or key in reading.scope.spoken_for:
-            tied.setdefault(name, "it has no definition")
+            tied.setdefault(name, "it seems to stand for something")
             continue
         elif not name.endswith(")") or plain(key) not in ("p", "q", "P", "Q", "E"):
             continue
@@ -66,6 +70,11 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         for node in walk(term)
         if isinstance(node, t.Partial)
     }
+    random = (
+        random_names(terms, symbols, definitions, survey)
+        if reading.resolver.distributions
+        else frozenset()
+    )
     names = {variable.name for variable in variables if isinstance(variable, Ref)}
     independent = {
         (name, variable)
@@ -74,7 +83,7 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         if name in names or survey.has("variable", template_key(name))
         if not survey.has("differentiated", f"{template_key(name)}({template_key(variable)}")
     }
-    return Ties(frozenset(varying), frozenset(independent), frozenset(indexed)), {
+    return Ties(frozenset(varying), frozenset(independent), frozenset(indexed), random), {
         name: f"{latex(symbols[name])} has no definition, and {why}: `define` it"
         for name, why in tied.items()
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 
 from chalkproof.notation import vocabulary as v
 from chalkproof.notation.atoms import Atom, Kind, Row, Unreadable, spell
@@ -14,7 +15,7 @@ MAX_NESTING = 40
 _CLOSERS = frozenset(v.BRACKETS.values())
 _HARD_ENDS = frozenset({"}", r"\end", ""})
 _BARS = ("|", r"\|")
-_NUMBER = re.compile(r"\d{1,3}(?:\{,\}\d{3})+|\d*\.\d+|\d+", re.ASCII)
+_NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+|\d*\.\d+|\d+", re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])(?:\.\d+)?", re.ASCII)
 _LETTERS = re.compile(r"[a-zA-Z]+")
 _NAMED_OPERATORS = frozenset(BY_SPELLING) | {"lg", "Pr", "sup", "inf", "arg", "argmax", "argmin"}
@@ -162,7 +163,11 @@ class _Parser:
             return self.bar()
         if text[0] in "0123456789." and (found := self.number(start)):
             self.skip_to(found.end())
-            return [self.make("number", re.sub("[{,}]", "", found[0]), start)]
+            digits = re.sub(r"[{,}\\]", "", found[0])
+            if self.next.text == r"\%":
+                digits = f"{Decimal(digits).scaleb(-2):f}"
+                self.take()
+            return [self.make("number", digits, start)]
         if len(text) == 1 and text.isalpha():
             return [self.name()]
         if text == "{":
