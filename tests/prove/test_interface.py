@@ -29,6 +29,18 @@ SIMPLEX = ("assume p_k > 0", r"assume \sum_{k=1}^K p_k = 1")
         ([r"-\sum_{k=1}^K p_k \log p_k \le \log K", *SIMPLEX], "Jensen's inequality"),
         ([r"\sum_{i=1}^N i \cdot i! = (N + 1)! - 1"], "induction"),
         ([r"\log 5 > 1.6"], "interval arithmetic"),
+        ([r"\sigma(a) = \frac{1}{1 + \exp(-a)}"], "by definition"),
+        ([r"\frac{b}{e^a} e^a = b"], "algebra"),
+        ([r"e^a e^b = e^{a + b}"], "rules of exponents"),
+        ([r"\frac{a}{\ln 3} - \frac{a}{\ln 3} = 0"], "algebra"),
+        ([r"\log_3 9 = 2"], "rules of logarithms"),
+        (["a < b", "assume b > a"], "by assumption"),
+        (["a = 1 - b", "assume a + b = 1"], "by assumption"),
+        (["a + b = b + a", "assume a + b = 1"], "algebra"),
+        (
+            [r"\sum_{k=1}^K p_k \log r_k \le \sum_{k=1}^K p_k (r_k - 1)", *SIMPLEX],
+            "term by term",
+        ),
     ],
 )
 def test_the_method_says_what_the_step_needed(step, method):

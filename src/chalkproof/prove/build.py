@@ -2,7 +2,7 @@
 
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import shape_of
-from chalkproof.terms.traverse import free_names, fresh
+from chalkproof.terms.traverse import children, free_names, fresh
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Node, Ref, Shape, Term, node
 
 
@@ -62,6 +62,21 @@ def all_of(*conditions: Condition) -> Condition:
 
 def is_infinite(term: Term) -> bool:
     return term in (t.INFINITY, t.Neg(t.INFINITY))
+
+
+def is_affine(term: Term, variable: Ref) -> bool:
+    match term:
+        case t.Add(terms):
+            return all(is_affine(inner, variable) for inner in terms)
+        case t.Neg(inner):
+            return is_affine(inner, variable)
+        case t.Mul() | t.Entry():
+            varying = [part for part in children(term) if variable.name in free_names(part)]
+            linear_in = term.factors if isinstance(term, t.Mul) else (term.matrix,)
+            return len(varying) < 2 and all(
+                part in linear_in and is_affine(part, variable) for part in varying
+            )
+    return term == variable or variable.name not in free_names(term)
 
 
 def squared_norm(matrix: Term) -> Term:

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from chalkproof.prove.build import any_of, compare, each_entry, for_each, is_infinite, zeros
+from chalkproof.prove.build import (
+    any_of,
+    compare,
+    each_entry,
+    for_each,
+    is_affine,
+    is_infinite,
+    zeros,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import children, free_names, substitute
@@ -106,8 +114,16 @@ def _conditions(part: Node, beside: Condition | None) -> list[Condition]:
 def _off_the_edge(need: Condition, nudge: t.Ref) -> Condition | None:
     """A body that needs x ≥ 0 has no derivative by x at 0."""
     match need:
-        case t.Compare(">=", t.Add((x, amount)), bound) if amount == nudge and bound == ZERO:
-            return None if nudge.name in free_names(x) else compare(x, ">")
+        case t.Compare(">=", x, bound) if bound == ZERO and is_affine(x, nudge):
+            positive = compare(substitute(x, {nudge.name: zeros(nudge.shape)}), ">")
+            match x:
+                case t.Add((rest, amount)) | t.Entry(t.Add((rest, amount))) if amount == nudge:
+                    return None if nudge.name in free_names(rest) else positive
+            if is_scalar(nudge) and nudge.name in free_names(x):
+                return any_of(compare(t.Derivative(nudge, x), "="), positive)
+        case t.ForAll(index, bounds, inner) if found := _off_the_edge(inner, nudge):
+            inside = t.ForAll(index, bounds, found)
+            return None if nudge.name in free_names(inside) else inside
     return None
 
 

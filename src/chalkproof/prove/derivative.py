@@ -8,8 +8,8 @@ root of zero, the result is only `Provided`.
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, reduce
-from itertools import combinations
 
+from chalkproof.prove.branches import STEPS, of_cases
 from chalkproof.prove.build import (
     Provided,
     add,
@@ -18,6 +18,7 @@ from chalkproof.prove.build import (
     compare,
     entry,
     index_for,
+    is_affine,
     is_infinite,
     mul,
     provided,
@@ -29,12 +30,11 @@ from chalkproof.prove.defined import conditions
 from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, fresh, map_children, substitute, walk
+from chalkproof.terms.traverse import free_names, fresh, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, TWO, ZERO, Condition, Ref, Term, call, minus
 
 PARTIAL = "∂"  # The derivative of the function f by its arguments 0 and 1 is named "f∂0∂1".
 RATE = "rate"  # Call(RATE, (Limit(x, point, body),)): the slope of the body's closed form there.
-_STEPS = ("sign", "floor", "ceil", "delta")
 
 
 def _over(bottom: Term, x: Term | None = None) -> Term:
@@ -97,7 +97,7 @@ def one_sided(derivative: t.Derivative) -> tuple[Term, Term]:
         direction = t.Tabulate(i, j, variable.shape, picked)
     sides = []
     for side in (ONE, t.Neg(ONE)):
-        rules = _Rules(variable, direction, side)
+        rules = Rules(variable, direction, side)
         result = substitute(rules.of(body), {variable.name: zeros(variable.shape)})
         if variable.shape != SCALAR:
             result = result if is_scalar(body) else t.Entry(result, row)
@@ -108,7 +108,7 @@ def one_sided(derivative: t.Derivative) -> tuple[Term, Term]:
     return sides[0], sides[-1]
 
 
-class _Rules:
+class Rules:
     """The derivative along one direction, from one side."""
 
     def __init__(self, variable: Ref, direction: Term, side: Term) -> None:
@@ -164,7 +164,7 @@ class _Rules:
             case Provided(branches):
                 return self.of(Provided(branches[-1:]))
             case t.Cases():
-                return self._cases(term)
+                return of_cases(self, term)
             case t.Integral():
                 return self._integral(term)
             case t.Limit():
@@ -256,6 +256,10 @@ class _Rules:
                 return self.of(reduce(lambda a, b: _extreme(function, a, b), args))
             case "root" if not self.varies(args[1]):
                 return provided(t.Div(mul(term, self.of(x)), mul(args[1], x)), compare(x, "!="))
+            case "sqrt" if is_affine(x, self.variable) and _picks(self.of(x)):
+                # A term that the variable does not move may be the root of zero.
+                moving = mul(_SLOPES[function](x), self.of(x))
+                return t.Cases(((ZERO, compare(self.of(x), "=")), (moving, None)))
             case "polygamma":
                 return mul(call(function, add(x, ONE), args[1]), self.of(args[1]))
             case _ if function in _SLOPES:
@@ -283,64 +287,9 @@ class _Rules:
             raise Stuck
         return replace(term, operator="sum", body=mul(self.of(term.body), rest))
 
-    def _cases(self, term: t.Cases) -> Term:
-        gaps: list[Term] = []
-
-        def nearby(condition: Condition) -> Condition:
-            """The condition just to one side of the point."""
-            if not self.varies(condition):
-                return condition
-            if isinstance(condition, t.AllOf | t.AnyOf):
-                return map_children(condition, nearby)
-            if not isinstance(condition, t.Compare) or not is_scalar(condition.left):
-                raise Stuck
-            gaps.append(gap := minus(condition.left, condition.right))
-            moved = t.Cases(((mul(self.side, self.of(gap)), compare(gap, "=")), (gap, None)))
-            return compare(moved, condition.relation)
-
-        branches = [(value, guard and nearby(guard)) for value, guard in term.branches]
-        result = t.Cases(tuple([(self.of(value), guard) for value, guard in branches]))
-        if not gaps:
-            return result
-        self.has_kink = True
-        interior = all_of(*[compare(gap, "!=") for gap in gaps])
-        if any(self.varies(c) for value, _ in branches for c in conditions(value)):
-            return provided(result, interior)
-        crossing = [any_of(compare(gap, "!="), compare(self.of(gap), "!=")) for gap in gaps]
-        continuous = compare(t.Cases(tuple(branches)), "=", term)
-        # A jump would spoil the chain rule, even where something else makes up for it.
-        needs = crossing if is_scalar(term) else [interior]
-        sided = result, all_of(*needs, *[continuous] * is_scalar(term))
-        is_even = is_scalar(term) and not any(map(self._may_jump, gaps))
-        return Provided((self._joined(term), sided) if is_even else (sided,))
-
-    def _may_jump(self, term: Term) -> bool:
-        return any(map(self.varies, conditions(term))) or any(
-            self.varies(part)
-            for part in walk(term)
-            if isinstance(part, t.Cases | t.Integral | t.Limit | t.Derivative)
-            or (isinstance(part, t.Call) and part.function in _STEPS)
-        )
-
-    def _joined(self, term: t.Cases) -> tuple[Term, Condition]:
-        """Branch by branch, if those that meet at the point agree there in value and slope."""
-        apart: list[Condition] = []  # for each branch: it is not taken near the point
-        guards: list[Condition] = []
-        for _, guard in term.branches:
-            own = [_firmly(guard, False)] if guard else []
-            apart.append(any_of(*own, *[_firmly(earlier, True) for earlier in guards]))
-            guards += [guard] if guard else []
-        values = [value for value, _ in term.branches]
-        joins = [
-            any_of(far, other, all_of(compare(a, "=", b), compare(self.of(a), "=", self.of(b))))
-            for (a, far), (b, other) in combinations(zip(values, apart, strict=True), 2)
-        ]
-        slopes = tuple([(self.of(value), guard) for value, guard in term.branches])
-        return t.Cases(slopes), all_of(*joins)
-
     def _integral(self, term: t.Integral) -> Term:
         """Leibniz's rule, for a continuous integrand."""
-        rough = _STEPS + ("abs", "max", "min") * self.varies(term.body)
+        rough = STEPS + ("abs", "max", "min") * self.varies(term.body)
         if any(
             isinstance(part, t.Cases) or (isinstance(part, t.Call) and part.function in rough)
             for part in walk(term.body)
@@ -373,17 +322,8 @@ class _Rules:
         return call(RATE, t.Limit(moving, add(points[0], self.variable), body))
 
 
-def _firmly(guard: Condition, truth: bool) -> Condition:
-    """A condition under which a guard on continuous terms keeps that truth value nearby."""
-    match guard:
-        case t.AllOf(parts) | t.AnyOf(parts):
-            join = all_of if isinstance(guard, t.AllOf) == truth else any_of
-            return join(*[_firmly(part, truth) for part in parts])
-        case t.Compare("<" | "<=", low, high) | t.Compare(">" | ">=", high, low):
-            return compare(low, "<" if truth else ">", high)
-        case t.Compare(relation, left, right) if (relation == "!=") == truth and is_scalar(left):
-            return compare(left, "!=", right)
-    return any_of()
+def _picks(rate: Term) -> bool:
+    return any(isinstance(part, t.Call) and part.function == "delta" for part in walk(rate))
 
 
 def _extreme(function: str, a: Term, b: Term) -> Term:

@@ -66,7 +66,13 @@ def hypotheses(
     """Everything that may be taken as true, with the plain bounds first and then the equations."""
     stated = [part for assumption in assumptions for part in flattened(assumption)]
     implied = [c for part in (*stated, *sides) for c in conditions(part)]
-    implied += [c for side in sides if with_kinks for c in kinks(side)]
+    # An agreement for every entry of a sum costs much here, and `by_level_kinks` does more with it.
+    agreements = [c for side in sides if with_kinks for c in kinks(side)]
+    implied += [
+        c
+        for c in agreements
+        if is_scalar(c.left) or not any(isinstance(p, t.Reduce) for p in walk(c))
+    ]
     implied += [c for part in stated if isinstance(part, t.Definite) for c in _forms(part, sides)]
 
     def rank(condition: Condition) -> int:

@@ -39,6 +39,8 @@ def sign_method(scope: Scope, goal: Poly, signs: int) -> str | None:
             logs = lemmas.log_ratio(scope, goal)
             if found := _pointwise(scope, logs, signs) or _of_sums(scope, logs, signs):
                 return found
+            if _monotone(scope, logs, signs, _MAX_DERIVATIVES):
+                return names.MONOTONICITY
     return names.MONOTONICITY if _monotone(scope, goal, signs, _MAX_DERIVATIVES) else None
 
 

@@ -11,7 +11,12 @@ from chalkproof.prove.lower import Reading
 from chalkproof.prove.reasons import sharpened
 from chalkproof.prove.search import is_contradictory, search, setting, try_universals
 from chalkproof.prove.sizes import for_any_size
-from chalkproof.prove.strategies import by_cauchy_schwarz, by_induction, by_multiplying
+from chalkproof.prove.strategies import (
+    by_cauchy_schwarz,
+    by_induction,
+    by_multiplying,
+    by_remainders,
+)
 from chalkproof.prove.theorems import by_theorem
 from chalkproof.prove.work import OverBudget, Stuck, workspace
 from chalkproof.terms.claims import Claim
@@ -26,6 +31,7 @@ _METHODS: tuple[Callable[[Claim], str | None], ...] = (
     by_theorem,
     by_multiplying,
     by_cauchy_schwarz,
+    by_remainders,
     by_induction,
 )
 

@@ -26,7 +26,7 @@ from chalkproof.prove.rebuild import at, unbind
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.work import Stuck, table
 
-_MAX_POINTS = 6
+_MAX_POINTS, _MAX_RATIO_TERMS = 6, 3
 _INCREASING = ("erf", "arctan", "arcsin", "floor")
 
 
@@ -154,11 +154,12 @@ def _below_maximum(scope: Scope, factor: Atom, goal: Poly) -> Iterator[Formula]:
 
 
 def log_ratio(scope: Scope, goal: Poly) -> Poly:
-    """log(a/b), which has the sign of a goal a - b between two positive terms."""
-    if len(goal.terms) != 2:
+    """log(a/b), which has the sign of a goal a - b between two positive parts."""
+    terms = [Poly({m: c}) for m, c in goal.terms.items()]
+    if len(terms) > _MAX_RATIO_TERMS:
         raise Stuck
-    a, b = (Poly({m: c}) for m, c in goal.terms.items())
-    a, b = (a, -b) if scope.signs(a) == POSITIVE else (b, -a)
+    a = total(term for term in terms if scope.signs(term) == POSITIVE)
+    b = a - goal
     if not scope.shows(a, POSITIVE) or not scope.shows(b, POSITIVE):
         raise Stuck
     return log(scope, a) - log(scope, b)

@@ -27,6 +27,7 @@ from chalkproof.prove.scope import Scope
 from chalkproof.prove.work import spend, table
 
 _MAX_MULTIPLE, _MAX_SHIFT, _MAX_FACTORIAL = 12, 12, 3000
+_HALF_TURNS = (0, 1, -1, 2, -2)
 
 
 def sqrt(scope: Scope, poly: Poly) -> Poly:
@@ -99,6 +100,12 @@ def arcsin(scope: Scope, poly: Poly) -> Poly:
     for count in () if poly.mask and poly.atoms()[0].kind != "radical" else range(-6, 7):
         if poly == _sine_of_twelfths(scope, count):
             return pi() * Fraction(count, 12)
+    for side in (1, -1):
+        if (factor := (poly * side).lone) and factor.kind in ("sin", "cos"):
+            angle = factor.args[0] + pi() * HALF * int(factor.kind == "cos")
+            for turns in _HALF_TURNS:
+                if scope.holds(f.within((angle - pi() * turns) * 2, -pi(), pi())):
+                    return (angle - pi() * turns) * (-side if turns % 2 else side)
     return odd_function("arcsin", poly)
 
 

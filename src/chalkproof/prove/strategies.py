@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, product
+from math import lcm
 
 from chalkproof.prove import names
 from chalkproof.prove.build import compare, is_infinite, mul
@@ -14,10 +15,10 @@ from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.traverse import free_names, free_symbols, fresh, substitute, walk
 from chalkproof.terms.tree import Ref, Term
 
-_MAX_MULTIPLIERS, _MAX_PAIRS = 8, 3
+_MAX_MULTIPLIERS, _MAX_PAIRS, _MAX_MODULUS = 8, 3, 6
 _TAME_FUNCTIONS = ("exp", "log", "sqrt", "abs", "sin", "cos", "factorial", "binomial")
 
 
@@ -62,6 +63,32 @@ def by_cauchy_schwarz(claim: Claim) -> str | None:
 
 def _is_total(term: Term) -> bool:
     return all(isinstance(part, Ref | t.Num | t.Add | t.Neg | t.Mul) for part in walk(term))
+
+
+def by_remainders(claim: Claim) -> str | None:
+    """Takes each remainder in turn, of an integer that is divided and then rounded."""
+    parts = [part for side in (claim.left, claim.right) for part in walk(side)]
+    rounded = [p for p in parts if isinstance(p, t.Call) and p.function in ("floor", "ceil")]
+    below = [t.rational(q.denominator) for p in rounded for q in walk(p) if isinstance(q, t.Div)]
+    modulus = lcm(*[value.numerator for value in below if value])
+    parts += [part for assumption in claim.assumptions for part in walk(assumption)]
+    shaped = [size for p in parts if isinstance(p, Ref | t.Tabulate) for size in p.shape]
+    shaped += [p.size for p in parts if isinstance(p, t.Identity)]
+    free = (free_names(claim.left) | free_names(claim.right)) - set(free_symbols(*shaped))
+    whole = [n for n in free_symbols(*rounded).values() if n.domain != "real" and not n.args]
+    if len(whole) != 1 or (n := whole[0]).name not in free or not 1 < modulus <= _MAX_MODULUS:
+        return None
+    quotient = fresh(
+        Ref("quotient", domain="integer"), {p.name for p in parts if isinstance(p, Ref)}
+    )
+    stated = (*claim.assumptions, *[compare(n, ">")] * (n.domain == "size"))
+    for remainder in range(modulus):
+        value = {n.name: t.Add((t.Mul((t.number(modulus), quotient)), t.number(remainder)))}
+        left, right = substitute(claim.left, value), substitute(claim.right, value)
+        assumptions = tuple([substitute(condition, value) for condition in stated])
+        if not search(Claim(left, claim.relation, right, assumptions)):
+            return None
+    return names.CASES
 
 
 def by_induction(claim: Claim) -> str | None:

@@ -82,13 +82,17 @@ def _contracted(
 
 
 def _cut(scope: Scope, index: Atom, low: Poly, high: Poly, monomial: Monomial) -> Poly | None:
-    """A sign that changes at a fixed index parts the terms above it from those below."""
+    """A sign parts the terms above an index from those below.
+
+    At the index of an outer sum `_squared_off` would undo it, unless it ends in a closed form.
+    """
     for factor, _ in monomial:
         line = linear(factor.args[0], index) if factor.kind == "sign" else None
         if line and line[0].value in (1, -1) and line[1].is_integer:
             point, rest = -line[1] * line[0], without(monomial, factor)
             is_fixed = all(a.kind not in ("dummy", "bound") for a in atoms_in(point.mask))
-            if is_fixed and scope.holds(f.within(point, low, high)):
+            is_plain = all(a is index for a in rest.atoms())
+            if (is_fixed or is_plain) and scope.holds(f.within(point, low, high)):
                 above = summation(scope, index, point + 1, high, rest)
                 return (above - summation(scope, index, low, point - 1, rest)) * line[0]
     return None
@@ -117,9 +121,22 @@ def index_uses(index: Atom, monomial: Monomial) -> Iterator[tuple[Poly, Poly]]:
                 yield line[0], line[1] - (1 if factor.kind == "gamma" else 0)
 
 
+def _first_of_a_convolution(index: Atom, monomial: Monomial) -> tuple[Poly, Poly] | None:
+    """Of two sequences that run in opposite directions, the argument of the first by name."""
+    sequences = sorted([a for a, _ in monomial if a.label and a.args], key=lambda a: a.label)
+    uses = [use for a in sequences for use in index_uses(index, ((a, 1),))]
+    is_pair = len(uses) == len({a.label for a in sequences}) == len(sequences) == 2
+    if is_pair and uses[0][0] == -uses[1][0] and len(list(index_uses(index, monomial))) == 2:
+        is_fixed = all(a.kind == "var" for _, rest in uses for a in atoms_in(rest.mask))
+        return uses[0] if is_fixed else None
+    return None
+
+
 def standard_index(index: Atom, monomial: Monomial) -> tuple[int, Poly] | None:
     """The slope and intercept of the argument that should be the index itself, if another is."""
     uses = list(index_uses(index, monomial))
+    if (first := _first_of_a_convolution(index, monomial)) is not None:
+        uses = [first]
     plain = [use for use in uses if use[0] == ONE and not use[1].mask]
     if not plain and len({(slope, rest - rest.offset) for slope, rest in uses}) != 1:
         return None
@@ -177,7 +194,16 @@ def _squared_off(scope: Scope, factor: Atom, index: Atom, size: Poly) -> Poly:
 
 
 def _reordered(scope: Scope, sizes: Sizes, monomial: Monomial) -> Poly:
-    """Sums first over an index whose sum then cancels against a denominator."""
+    """Sums first over an index whose sum is a count, or cancels against a denominator."""
+    for index, size in sizes.items() if any(a.kind == "sign" for a, _ in monomial) else ():
+        ((inner, outer),) = by_dependence(single(monomial), index.bit).items()
+        others = {variable: end for variable, end in sizes.items() if variable is not index}
+        if others and [a.kind for a, _ in inner if a is not index] == ["sign"]:
+            within = scope
+            for other, end in others.items():
+                within = inside(within, other, end)
+            if (count := _cut(within, index, ONE, size, inner)) is not None:
+                return sum_over(scope, others, count * outer)
     below = [factor for factor, exponent in monomial if factor.kind == "sum" and exponent < 0]
     for index, size in sizes.items() if below and len(sizes) > 1 else ():
         ((inner, outer),) = by_dependence(single(monomial), index.bit).items()
