@@ -2,12 +2,13 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 from chalkproof.notation.vocabulary import BUILT_IN_LETTERS, FUNCTION_LETTERS
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
 from chalkproof.terms.shapes import shape_of
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Condition, Node, Ref, Term
 
 RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
@@ -18,6 +19,7 @@ _FENCES = {
     "floor": (r"\lfloor ", r" \rfloor"),
     "ceil": (r"\lceil ", r" \rceil"),
 }
+_BARRED = ("abs", "norm")
 _COMMANDS = "exp log sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth max min det"
 _HEADS = {name: "\\" + name for name in _COMMANDS.split()} | {
     function: letter for letter, function in BUILT_IN_LETTERS.items()
@@ -73,8 +75,8 @@ def _term(term: Node) -> str:
         case t.Entry(matrix, row, column):
             place = [row] if column == ONE and shape_of(matrix)[1] == ONE else [row, column]
             plain = isinstance(matrix, t.Ref) and "_" not in matrix.name
-            base = _term(matrix) if plain else _bracket(matrix)
-            return _indices(f"{base}_{{{','.join(map(_term, place))}}}")
+            whole = _term(matrix) if plain else _bracket(matrix)
+            return _indices(f"{whole}_{{{','.join(map(_term, place))}}}")
         case t.Matrix(rows):
             grid = r" \\ ".join(" & ".join(map(_term, row)) for row in rows)
             return rf"\begin{{pmatrix}} {grid} \end{{pmatrix}}"
@@ -87,8 +89,11 @@ def _term(term: Node) -> str:
             return f"{_fence(_term(body), '[', ']')}_{{{','.join(map(_term, place))}}}"
         case t.Reduce(operator, index, _, Ref(name), body, None) if name.startswith(UNNAMED_SIZE):
             return rf"\{operator}_{{{_term(index)}}} {_summand(body)}"
+        case t.Reduce() if ordered := _ordered(term):
+            return ordered
         case t.Reduce(operator, index, low, high, body, where):
-            limits = f"{_term(index)}={_term(low)}" + (f", {_condition(where)}" if where else "")
+            tests = where.conditions if isinstance(where, t.AllOf) else filter(None, [where])
+            limits = ", ".join([f"{_term(index)}={_term(low)}", *map(_condition, tests)])
             return rf"\{operator}_{{{limits}}}^{{{_term(high)}}} {_summand(body)}"
         case t.Cases(branches):
             rows_ = (
@@ -114,6 +119,24 @@ def _term(term: Node) -> str:
         case t.At(body, variable, value):
             return rf"\left. {_summand(body)} \right|_{{{_term(variable)} = {_term(value)}}}"
     raise TypeError(term)
+
+
+def _ordered(outer: t.Reduce) -> str | None:
+    """Nested sums as one over `1 ≤ i < j ≤ n`, if that is what the innermost filter says."""
+    inner, indices = outer, [outer.index]
+    while inner.where is None and isinstance(inner.body, t.Reduce):
+        inner = inner.body
+        indices.append(inner.index)
+        if (inner.operator, inner.low, inner.high) != (outer.operator, outer.low, outer.high):
+            return None
+    if not isinstance(inner.where, t.AllOf) or len(inner.where.conditions) != len(indices) + 1:
+        return None
+    text, links = _term(outer.low), pairwise([outer.low, *indices, outer.high])
+    for test, link in zip(inner.where.conditions, links, strict=True):
+        if not isinstance(test, t.Compare) or (test.left, test.right) != link:
+            return None
+        text += f" {RELATIONS[test.relation]} {_term(test.right)}"
+    return rf"\{outer.operator}_{{{text}}} {_summand(inner.body)}"
 
 
 def _second_derivative(body: Term, first: Term, second: Term) -> str:
@@ -241,12 +264,23 @@ def _call(function: str, args: tuple[Term, ...]) -> str:
             return r" \odot ".join(_term(a) if _is_closed(a) else _bracket(a) for a in args)
         case "log" if _is_bare_log(t.Call(function, args)):
             return r"\log " + texts[0]
+    if function in _BARRED:
+        texts[0] = _with_sized_bars(args[0], texts[0])
     if function == "norm" and ONE not in shape_of(args[0]):
         return _fence(texts[0], *_FENCES[function]) + "_F"
     if function in _FENCES:
         return _fence(texts[0], *_FENCES[function])
     head = _HEADS.get(function) or rf"\operatorname{{{FUNCTIONS[function].spellings[0]}}}"
     return head + _fence(", ".join(texts), "(", ")")
+
+
+def _with_sized_bars(term: Term, text: str) -> str:
+    """Between bars, a plain bar could open or close, so each says which it does."""
+    for inner in walk(term):
+        if isinstance(inner, t.Call) and inner.function in _BARRED:
+            bar, inside = _FENCES[inner.function][0], _term(inner.args[0])
+            text = text.replace(bar + inside + bar, rf"\left{bar} {inside} \right{bar}")
+    return text
 
 
 def _condition(condition: Condition) -> str:
