@@ -115,6 +115,13 @@ SHAPES = [
     ("proved", SQUARE, r"(PQ)_{ij} = \sum_k P_{ik} Q_{kj}"),
     ("proved", r"\sum_{k=1}^m \delta_{kj} a_k = a_j"),
     ("proved", r"\sum_{k=1}^0 a_k = 0"),
+    ("proved", r"assume 1 \le k \le m", r"\sum_{i=1, i \ne k}^m 3 = 3m - 3"),
+    ("refuted", r"assume 1 \le k \le m", r"2 a_k = \sum_{i=1}^d 2 \delta_{ik} a_i"),
+    ("proved", VECTORS, r"\frac{\partial}{\partial u_k} \sum_i u_i = 1"),
+    ("proved", SQUARE, "assume c > 0", r"\operatorname{tr}(P c Q) = c \operatorname{tr}(QP)"),
+    ("proved", SQUARE, VECTORS, r"P (u^\top v) = P (\sum_i u_i v_i)"),
+    ("proved", VECTORS, r"\nabla_u (u^\top u + C v^\top u) = 2u + C v"),
+    ("proved", r"\left| |u| |v| \right| = |uv|"),
     ("proved", VECTORS, r"\mathbf{1}_d^\top u = \sum_{i=1}^d u_i"),
     ("proved", VECTORS, r"(u + v)'(u + v) = u'u + 2u'v + v'v"),
     (
@@ -188,6 +195,9 @@ EXPECTATIONS = [
     ("given unchecked", r"p(a, b) = p(a | b) p(b) = p(b | a) p(a)"),
 ]
 CARRIED = [
+    ("given unchecked", "y = cx", r"\sum_{n=1}^N (y_n - c x_n)^2 + 1 = 1"),
+    ("proved", r"\sum_{i=1}^m (a_i - \bar{a})^2 = \sum_{i=1}^m a_i^2 - m \bar{a}^2"),
+    ("given proved", "g(u) := u^3", r"g' = 3u^2"),
     ("given given proved", "s := cx", r"q := s^2", r"\sum_{n=1}^N q_n = c^2 \sum_{n=1}^N x_n^2"),
 ]
 CASES = (

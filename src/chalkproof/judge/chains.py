@@ -97,6 +97,9 @@ class _Judge:
         texts = [d.text for d in declared if d.firm and d.sizes]
         texts += [entry.text for entry in scope.assumptions if used & set(main.assumed(entry))]
         texts += [entry.text for entry in self.assessor.antecedent]
+        texts += [
+            text for key, text in main.resolver.supposed.items() if key in left.names | right.names
+        ]
         if scope.log_base:
             reading = natural_as_ln(reading)
             texts += [rf"\log = \log_{{{spell(scope.log_base)}}}"] * (r"\log" in reading)

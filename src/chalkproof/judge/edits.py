@@ -153,6 +153,19 @@ def _indices(site: Site) -> Iterator[Edit]:
 
 
 def _numbers(site: Site) -> Iterator[Edit]:
+    idle: dict[Atom, Decimal] = {}  # x^1 and 2/2 are for a deletion to mend
+    for atom in atoms_in(site.row):
+        if atom.sup and len(atom.sup) == 1 and atom.kind != "big":
+            idle[atom.sup[0]] = Decimal(1)
+        if atom.text == r"\frac" and all(
+            spell(part).isdigit() and len(part) == 1 for part in atom.parts
+        ):
+            (top,), (bottom,) = atom.parts
+            idle |= {top: Decimal(bottom.text), bottom: Decimal(top.text)}
+    places = {
+        row[-1] for atom in atoms_in(site.row) if (row := atom.sub) and spell(row[-2:-1]) in "=,"
+    }
+    places |= set(site.row) if len(site.row) == 1 else set()  # only there is a 0 an honest mistake
     for atom in site.atoms("number"):
         value = Decimal(atom.text)
         others = [
@@ -166,7 +179,11 @@ def _numbers(site: Site) -> Iterator[Edit]:
             value / 10,
         ]
         for other in others:
-            if other >= 0 and (other % 1 == 0 or "." in atom.text):
+            if (
+                (other > 0 or (other == 0 and atom in places))
+                and (other % 1 == 0 or "." in atom.text)
+                and other != idle.get(atom)
+            ):
                 yield site.replace(atom.start, atom.stem, f"{other:f}")
 
 

@@ -19,9 +19,10 @@ from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import UNNAMED_SIZE
 
-_NOT_AN_IDENTITY = Doubt("not an identity; if it is a premise, `assume` it")
+_NOT_AN_IDENTITY = "not an identity; if it is a premise, `assume` it"
 _RESTATED = Doubt("it differs from the earlier definition; if it is a new one, write `:=`")
 _TO_SOLVE = Doubt("it may be an equation to solve")
+_REUSED = Doubt("its letters may have a new meaning here; if not, define them with `:=`")
 _UNSTATED = "this holds only under a condition that is not stated"
 
 
@@ -51,10 +52,10 @@ class Failure:
         return conditional(self.link.left, _UNSTATED, advice, counterexample(self.found))
 
     def excused(self) -> Ruling | None:
-        """Whether another reading, a rounding or a premise stated elsewhere makes it true."""
+        """Whether another reading, a rounding or a condition in the prose makes it true."""
         if self.quiet and not self.may_tell():
             return self.unchecked("")
-        if ruling := self.read_leniently() or self.rounded() or self.under_premises():
+        if ruling := self.read_leniently() or self.rounded() or self.under_conditions():
             return ruling
         firm = next((doubt for doubt in self.doubts if doubt.firm), None)
         return self.unchecked(firm.reason) if firm else None
@@ -85,49 +86,65 @@ class Failure:
                 return self.unchecked("it holds only if its figures were rounded: show more digits")
         return None
 
-    def under_premises(self) -> Ruling | None:
-        premises = stated_premises(self.assessor, self.link, self.found)
-        if premises.undecided:
-            self.doubts.append(Doubt(f"it may rest on {premises.undecided.text}; `assume` that"))
-        if not premises.sufficient:
-            return None
-        texts = tuple(entry.text for entry in premises.sufficient)
-        if all(entry.near for entry in premises.sufficient) and self.chain.display:
-            if (found := self.assessor.assess(self.link, premises.sufficient)).holds:
-                return Ruling(found.verdict, found.reason, self.link.left, assumptions=texts)
-        reason = "it follows from a relation stated elsewhere; `assume` that"
-        return self.unchecked(reason, "assume " + ", ".join(texts))
+    def under_conditions(self) -> Ruling | None:
+        near = tuple(entry for entry in self.chain.scope.premises if entry.near)
+        if near and self.chain.display and (found := self.assessor.assess(self.link, near)).holds:
+            texts = tuple(entry.text for entry in near)
+            return Ruling(found.verdict, found.reason, self.link.left, assumptions=texts)
+        return None
 
     def weighed(self) -> Ruling:
-        """With a doubt, only evidence makes it a slip: its neighbours, or a telling edit."""
+        """With a doubt, only evidence makes it a slip. The dearer searches come last."""
         doubts = self.doubts
         if self.role.kind == "restatement":
             doubts.insert(0, _RESTATED)
-        if self.link.left and self.link.sign == "=" and spell(self.right.row) == "0":
-            doubts += [_TO_SOLVE] * self.has_unknowns
+        if self.link.left and self.link.sign == "=" and self.has_unknowns and not self.right.names:
+            doubts.append(_TO_SOLVE)
+        if self.role.kind == "lone" and not self.loose and self.rests_on_plain_definitions():
+            doubts.append(_REUSED)
         if not self.quiet and (base := excuses.other_log_base(self.assessor, self.link)):
             return self.conditional(base)
         plain = not doubts and not self.quiet and not (self.loose and self.is_bound())
-        if plain and (advice := excuses.usual_condition(self.found)):
-            return self.conditional(advice)
-        if self.loose:
-            doubts.insert(0, _NOT_AN_IDENTITY)
-        telling = bool(doubts) and not self.surrounded
-        mended = None
-        if not telling or self.may_tell():
-            mended = repair(self.assessor, self.link, self.found, self.suspects, telling)
-        if telling and not mended and doubts == [_NOT_AN_IDENTITY] and self.is_substantial():
-            mended = repair(self.assessor, self.link, self.found, self.suspects, telling=False)
-            mended = mended if mended and mended.proved else None
-        if telling and not mended:
-            return self.unchecked(doubts[0].reason)
-        if not plain and (advice := excuses.usual_condition(self.found)):
-            return self.unchecked(_UNSTATED, advice)
+        if not plain and not self.has_evidence():
+            return self.unchecked(self.reason)
+        premises = stated_premises(self.assessor, self.link, self.found)
+        if premises.sufficient:
+            advice = "assume " + ", ".join(entry.text for entry in premises.sufficient)
+            return self.unchecked("it follows from a relation stated elsewhere", advice)
+        if premises.undecided:
+            doubts.append(Doubt(f"it may rest on {premises.undecided.text}; if so, `assume` that"))
+        if usual := excuses.usual_condition(self.found):
+            return self.conditional(usual) if plain else self.unchecked(_UNSTATED, usual)
+        if (doubts or self.loose) and not self.has_evidence():
+            return self.unchecked(self.reason)
+        mended = self.telling_edit if (doubts or self.loose) and not self.surrounded else None
+        mended = mended or repair(self.assessor, self.link, self.found, self.suspects, False)
         mend = self.mend(mended) if mended else None
         remark = Remark(
             "error", self.found.code, self.message, None, counterexample(self.found), mend
         )
         return Ruling("refuted", self.message, self.link.left, remarks=(remark,))
+
+    @property
+    def reason(self) -> str:
+        return _NOT_AN_IDENTITY if self.loose and not self.doubts else self.doubts[0].reason
+
+    def has_evidence(self) -> bool:
+        return self.surrounded or self.telling_edit is not None
+
+    @cached_property
+    def telling_edit(self) -> Repair | None:
+        found = None
+        if self.may_tell():
+            found = repair(self.assessor, self.link, self.found, self.suspects, telling=True)
+        if (
+            not found
+            and self.role.kind == "lone"
+            and set(self.doubts) <= {_REUSED}
+            and self.is_substantial()
+        ):
+            found = repair(self.assessor, self.link, self.found, self.suspects, telling=False)
+        return found if found and found.proved else None
 
     @property
     def has_unknowns(self) -> bool:
@@ -150,6 +167,16 @@ class Failure:
         assumed = (node for c in self.found.posed.claim.assumptions for node in walk(c))
         return not any(isinstance(node, t.Compare) and node.relation == "=" for node in assumed)
 
+    def rests_on_plain_definitions(self) -> bool:
+        """Authors reuse a letter freely that they once set with `=`."""
+        names, definitions = self.left.names | self.right.names, self.chain.scope.definitions
+        plain = any(definitions[name].firmness == "plain" for name in names & definitions.keys())
+        return plain and not any(has_derivative(side.row) for side in (self.left, self.right))
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return [len(list(atoms_in(side.row))) for side in (self.left, self.right)]
+
     def is_bound(self) -> bool:
         """Like `x > 0`, `Σp = 1` or `A = Aᵀ`, which a usual condition would only repeat."""
         sides = self.left, self.right
@@ -158,13 +185,15 @@ class Failure:
 
     def is_substantial(self) -> bool:
         """No premise of this size is a single edit, of any kind, from an identity by accident."""
-        sizes = [len(list(atoms_in(side.row))) for side in (self.left, self.right)]
-        return not self.quiet and self.link.sign == "=" and min(sizes) >= 5 and sum(sizes) >= 16
+        long = min(self.lengths) >= 5 and sum(self.lengths) >= 16
+        return not self.quiet and self.link.sign == "=" and long
 
     def may_tell(self) -> bool:
         """Whether an edit that mends the step could be evidence, and not an accident."""
         if self.link.sign not in EQUALITIES:
             return self.chain.display and not self.quiet
+        if self.role.kind != "claim" and sum(self.lengths) < (8 if self.chain.display else 12):
+            return False
         sides = self.left, self.right
         left, right = ({n for n in s.names if not n.startswith(UNNAMED_SIZE)} for s in sides)
         alike = len(left ^ right) <= (self.chain.display and not self.quiet)
@@ -182,9 +211,7 @@ class Failure:
             return False
         if spell(self.left.row) == spell(self.chain.sides[across.right]):
             return False
-        if not self.doubts:
-            return self.assessor.status(self.assessor.main, across) == "holds"
-        return self.assessor.assess(across).verdict == "proved"
+        return self.assessor.status(self.assessor.main, across) == "holds"
 
     @cached_property
     def carried_on(self) -> bool:
@@ -232,7 +259,7 @@ class Failure:
         others = [place for place in self.suspects if place != mended.side]
         alone = mended.side is None or not others or (self.carried_on and mended.side == link.left)
         alone = alone or repair(self.assessor, link, self.found, others, telling=True) is None
-        return Mend(edit.start, edit.end, edit.text, outcome, alone)
+        return Mend(edit.start, edit.end, edit.text, outcome, alone and mended.small)
 
 
 def _is_closed_form(term: t.Term) -> bool:

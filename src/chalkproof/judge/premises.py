@@ -25,11 +25,9 @@ def stated_premises(assessor: Assessor, link: Link, failure: Assessment) -> Prem
     claim = failure.posed.claim
     names = free_names(claim.left) | free_names(claim.right)
     stated = tuple(reversed(assessor.chain.scope.premises))
-    near = tuple(entry for entry in stated if entry.near)
-    others = [entry for entry in dict.fromkeys(stated) if not entry.near]
     useful: list[Assumed] = []
     undecided = None
-    for group in [near] * bool(near) + [(entry,) for entry in _closest(assessor, others)]:
+    for group in [(entry,) for entry in _closest(assessor, list(dict.fromkeys(stated)))]:
         try:
             reading = assessor.reading(extra=group)
         except Unreadable:

@@ -1,7 +1,7 @@
 """Searches for one small edit that mends a step, and checks it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from chalkproof.evaluate import examine, show
@@ -9,6 +9,7 @@ from chalkproof.judge import edits
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
+from chalkproof.meaning.names import is_accented
 from chalkproof.meaning.reading import Side
 from chalkproof.meaning.steps import whole_decimal
 from chalkproof.meaning.survey import key_of, template_key
@@ -30,6 +31,7 @@ class Repair:
     side: int | None  # None if it is the sign that changes
     proved: bool
     mended: Side | None = None
+    small: bool = True  # a larger edit may only be one of many that would do
 
 
 def repair(
@@ -50,22 +52,24 @@ def repair(
             return found
         allowed = min(allowed, 200)
     seen: set[tuple[int, str]] = set()
-    for place, edit in islice(_candidates(assessor, link, failure, places, telling), allowed):
+    for place, edit, small in islice(
+        _candidates(assessor, link, failure, places, telling), allowed
+    ):
         row = assessor.chain.sides[place]
         text = _applied(assessor.chain.text, row, edit)
         if (place, text) not in seen:
             seen.add((place, text))
             if found := _checked(assessor, link, failure, place, edit, text, telling):
-                return found
+                return replace(found, small=small)
     return None
 
 
 def _candidates(
     assessor: Assessor, link: Link, failure: Assessment, places: Sequence[int], telling: bool
-) -> Iterator[tuple[int, Edit]]:
+) -> Iterator[tuple[int, Edit, bool]]:
     sites = {place: _site(assessor, link, place) for place in places}
     if not telling and (edit := _computed(assessor, link, failure)):
-        yield link.right, edit
+        yield link.right, edit, True
     strangers = _strangers(assessor, failure) if telling else set()
     if len(strangers) > 1:
         return
@@ -81,7 +85,7 @@ def _candidates(
             for family in families if marks or not keys else ():
                 for edit in family(site):
                     if not keys or len(marks) > 1 or edit.start <= marks[0] < edit.end:
-                        yield place, edit
+                        yield place, edit, family not in edits.LARGER
 
 
 def _strangers(assessor: Assessor, failure: Assessment) -> set[str]:
@@ -130,6 +134,7 @@ def _computed(assessor: Assessor, link: Link, failure: Assessment) -> Edit | Non
         value = float(show(failure.posed.shown[0], failure.point))
     except ValueError:
         return None
+    digits += bool(decimal) and round(value, digits) != value == round(value, digits + 1)
     return Edit(row[0].start, row[-1].end, f"{value:.{digits}f}")
 
 
@@ -170,6 +175,10 @@ def _checked(
             or (not side.names <= known and not _is_member(side, known))
         ):
             return None
+        if telling and any(
+            is_accented(n) and n in reading.tied and n in edit.text for n in side.names
+        ):
+            return None  # it has a meaning, which would explain the step as well
         if {c for c in side.choices if not c.lenient} - set(reading.sides[place].choices):
             return None
         claim = assessor.pose(

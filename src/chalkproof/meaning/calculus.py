@@ -226,7 +226,7 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
         return t.Div(t.Partial(body, inner[0]), t.Partial(variable, inner[0]))
     names = calls.reached(r, body)
     if root.name not in names:
-        r.doubt(f"it is not clear how {latex(body)} depends on {latex(variable)}")
+        r.doubt(f"it is not clear how {latex(body)} depends on {latex(variable)}", firm=True)
     shapes = r.shaper.shape(body), r.shaper.shape(variable)
     if SCALAR in shapes:
         return t.Partial(body, variable)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -144,6 +145,8 @@ def _primary(r: Resolver, cursor: Cursor) -> Term:
             return reductions.reduction(r, atom, cursor)
         case "number" if atom.sub is None:
             term = _number(r, atom)
+        case "number" if atom.text == "1":
+            return raised(r, r.symbol(r.name(replace(atom, kind="letter")), atom.start), atom.sup)
         case "bracket" | "brace":
             return _group(r, atom)
         case "command":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from chalkproof.meaning.scope import Rank
+from chalkproof.meaning.scope import Defined, Rank
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Domain, Ref, Term
 
@@ -35,6 +35,8 @@ class Inference:
     sizes: dict[str, Term] = field(default_factory=dict)  # what each unnamed size has turned out
     whole: set[str] = field(default_factory=set)  # vectors and matrices used without an index
     valued: set[str] = field(default_factory=set)  # summed letters that are values, not indices
+    carried: dict[str, Defined] = field(default_factory=dict)  # `y_n`, from the definition of `y`
+    scalars: frozenset[str] = frozenset()  # names that must not be inferred to be more
     changed: bool = False
     frozen: bool = False  # then nothing is learnt but the sizes of an edit's identity matrices
 
@@ -63,7 +65,7 @@ class Inference:
         return True
 
     def set_rank(self, name: str, rank: Rank) -> None:
-        if not self.frozen and self.ranks.get(name) != rank:
+        if not self.frozen and self.ranks.get(name) != rank and name not in self.scalars:
             self.ranks[name] = rank
             self.sizes.clear()
             raise Restart

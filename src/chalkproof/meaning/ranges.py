@@ -46,6 +46,14 @@ def index_bounds(sides: Sequence[Term], assumptions: Sequence[Condition]) -> lis
             for place, size in zip((node.row, node.column), shape_of(node.matrix), strict=True):
                 if isinstance(place, Ref) and place.name in free and not place.args:
                     bounds += within(place, ONE, size)
+        if isinstance(node, t.Tabulate):  # the unit vector of a derivative by an entry
+            extents = {node.row: node.shape[0], node.column: node.shape[1]}
+            for inner in walk(node.body):
+                match inner:
+                    case t.Call("delta", (Ref() as along, Ref(name) as place)) if (
+                        along in extents and name in free
+                    ):
+                        bounds += within(place, ONE, extents[along])
     uses = [use for side in sides for use in _uses(side) if use[1].name in free]
     for axis, index in sorted(uses, key=lambda use: use[0][0] == "delta"):
         ranges = [within(index, *limits) for limits in summed.get(axis, ())]
@@ -61,7 +69,7 @@ def index_bounds(sides: Sequence[Term], assumptions: Sequence[Condition]) -> lis
 def _bounds(condition: Condition, index: str) -> bool:
     """Whether the author has given the index an upper bound, which then stands alone."""
     match condition:
-        case t.Compare("<" | "<=", Ref(name), Ref(domain="size") | t.Add() | t.Num()):
+        case t.Compare("<" | "<=", Ref(name)):
             return name == index
     return False
 

@@ -23,6 +23,7 @@ from chalkproof.terms.traverse import N, free_names, walk
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
 
 MAX_PASSES = 80
+_OFTEN_SCALAR = frozenset("CKLNTZ")
 _CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
 _T = TypeVar("_T")
 
@@ -129,11 +130,14 @@ class Reading:
         """
         self.scope, self.chosen, self.inference = scope, chosen, Inference()
         self.values = _values(rows)
+        self.misfits = False
         self.faults: list[str] = []  # of assumptions that could not be read here
         self.stated: dict[Assumed, list[Condition]] = {}
         self.resolver, self.sides = settle(
             scope, self.inference, chosen, lambda r: self.read_all(r, rows, extra)
         )
+        if self.misfits:
+            self.try_as_scalars(rows, extra)
         self.definitions = self.resolver.definitions
         conditions_ = [c for entry in scope.assumptions for c in self.stated.get(entry, ())]
         self.declared = frozenset(scope.declarations).union(*map(free_names, conditions_))
@@ -149,14 +153,29 @@ class Reading:
         for label in sorted(self.resolver.distributions):
             self.assumptions += [unfold(axiom, {}) for axiom in axioms(label)]
 
+    def try_as_scalars(self, rows: Sequence[Row], extra: Sequence[Assumed]) -> None:
+        """A capital was taken for a matrix because a vector follows it: it may be a scalar."""
+        first = dict(vars(self))
+        for name in [name for name in self.inference.ranks if name in _OFTEN_SCALAR]:
+            self.inference = Inference(scalars=frozenset({name}))
+            self.resolver, self.sides = settle(
+                self.scope, self.inference, self.chosen, lambda r: self.read_all(r, rows, extra)
+            )
+            if not self.misfits and all(side.term for side in self.sides):
+                return
+        vars(self).update(first)
+
     def read_all(self, r: Resolver, rows: Sequence[Row], extra: Sequence[Assumed]) -> list[Side]:
         r.values = self.values
         r.free_indices = frozenset().union(*map(letters_outside_sums, rows))
         sides = [read_side(r, row, str(place)) for place, row in enumerate(rows)]
+        self.misfits = any(isinstance(side.fault, Mismatch) for side in sides)
         for left, right in zip(sides, sides[1:], strict=False):
-            if left.term and right.term:
-                with suppress(Mismatch):
+            try:
+                if left.term and right.term:
                     r.shaper.alike([left.term, right.term], "compare")
+            except Mismatch:
+                self.misfits = True
         self.faults, self.stated = [], {}
         for entry in (*self.scope.assumptions, *extra):
             try:

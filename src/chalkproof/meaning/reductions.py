@@ -13,7 +13,7 @@ from chalkproof.meaning.survey import summed_letters
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, rows_in, spell, split
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
 
 if TYPE_CHECKING:
@@ -139,6 +139,9 @@ def _nested(r: Resolver, operator: Operator, ranges: list[_Range], cursor: Curso
                 _nested(r, operator, inner, cursor) if inner else _body(r, operator, letter, cursor)
             )
             tests = [conditions.condition(r, test) for test in written.tests]
+            for test in (n for one in tests for n in walk(one) if isinstance(n, t.Compare)):
+                if index in (test.left, test.right):
+                    r.narrow(t.Add((test.left, test.right)), "integer")
         along = r.ranges[letter]
     finally:
         r.ranges = outer

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from chalkproof.meaning import calls, expression
-from chalkproof.meaning.carrying import carried_over
-from chalkproof.meaning.inference import Inference
+from chalkproof.meaning.carrying import carried_over, sample_mean
+from chalkproof.meaning.inference import Inference, Restart
 from chalkproof.meaning.names import (
     INDEX_LETTERS,
     Name,
@@ -73,6 +73,7 @@ class Resolver:
         self.free_indices: frozenset[str] = frozenset()  # letters that the chain has outside sums
         self.distribution: str | None = None  # of the expectation that is being read
         self.distributions: set[str] = set()
+        self.supposed: dict[str, str] = {}  # definitions that the document leaves unsaid
         self.expects = False  # the side has an expectation
         self.plain_logs = False  # some logarithm has no stated base
         self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
@@ -216,7 +217,10 @@ class Resolver:
             and not self.is_known(template)
             and not self.is_present(name.stem)
         ):
-            self.definition(template, carried_over(self.scope, name.stem, name.lower[0]))
+            if template not in self.inference.carried and not self.inference.frozen:
+                if carried := carried_over(self.scope, name.stem, name.lower[0]):
+                    self.inference.carried[template] = carried
+                    raise Restart
         prefix = template.partition("#")[0]
         if any(key.startswith(prefix) and "#" not in key for key in self.scope.definitions):
             self.doubt(f"some members of {literal} are defined one by one")
@@ -286,9 +290,22 @@ class Resolver:
                 self.survey.has(u, name) for u in ("complement", "variable")
             ):
                 return t.Const("pi")
-            if function := self.only_function(name):
+            if function := self.only_function(name.rstrip("'")):
+                for _ in range(name.count("'")):
+                    function = t.Partial(function, self.only_argument(function))
                 return function
         return self.member(name)
+
+    def only_argument(self, function: Term) -> Term:
+        while isinstance(function, t.Partial):
+            function = function.body
+        if (
+            not isinstance(function, Ref)
+            or len(function.args) != 1
+            or not is_scalar(function.args[0])
+        ):
+            raise Unreadable("it is not clear what its prime means")
+        return function.args[0]
 
     def only_function(self, name: str) -> Term | None:
         """A bare `f` stands for `f(x)`, where that is its one definition."""
@@ -347,7 +364,10 @@ class Resolver:
     def definition(self, key: str, entry: Defined | None = None) -> Definition | None:
         """`None` if there is none, or it cannot be read: then the name is an unknown."""
         if key not in self._definition_doubts and key not in self._active:
-            entry = entry or self.scope.definitions.get(key) or self.by_entries(key)
+            entry = entry or self.scope.definitions.get(key) or self.inference.carried.get(key)
+            entry = entry or self.by_entries(key)
+            if entry is None and (entry := sample_mean(self.scope, key)):
+                self.supposed[key] = f"{key} = {spell(entry.body)}"
             if entry is None:
                 return None
             outer, self.doubts = self.doubts, [Doubt(entry.doubt)] if entry.doubt else []

@@ -88,7 +88,14 @@ def _defining(
         if marks[0] != "=" or (not old and spell(sides[1][:1]) == spell(sides[0])):
             return Casting([replace(UPDATE, kind="given"), *roles[1:]])
         return Casting(roles)
-    concrete = min(places, key=lambda place: _opacity(sides[place], scope))
+    arguments = letters_in(*head.arguments)
+    concrete = min(
+        places,
+        key=lambda p: (
+            _opacity(sides[p], scope),
+            len(arguments - scope.reach(letters_in(sides[p]), False)),
+        ),
+    )
     entry = Defined(head, sides[concrete], firmness, section)
     built_in = head.key in _BUILT_IN_KEYS or sides[0][0].text.lower() in _BUILT_IN_WORDS
     if firmness == "plain" and (old or built_in) and not (old and old.firmness == "special"):
@@ -111,7 +118,7 @@ def _defining(
         ):
             found.append(replace(entry, head=alias))
             roles[place] = roles[0]
-        elif _opacity(sides[place], scope):
+        else:
             roles[place] = Role("optional", "it says what an undefined expression stands for")
     return Casting(roles, tuple(found))
 
@@ -120,7 +127,7 @@ def _in_force(head: Head, scope: Scope) -> Defined | None:
     """The definition that already gives the head a value, perhaps in another spelling."""
     if head.key in scope.definitions:
         return scope.definitions[head.key]
-    stem = head.key.partition("(")[0] if head.arguments else head.key
+    stem = head.key.partition("(")[0] if head.arguments else head.key.rstrip("'")
     others = [entry for key, entry in scope.definitions.items() if key.startswith(stem + "(")]
     if not head.arguments and len(others) == 1:
         return others[0]
@@ -218,4 +225,5 @@ def _is_next_member(left: Row, right: Row, scope: Scope) -> bool:
         return False
     name = survey_name(left[0], scope.survey)
     shifted = any(len(index) > 1 for index in name.indices)
-    return shifted and not name.power and name.template not in scope.definitions
+    defined = scope.definitions.get(name.template)
+    return shifted and not name.power and (defined is None or defined.firmness == "plain")

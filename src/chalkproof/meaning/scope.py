@@ -83,6 +83,11 @@ class Scope:
         if through_assumptions:
             links += [({letter_of(k)}, letters_in(*d.sizes)) for k, d in self.declarations.items()]
             links += [(entry.letters, entry.letters) for entry in self.assumptions]
+            links += [
+                ({letter_of(k)}, {k.partition("_")[2]})
+                for use, k in self.survey.facts
+                if use == "indexed" and len(k.partition("_")[2]) == 1
+            ]
             links += [({k}, letters_in((atom,))) for k, atom in self.survey.limits.items()]
         reached = set(letters)
         while more := [new for old, new in links if old & reached and not new <= reached]:

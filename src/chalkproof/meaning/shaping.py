@@ -110,7 +110,12 @@ class Shaper:
         if len(factors) == 1:
             return factors[0]
         for left, right in zip(factors, factors[1:], strict=False):
-            if self.shape(left)[1] != ONE and not isinstance(left, t.Identity):
+            rows, columns = self.shape(left)
+            if (
+                columns != ONE
+                and not isinstance(left, t.Identity)
+                and (rows == ONE or not isinstance(right, t.Reduce))
+            ):
                 self.promote(right)
             if not is_scalar(right) and self.shape(right)[0] != ONE:
                 self.promote(left, capitals_only=True)

@@ -8,6 +8,7 @@ from chalkproof.meaning.calculus import anchor
 from chalkproof.meaning.conditions import RELATIONS
 from chalkproof.meaning.constants import has_variable, proportional, up_to_a_constant
 from chalkproof.meaning.expression import half_digit
+from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.reading import Reading, Side, without_constant
 from chalkproof.meaning.resolver import Doubt
 from chalkproof.meaning.ties import CONSTANTS
@@ -72,6 +73,10 @@ def pose(
     ]
     if any(free_symbols(side).get("i") == Ref("i") for side in shown):
         doubts.append(Doubt("i may be the imaginary unit, and complex numbers are not read", True))
+    symbols = free_symbols(*shown)
+    if any(map(is_unnamed, symbols.values())) and not left.expects and not right.expects:
+        for letter in sorted(symbols.keys() & set("nNmMdDkK") - reading.declared):
+            doubts.append(Doubt(f"{letter} may be the size of something: `assume` the shapes"))
     slack = (
         _slack(reading, left, right) if sign in ("=", r"\approx") and is_scalar(terms[0]) else None
     )

@@ -21,7 +21,7 @@ Use: TypeAlias = Literal[
     "alone",  # nothing at all is written after it
     "called",  # has a plain argument list after it
     "transposed",
-    "scalar",  # is a whole denominator, exponent or bound
+    "scalar",  # is a whole denominator or exponent, or is compared with a number
     "index",  # is bound by a sum
     "indexed",  # `x` has a letter for a subscript; `x_n`, that letter
     "differentiated",  # `y`, and `y(x` for its derivative by x
@@ -84,6 +84,13 @@ def facts_in(whole: Row) -> Iterator[Fact]:
                 yield from _name_facts(atom, following)
                 if place >= 2 and (row[place - 2].text, row[place - 1].text) == ("1", "-"):
                     yield "complement", key_of(atom)
+            if atom.text in ("<", ">") and 0 < place < len(row) - 1:
+                for name, number in (
+                    (row[place - 1], row[place + 1]),
+                    (row[place + 1], row[place - 1]),
+                ):
+                    if len(row) in (3, 5) and name.kind == "letter" and number.kind == "number":
+                        yield "scalar", key_of(name)
             yield from _structure_facts(atom, row[place + 1 :][:2])
 
 

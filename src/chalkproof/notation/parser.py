@@ -14,6 +14,7 @@ MAX_NESTING = 40
 
 _CLOSERS = frozenset(v.BRACKETS.values())
 _HARD_ENDS = frozenset({"}", r"\end", ""})
+_SIZED = r"\right"  # among the closers: only a bar marked so will do
 _BARS = ("|", r"\|")
 _NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+|\d*\.\d+|\d+", re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])(?:\.\d+)?", re.ASCII)
@@ -86,7 +87,8 @@ class _Parser:
     def ends_row(self, closers: Iterable[str], atoms: list[Atom]) -> bool:
         token = self.next
         if token.text in _BARS and token.text in closers:
-            return token.side == "right" or (token.side != "left" and _ends_operand(atoms))
+            unsized = not token.side and _SIZED not in closers
+            return token.side == "right" or (unsized and _ends_operand(atoms))
         if token.text == "|" and r"\|" in closers:
             return self.doubled() and _ends_operand(atoms)
         return token.text in _HARD_ENDS or (bool(closers) and token.text in _CLOSERS)
@@ -187,6 +189,9 @@ class _Parser:
             return self.prose(token)
         if text.startswith("\\") and (found_atoms := self.command(token)) is not None:
             return found_atoms
+        if text in v.USUAL_MACROS:
+            word = v.USUAL_MACROS[text]
+            return [self.make("letter" if word[0] == "\\" else "word", word, start)]
         if text[1:] in _NAMED_OPERATORS and text[0] == "\\":
             return [self.make("word", text[1:], start)]
         return [self.make(_kind(text), text, start)]
@@ -316,7 +321,7 @@ class _Parser:
         inside = self.row(closers)
         self.brackets -= 1
         closer = self.next.text
-        if closer == "|" and closers == [r"\|"]:
+        if closer == "|" and r"\|" in closers:
             self.take()
             closer = r"\|"
         if closer in closers or (opener.text in ("(", "[") and closer in (")", "]")):
@@ -349,7 +354,7 @@ class _Parser:
             token = Token(r"\|", token.start, self.take().end, token.side)
         evaluates = self.next.text in ("_", "^")
         if token.side == "left" or (token.side != "right" and not evaluates and self.bar_follows()):
-            return self.bracket(token, [token.text])
+            return self.bracket(token, [token.text, *[_SIZED] * (token.side == "left")])
         return [self.make("mark", token.text, token.start)]
 
     def bar_follows(self) -> bool:

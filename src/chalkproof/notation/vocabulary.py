@@ -116,6 +116,11 @@ BRACKETS = {
     r"\lceil": r"\rceil",
 }
 
+# Defined in a preamble or a site's settings that may be out of sight, but always to mean this.
+USUAL_MACROS = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERZ"} | {
+    rf"\{word}": word for word in ("Var", "Cov", "KL")
+}
+
 BOLD_FONTS = _commands("mathbf boldsymbol vec")
 FONTS = BOLD_FONTS | _commands("mathcal mathbb mathfrak mathscr")
 ACCENTS = _commands("hat tilde bar check breve dot ddot underline")
