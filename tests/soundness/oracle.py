@@ -11,7 +11,7 @@ from soundness.trees import FAMILIES, RELATIONS, SHAPES, head_of, subtrees
 
 DIGITS = (50, 250, 1500)
 INTEGRAL_DIGITS = 15
-FAR = 1e40
+FAR = 1e300
 
 _COMPARE = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt,
