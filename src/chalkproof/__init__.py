@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from chalkproof.errors import ChalkproofError
 
 if TYPE_CHECKING:
-    from chalkproof.api import check, load, loads
+    from chalkproof.api import check, fix, load, loads
     from chalkproof.notes import Notes
 
-__all__ = ["ChalkproofError", "Notes", "check", "load", "loads"]
+__all__ = ["ChalkproofError", "Notes", "check", "fix", "load", "loads"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,30 +1,36 @@
 """The Python interface: load one document, or check or fix many."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from chalkproof.errors import ChalkproofError
-from chalkproof.results import FileReport, Finding
+from chalkproof.batch import Batch
+from chalkproof.cache.store import user_store
+from chalkproof.results import FileReport
+from chalkproof.search import Search
 
 if TYPE_CHECKING:
     from chalkproof.fixes import Fixed
     from chalkproof.notes import Notes
 
-Paths = Iterable[str | Path]
+Paths: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]  # one, or several
+Progress: TypeAlias = Callable[[float], None]  # hears what share is done, from any thread
 
 
-def load(path: str | Path, *, context: Paths = (), macros: Paths = ()) -> "Notes":
+def load(
+    path: str | Path, *, context: Paths = (), macros: Paths = (), cache: bool = True
+) -> "Notes":
     """Reads a file. `context` files hold directives, and `macros` files TeX macros."""
     from chalkproof.notes import Notes
     from chalkproof.read import read_document
 
-    return Notes(read_document(path, context, macros))
+    written = read_document(path, _paths(context), _paths(macros))
+    return Notes(written, user_store() if cache else None)
 
 
 def loads(text: str, name: str = "notes.md") -> "Notes":
-    """Reads text as if it were a file of this name."""
+    """Reads text as if it were a file of this name. The cache is not used."""
     from chalkproof.notes import Notes
     from chalkproof.read import read_text
 
@@ -32,82 +38,43 @@ def loads(text: str, name: str = "notes.md") -> "Notes":
 
 
 def check(
-    paths: Paths, *, context: Paths = (), macros: Paths = (), cache: bool = True
+    paths: Paths,
+    *,
+    context: Paths = (),
+    macros: Paths = (),
+    cache: bool = True,
+    search: Search | None = None,
+    progress: Progress | None = None,
 ) -> list[FileReport]:
-    """A report for each file that is named, or found in a folder that is named."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    context, macros = _shared_files(context, macros)
-
-    def report(path: Path) -> FileReport:
-        try:
-            return load(path, context=context, macros=macros).check()
-        except ChalkproofError as error:
-            return _unreadable(path, error)
-
-    files = ThreadPoolExecutor(2)  # one file's steps keep the workers busy while another is read
-    try:
-        with _workers_stopped_on_failure():
-            return list(files.map(report, find_documents(paths)))
-    finally:
-        files.shutdown(cancel_futures=True)
+    """A report for each file that is named, found in a folder, or in the body of one of those."""
+    return _batch(paths, context, macros, cache, search, progress).check()
 
 
-def fix(paths: Paths, *, context: Paths = (), macros: Paths = ()) -> list["Fixed"]:
+def fix(
+    paths: Paths,
+    *,
+    context: Paths = (),
+    macros: Paths = (),
+    cache: bool = True,
+    search: Search | None = None,
+    progress: Progress | None = None,
+) -> list["Fixed"]:
     """Like `check`, but first applies the unambiguous fixes to the files."""
-    from chalkproof.fixes import Fixed, fix_file
-    from chalkproof.read import read_text
-
-    context, macros = _shared_files(context, macros)
-
-    def fixed(path: Path) -> Fixed:
-        try:
-            notes = load(path, context=context, macros=macros)
-            return fix_file(notes, lambda text: read_text(text, path, context, macros))
-        except ChalkproofError as error:
-            return Fixed(_unreadable(path, error))
-
-    with _workers_stopped_on_failure():
-        return [fixed(path) for path in find_documents(paths)]  # in turn: two may be one file
+    return _batch(paths, context, macros, cache, search, progress).fix()
 
 
-def _shared_files(context: Paths, macros: Paths) -> tuple[Paths, Paths]:
-    from chalkproof.read import read_text
-
-    context, macros = list(context), list(macros)
-    read_text("", "empty.txt", context, macros)  # a fault in these files is no document's
-    return context, macros
-
-
-def _unreadable(path: Path, error: ChalkproofError) -> FileReport:
-    finding = Finding(1, 1, 1, "error", "unreadable-file", str(error), 1)
-    return FileReport(path, findings=[finding], unreadable=True)
-
-
-@contextmanager
-def _workers_stopped_on_failure() -> Iterator[None]:
-    from chalkproof.judge.workers import shared_workers
-
-    workers = shared_workers()
-    try:
-        yield
-    except BaseException:
-        workers.stop()
-        raise
+def _batch(
+    paths: Paths,
+    context: Paths,
+    macros: Paths,
+    cache: bool,
+    search: Search | None,
+    progress: Progress | None,
+) -> Batch:
+    named, store = _paths(paths), user_store() if cache else None
+    files = (search or Search()).documents(named)
+    return Batch(files, named, _paths(context), _paths(macros), store, progress or (lambda _: None))
 
 
-def find_documents(paths: Paths) -> list[Path]:
-    from chalkproof.read import SUFFIXES
-
-    found: list[Path] = []
-    for path in map(Path, paths):
-        if not path.is_dir():
-            found.append(path)
-            continue
-        inside = (
-            file for file in sorted(path.rglob("*")) if file.suffix in SUFFIXES and file.is_file()
-        )
-        found += [
-            f for f in inside if not any(part.startswith(".") for part in f.relative_to(path).parts)
-        ]
-    return list(dict.fromkeys(found))
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))

@@ -9,20 +9,22 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.files import stale, write
-from chalkproof.report import FORMATS, Style, changes, details, summary
+from chalkproof.report import FORMATS, Style, changes, details, progress_bar, summary
 from chalkproof.results import FileReport
+from chalkproof.search import Search
+from chalkproof.settings import ENGINES, HANDOUT_FORMATS, Settings, find_settings
 
 if TYPE_CHECKING:
     from chalkproof.notes import Notes
 
 OK, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
-HANDOUT_FORMATS = ("tex", "md", "pdf", "html")
 TRACKED_FORMATS = ("tex", "md")  # those that `build --check` compares
 
 
@@ -32,6 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     try:
+        _fill_in(arguments, find_settings())
         status: int = arguments.run(arguments)
         sys.stdout.flush()
         return status
@@ -52,26 +55,39 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(f"a fault in Chalkproof: {error!r}; CHALKPROOF_TRACEBACK=1 shows where")
 
 
+def _fill_in(arguments: argparse.Namespace, settings: Settings) -> None:
+    """A setting counts where no argument was given."""
+    for field in fields(settings):
+        if getattr(arguments, field.name, None) in (None, []):
+            setattr(arguments, field.name, getattr(settings, field.name))
+    hook = getattr(arguments, "hook", False)
+    arguments.search = Search(settings.exclude, settings.root, arguments.out, named_too=hook)
+
+
+def _reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"context": arguments.context, "macros": arguments.macros, "cache": arguments.cache}
+
+
 def _check(arguments: argparse.Namespace) -> int:
     from chalkproof import api
 
-    paths, context, macros = arguments.paths, arguments.context, arguments.macros
     if arguments.fix:
         reports, status = _fix(arguments)
     else:
-        reports, status = (
-            api.check(paths, context=context, macros=macros, cache=arguments.cache),
-            OK,
-        )
+        with progress_bar(sys.stderr) as progress:
+            options = _reading(arguments) | {"search": arguments.search, "progress": progress}
+            reports, status = api.check(arguments.paths, **options), OK
     style = Style.of(sys.stdout, verbose=arguments.verbose, strict=arguments.strict)
     sys.stdout.write(FORMATS[arguments.format](reports, style))
-    return max(status, _status(reports, paths, arguments.strict))
+    return max(status, _status(reports, arguments.paths, arguments.strict, arguments.hook))
 
 
 def _fix(arguments: argparse.Namespace) -> tuple[list[FileReport], int]:
     from chalkproof import api
 
-    files = api.fix(arguments.paths, context=arguments.context, macros=arguments.macros)
+    with progress_bar(sys.stderr) as progress:
+        options = _reading(arguments) | {"search": arguments.search, "progress": progress}
+        files = api.fix(arguments.paths, **options)
     stream = sys.stdout if arguments.format == "text" else sys.stderr
     status = OK
     for file in files:
@@ -82,9 +98,7 @@ def _fix(arguments: argparse.Namespace) -> tuple[list[FileReport], int]:
 
 
 def _build(arguments: argparse.Namespace) -> int:
-    from chalkproof import api
-
-    sources = api.find_documents(arguments.paths)
+    sources = arguments.search.documents(arguments.paths)
     formats = [f for f in arguments.to if f in TRACKED_FORMATS or not arguments.check]
     if not formats:
         raise ChalkproofError("--check compares only tex and md, and --to names neither")
@@ -95,8 +109,8 @@ def _build(arguments: argparse.Namespace) -> int:
         try:
             notes = _load(source, arguments)
             report = notes.check()
-            reports.append(report)
-            sys.stdout.write(details(report, style))
+            reports += (parts := notes.reports())
+            sys.stdout.writelines(details(part, style) for part in parts)
             if report.errors:
                 print(f"nothing written for {source}, which has an error")
             elif report.formulas:
@@ -152,7 +166,7 @@ def _export(arguments: argparse.Namespace) -> int:
 def _load(path: Path, arguments: argparse.Namespace) -> "Notes":
     from chalkproof import api
 
-    return api.load(path, context=arguments.context, macros=arguments.macros)
+    return api.load(path, **_reading(arguments))
 
 
 def _target(source: Path, folder: Path, suffix: str) -> Path:
@@ -171,10 +185,12 @@ def _guard_outputs(sources: Sequence[Path], folder: Path, formats: Sequence[str]
                 raise ChalkproofError(f"{other} and {source} would both be written to {target}")
 
 
-def _status(reports: Sequence[FileReport], paths: Sequence[Path], strict: bool = False) -> int:
+def _status(
+    reports: Sequence[FileReport], paths: Sequence[Path], strict: bool = False, hook: bool = False
+) -> int:
     if unreadable := [str(report.path) for report in reports if report.unreadable]:
         return _refuse(f"could not check {', '.join(unreadable)}")
-    if not any(report.formulas for report in reports):
+    if not (hook or any(report.formulas for report in reports)):
         return _refuse(f"no formula found in {', '.join(map(str, paths))}")
     return OK if all(report.passes(strict) for report in reports) else FAILED
 
@@ -214,9 +230,10 @@ def _parser() -> argparse.ArgumentParser:
             ("--context", "directives, one a line, to apply before the document"),
             ("--macros", "a TeX file to take macros from"),
         ):
-            command.add_argument(
-                flag, type=Path, action="append", default=[], metavar="FILE", help=holds
-            )
+            command.add_argument(flag, type=Path, action="append", metavar="FILE", help=holds)
+        command.add_argument(
+            "--cache", action=argparse.BooleanOptionalAction, help="reuse verdicts (default: yes)"
+        )
     return parser
 
 
@@ -225,7 +242,6 @@ def _paths_argument(command: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         type=Path,
-        default=[Path("derivations")],
         metavar="PATH",
         help="a file or a folder (default: derivations)",
     )
@@ -234,20 +250,24 @@ def _paths_argument(command: argparse.ArgumentParser) -> None:
 def _check_arguments(command: argparse.ArgumentParser) -> None:
     _paths_argument(command)
     add = command.add_argument
-    add("--format", choices=FORMATS, default="text", help="the report's format (default: text)")
-    add("--strict", action="store_true", help="fail on a warning or a step that is not proved")
+    add("--format", choices=FORMATS, help="the report's format (default: text)")
+    add(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        help="fail on a warning or a step that is not proved",
+    )
     add("--fix", action="store_true", help="apply the unambiguous fixes, then report what remains")
     add("-v", "--verbose", action="store_true", help="show how each step was read and decided")
-    add("--no-cache", dest="cache", action="store_false", help="judge every step afresh")
+    add("--hook", action="store_true", help="skip named files that are excluded; allow no formula")
 
 
 def _build_arguments(command: argparse.ArgumentParser) -> None:
     _paths_argument(command)
     add = command.add_argument
     every = ",".join(HANDOUT_FORMATS)
-    add("--out", type=Path, default="output", metavar="DIR", help="(default: output)")
-    add("--to", type=_handout_formats, default=every, metavar="LIST", help=f"(default: {every})")
-    add("--engine", choices=("typst", "latex"), default="typst", help="for PDF (default: typst)")
+    add("--out", type=Path, metavar="DIR", help="(default: output)")
+    add("--to", type=_handout_formats, metavar="LIST", help=f"(default: {every})")
+    add("--engine", choices=ENGINES, help="for PDF (default: typst)")
     add("--templates", type=Path, metavar="DIR", help="templates that override the built-in ones")
     add("--check", action="store_true", help="write nothing; fail if a .tex or .md is out of date")
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chalkproof.document import Document, Formula
+from chalkproof.document import Formula
 from chalkproof.errors import ChalkproofError
 from chalkproof.files import write
 from chalkproof.notes import Notes
+from chalkproof.read import ReadDocument
 from chalkproof.results import FileReport, Finding
 from chalkproof.splice import splice
 
@@ -23,17 +24,20 @@ class Fixed:
     refusal: str = ""  # why the file was left alone although it has fixes
 
 
-def fix_file(notes: Notes, read: Callable[[str], Document]) -> Fixed:
-    """`read` reads other text as it did the text of `notes`: same name, context and macros."""
+def fix_file(notes: Notes, read: Callable[[str], ReadDocument], path: Path | None = None) -> Fixed:
+    """`read` reads other text as it did `notes`, in place of the file at `path`.
+
+    That is the document itself, unless a file in its body is given.
+    """
     report = notes.check()
-    if not _fixable(notes):
+    path = path or report.path
+    if not _fixable(notes, path):
         return Fixed(report)
-    path = report.path
     try:
         target = path.resolve()  # a link stays a link
         old = target.read_bytes()
-        text = _text_behind(notes, old, read)
-        text, mended, applied = _mend(text, notes, read)
+        text = _text_behind(notes, path, old, read)
+        text, mended, applied = _mend(text, notes, path, read)
         if applied:
             _require_writable(target)
             write(target, BOM_UTF8 * old.startswith(BOM_UTF8) + text.encode(), replacing=old)
@@ -44,13 +48,16 @@ def fix_file(notes: Notes, read: Callable[[str], Document]) -> Fixed:
     return Fixed(mended.check(), sorted(applied, key=lambda f: (*_line(f), f.column)))
 
 
-def _text_behind(notes: Notes, stored: bytes, read: Callable[[str], Document]) -> str:
-    changed = ChalkproofError(f"{notes.document.path} has changed since it was read")
+def _text_behind(
+    notes: Notes, path: Path, stored: bytes, read: Callable[[str], ReadDocument]
+) -> str:
+    changed = ChalkproofError(f"{path} has changed since it was read")
     try:
         text = stored.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise changed from None
-    if read(text).sources != notes.document.sources:
+    now, then = read(text), notes.document
+    if (now.sources, now.chapters) != (then.sources, then.chapters):
         raise changed
     return text
 
@@ -62,17 +69,17 @@ def _require_writable(path: Path) -> None:
 
 
 def _mend(
-    text: str, notes: Notes, read: Callable[[str], Document]
+    text: str, notes: Notes, path: Path, read: Callable[[str], ReadDocument]
 ) -> tuple[str, Notes, list[Finding]]:
     """Tries the fixes together, which takes one check; once that has failed, one at a time."""
     applied: list[Finding] = []
     rejected: list[Finding] = []
     together = True
-    while waiting := [finding for finding in _fixable(notes) if finding not in rejected]:
+    while waiting := [finding for finding in _fixable(notes, path) if finding not in rejected]:
         # One to a line, since an edit moves the columns after it.
         batch = list({_line(f): f for f in waiting}.values()) if together else waiting[:1]
         edited = _edited(text, batch)
-        trial = Notes(read(edited))
+        trial = notes.alike(read(edited))
         if _better(trial.check(), notes.check(), len(batch)):
             text, notes = edited, trial
             applied += batch
@@ -83,13 +90,13 @@ def _mend(
     return text, notes, applied
 
 
-def _fixable(notes: Notes) -> list[Finding]:
+def _fixable(notes: Notes, path: Path) -> list[Finding]:
     """Slips under `wrong` are not among the errors. A generated step has no text to edit."""
     document = notes.document
     written = {
         number
         for number, item in enumerate(document.items)
-        if isinstance(item, Formula) and not item.rules and item.latex.source.path == document.path
+        if isinstance(item, Formula) and not item.rules and item.latex.source.path == path
     }
     return [f for f in notes.check().errors if f.fix and f.fix.unambiguous and f.item in written]
 

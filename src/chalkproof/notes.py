@@ -1,23 +1,25 @@
 """A document that has been read: check it, derive from it, export it."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from chalkproof.cache.chains import Remembering
+from chalkproof.cache.store import Store
 from chalkproof.derivation import Block, Derivation
-from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Problem
+from chalkproof.document import Directive, Excerpt, Formula, Item, Problem
 from chalkproof.errors import ChalkproofError
 from chalkproof.judge.documents import Judged, judge_document, requests_in
-from chalkproof.judge.workers import shared_workers
+from chalkproof.judge.workers import Pool, Workers, shared_workers
 from chalkproof.meaning.reading import read_model
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.unfold import unfold
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import natural_as_ln
-from chalkproof.read import expand_text
+from chalkproof.read import ReadDocument, expand_text
 from chalkproof.results import FileReport
 from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Term
@@ -32,11 +34,35 @@ if TYPE_CHECKING:
 class Notes:
     """Names such as `of` and `wrt` are LaTeX, and mean what they do at the end of the document."""
 
-    def __init__(self, written: Document) -> None:
+    def __init__(
+        self,
+        written: ReadDocument,
+        store: Store | None = None,
+        workers: Workers | None = None,
+        progress: Callable[[float], None] = lambda _: None,
+    ) -> None:
         self._written = written
+        self._store = store
+        self._workers = workers
+        self._progress = progress
+        self.complete = True  # so far, the cache has seen no step given up
+
+    def alike(self, written: ReadDocument) -> "Notes":
+        """Another document, with the same cache and workers."""
+        return Notes(written, self._store, self._workers)
+
+    @contextmanager
+    def _pool(self) -> Iterator[Pool]:
+        workers = self._workers or shared_workers()
+        with workers.stopped_on(KeyboardInterrupt):
+            if self._store:
+                yield (remembering := Remembering(workers, self._store))
+                self.complete &= remembering.complete
+            else:
+                yield workers
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> ReadDocument:
         """The document, with the steps that its `derive` directives ask for."""
         written = self._written
         if not any(
@@ -46,7 +72,9 @@ class Notes:
         items: list[list[Item]] = [[item] for item in written.items]
         problems = list(written.problems)
         shown: set[Block] = set()
-        for request in requests_in(written, shared_workers()):
+        with self._pool() as pool:
+            requests = requests_in(written, pool)
+        for request in requests:
             directive = written.items[request.item]
             assert isinstance(directive, Directive)
             try:
@@ -65,10 +93,33 @@ class Notes:
 
     @cached_property
     def _judged(self) -> Judged:
-        return judge_document(self.document, shared_workers())
+        with self._pool() as pool:
+            return judge_document(self.document, pool, progress=self._progress)
 
     def check(self) -> FileReport:
         return self._judged.report
+
+    def reports(self) -> list[FileReport]:
+        """The same by file: the document's own report, then one for each file in its body."""
+        whole, document = self.check(), self.document
+        chapters = {str(source.path): FileReport(source.path) for source in document.chapters}
+        own = FileReport(whole.path)
+        homes = {
+            number: chapters.get(str(item.latex.source.path), own)
+            for number, item in enumerate(document.items)
+            if isinstance(item, Formula)
+        }
+        for home in homes.values():
+            home.formulas += 1
+        for step in whole.steps:
+            homes[step.layout.item].steps.append(step)
+        for kind in ("findings", "expected"):
+            for finding in getattr(whole, kind):
+                home = chapters.get(finding.origin, own)
+                getattr(home, kind).append(
+                    finding if home is own else replace(finding, origin=None)
+                )
+        return [own, *chapters.values()]
 
     @property
     def model(self) -> Model:
@@ -97,7 +148,9 @@ class Notes:
         end = (max(len(source.text) - 1, 0), len(source.text))
         formulas = self._formulas(derivation, Directive(Excerpt(source, "", ()), end))
         lines = replace(self._written, items=tuple(formulas), problems=())
-        for step in judge_document(lines, shared_workers(), scope).report.steps:
+        with self._pool() as pool:
+            steps = judge_document(lines, pool, scope).report.steps
+        for step in steps:
             if step.verdict not in ("proved", "given"):
                 line = f"{step.left} = {step.right}"
                 raise ChalkproofError(f"a derived line was not proved: {line} ({step.reason})")

@@ -77,7 +77,7 @@ def test_context_comes_first_and_uses_macros(write, outline):
     assert first.words.source.position(first.extent[0]) == (4, 2)
 
 
-def test_inputs_give_their_macros_only(write, outline):
+def test_inputs_in_the_preamble_give_their_macros_only(write, outline):
     write("parts/one.tex", "\\def\\p{a} $unread$ \\input{two}\n% chalk: skip")
     write("parts/two.tex", r"\def\q{b} \input{parts/one} \input{main}")
     write("local.sty", r"\def\r{c}")
@@ -89,12 +89,39 @@ def test_inputs_give_their_macros_only(write, outline):
         r"\IfFileExists{optional.tex}{\input{optional}}{}",
         r"\include{lost}",
         rf"\input{{{absolute}}}",
-        r"\input{latin} $\p\q\r$",
+        r"\input{latin} \begin{document} $\p\q\r$",
     ]
     assert outline(read_document(write("main.tex", "\n".join(lines)))) == [
         "i abc",
         *(f"warning missing-input {line}:1" for line in (3, 4, 5)),
     ]
+
+
+@pytest.mark.parametrize("opening", ["", r"\begin{document}"])
+def test_inputs_in_the_body_are_read_in_their_place(write, outline, opening):
+    write("one.tex", "% chalk: skip\n$\\p$ \\input{two} \\input{main}")
+    write("two.tex", r"\documentclass{subfiles} \begin{document} $c$ \end{document} $no$")
+    document = read_document(write("main.tex", rf"\def\p{{b}} {opening} $a$ \include{{one}} $d$"))
+    assert outline(document) == ["i a", "chalk skip", "i b", "i c", "i d"]
+    assert [source.path.name for source in document.chapters] == ["one.tex", "two.tex"]
+
+
+@pytest.mark.parametrize(
+    ("name", "comment"), [("a.md", "<!-- {} -->"), ("a.tex", "% {}"), ("a.txt", "% {}")]
+)
+@pytest.mark.parametrize(
+    ("words", "warned"),
+    [
+        ("chalk assume a > 0", True),
+        ("chalkproof: assume a > 0", True),
+        ("Chalk: skip", True),
+        ("chalk : define f = 1", True),
+        ("chalk and talk", False),
+        ("assume that the reader knows this", False),
+    ],
+)
+def test_a_comment_that_is_nearly_a_directive(outline, name, comment, words, warned):
+    assert outline(comment.format(words), name) == ["warning nearly-a-directive 1:1"] * warned
 
 
 def test_notebook_cells(write):

@@ -2,10 +2,11 @@ import io
 import json
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from chalkproof.report import FORMATS, Style
+from chalkproof.report import FORMATS, Style, progress
 from chalkproof.results import Counterexample, FileReport, Finding, Fix, Layout, Step
 
 LAYOUT = Layout(0, None, (0, 1), (1, 2))
@@ -133,3 +134,68 @@ def test_json_gives_the_cell_in_a_notebook(cell):
     text = show("json", [replace(PROVED, cell=cell)], [replace(SLIP, cell=cell)])
     [file] = json.loads(text)["files"]
     assert file["steps"][0]["cell"] == file["findings"][0]["cell"] == cell
+
+
+def test_reasons_are_grouped_by_kind_and_directives_are_counted():
+    reasons = ["it is too long", "f is not defined", "loss is not defined", r"\phi is not defined"]
+    steps = [replace(UNCHECKED, reason=reason) for reason in reasons]
+    steps[1:3] = [replace(step, advice="assume a > 0") for step in steps[1:3]]
+    assert show("text", steps).splitlines()[2:] == [
+        "  notes.md:3 and 2 more like it: f is not defined",
+        "  notes.md:3: it is too long",
+        "Directives that would settle the most steps, if they say what you mean:",
+        "  before notes.md:3, for 2 steps: assume a > 0",
+        "No errors found, but 4 steps could not be checked.",
+    ]
+
+
+AWKWARD = replace(SLIP, message="5% <a&b> {0} [x](1)\n::stop\x01\uffff", origin="a, b:é.md")
+
+
+def test_github_annotations_are_escaped():
+    assert show("github", findings=[AWKWARD]).splitlines()[0] == (
+        "::error file=a%2C b%3Aé.md,line=4,col=4,endColumn=4,title=chalkproof%3A wrong-step"
+        r"::5%25 <a&b> {0} [x](1) ::stop\x01\uffff"
+        f"%0A{SLIP.note}%0Afix: {SLIP.fix.message}"
+    )
+
+
+def test_sarif_has_the_place_and_the_fix():
+    [run] = json.loads(show("sarif", findings=[AWKWARD]))["runs"]
+    [result] = run["results"]
+    region = {"startLine": 4, "startColumn": 4, "endColumn": 5}
+    assert result["message"]["text"].startswith(r"5% <a&b> {{0}} \[x\](1)")
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%2C%20b%3A%C3%A9.md"},
+        "region": region,
+    }
+    assert result["fixes"][0]["artifactChanges"][0]["replacements"] == [
+        {"deletedRegion": region, "insertedContent": {"text": "2"}}
+    ]
+
+
+@pytest.mark.parametrize("name", ["github", "sarif"])
+def test_services_are_told_of_cells_and_of_what_strict_stops(name):
+    assert "cell 2, line 4: " in show(name, findings=[replace(SLIP, cell=2)])
+    assert "not-proved" in show(name, [UNCHECKED], strict=True)
+    assert "not-proved" not in show(name, [UNCHECKED])
+
+
+@pytest.mark.parametrize(("strict", "failures", "skipped"), [(False, "1", "1"), (True, "2", "0")])
+def test_junit_passes_only_what_is_proved(strict, failures, skipped):
+    text = show("junit", [PROVED, REFUTED, UNCHECKED], [AWKWARD], strict=strict)
+    root = ElementTree.fromstring(text)
+    assert [root.get(key) for key in ("tests", "failures", "skipped")] == ["3", failures, skipped]
+    assert root[0][-1][0].get("message").startswith("5% <a&b>")
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_the_progress_bar_is_for_terminals_and_clears_itself(monkeypatch, terminal):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(progress, "_PAUSE", 0)
+    stream = io.StringIO()
+    stream.isatty = lambda: terminal
+    with progress.progress_bar(stream) as draw:
+        draw(0.5)
+    shown = stream.getvalue()
+    assert shown.endswith("] 50%\r\x1b[K") if terminal else not shown

@@ -1,12 +1,13 @@
 """Judges a whole document, and gives each ruling its place in the file."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from chalkproof.document import Directive, Document, Formula
 from chalkproof.judge.places import fault_finding, problem_finding, step_and_findings
 from chalkproof.judge.rulings import Remark, Ruling
-from chalkproof.judge.workers import Result, Workers
+from chalkproof.judge.workers import Pool, Result
 from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.walk import Fault, Placed, Request, Walk
@@ -23,7 +24,7 @@ class Judged:
 class _Bench:
     """Sends chains to the workers, and waits only when the walk cannot go on without a ruling."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Pool) -> None:
         self.workers = workers
         self.pending: dict[int, tuple[Chain, Future[Result]]] = {}
 
@@ -51,11 +52,17 @@ class _Bench:
         return bool(self.workers.submit(scope).result().value)
 
 
-def requests_in(document: Document, workers: Workers) -> list[Request]:
+def requests_in(document: Document, workers: Pool) -> list[Request]:
     return [found for found in Walk(document, _Bench(workers)) if isinstance(found, Request)]
 
 
-def judge_document(document: Document, workers: Workers, start: Scope | None = None) -> Judged:
+def judge_document(
+    document: Document,
+    workers: Pool,
+    start: Scope | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Judged:
+    """`progress` hears what share is done: half for the walk, and half for the rulings."""
     report = FileReport(document.path)
     report.findings = [problem_finding(document, problem) for problem in document.problems]
     report.formulas = sum(isinstance(item, Formula) for item in document.items)
@@ -66,9 +73,11 @@ def judge_document(document: Document, workers: Workers, start: Scope | None = N
         if isinstance(found, Placed):
             bench.submit(found.chain)
             placed.append(found)
+            progress(found.item / len(document.items) / 2)
         elif isinstance(found, Fault):
             report.findings.append(fault_finding(document, found))
     for entry in sorted(placed, key=lambda entry: (entry.item, entry.chain.signs[0].start)):
+        progress((1 + entry.item / len(document.items)) / 2)
         for number, ruling in enumerate(bench.rulings(entry.chain)):
             step, findings = step_and_findings(document, entry, number, ruling)
             report.steps.append(step)

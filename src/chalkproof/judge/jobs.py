@@ -1,9 +1,13 @@
 """The work that is sent to a worker process, and the loop that such a process runs."""
 
+import os
 import pickle
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from chalkproof.meaning.chain import Chain
@@ -21,7 +25,15 @@ def perform(job: Chain | Scope, abandoned: Collection[int], announce: Callable[[
     return not abandoned and contradictory(tuple(Reading((), job).assumptions))
 
 
+def _exit_without(parent: int) -> None:
+    """A parent that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 def serve() -> None:
+    threading.Thread(target=_exit_without, args=(os.getppid(),), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
@@ -39,4 +51,6 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):  # the parent has gone
+        serve()
+    os._exit(0)

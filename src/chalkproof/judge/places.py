@@ -74,7 +74,8 @@ def step_and_findings(
         placed.deliberate,
     )
     left_line = excerpt.source.position(excerpt.span(*_extent(left))[0])[0] if own else None
-    return step, [_remark(excerpt, step, remark, left_line) for remark in ruling.remarks]
+    findings = (_remark(excerpt, step, remark, left_line) for remark in ruling.remarks)
+    return step, [replace(found, origin=_origin(document, excerpt.source)) for found in findings]
 
 
 def _remark(excerpt: Excerpt, step: Step, remark: Remark, left_line: int | None) -> Finding:

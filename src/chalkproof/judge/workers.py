@@ -6,18 +6,23 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.scope import Scope
 
 STEP_SECONDS = 60.0
 MAX_WORKERS = 8
+# A fixed seed gives the same verdicts on every run, and a worker keeps to one core.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+Job: TypeAlias = Chain | Scope
 
 
 @dataclass(frozen=True)
@@ -26,17 +31,22 @@ class Result:
     abandoned: dict[int, str]  # by step: our own error, or nothing if the worker was stopped
 
 
+class Pool(Protocol):
+    def submit(self, job: Job) -> Future[Result]: ...
+
+
 class Workers:
     def __init__(self, count: int) -> None:
         self.threads = ThreadPoolExecutor(count, thread_name_prefix="chalkproof")
         self.idle: list[subprocess.Popen[bytes]] = []
         self.processes: set[subprocess.Popen[bytes]] = set()
         self.stopped = False
+        self.starting = threading.Lock()  # so that no process starts once `stop` has begun
 
-    def submit(self, job: Chain | Scope) -> Future[Result]:
+    def submit(self, job: Job) -> Future[Result]:
         return self.threads.submit(self.run, job)
 
-    def run(self, job: Chain | Scope) -> Result:
+    def run(self, job: Job) -> Result:
         """A step that stops its worker is left out, and the chain is judged again."""
         abandoned: dict[int, str] = {}
         while not self.stopped:
@@ -48,7 +58,7 @@ class Workers:
             abandoned[step] = content
         raise RuntimeError(f"no worker process could be run: {abandoned}")
 
-    def attempt(self, job: Chain | Scope, abandoned: frozenset[int]) -> tuple[str, Any, int]:
+    def attempt(self, job: Job, abandoned: frozenset[int]) -> tuple[str, Any, int]:
         process = self.take()
         assert process.stdin and process.stdout
         kind, content, step = "step", 0, 0
@@ -78,11 +88,17 @@ class Workers:
         # -P: a file in the working folder must not stand in for a module.
         command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs"]
         path = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
-        environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
-        )
-        self.processes.add(process)
+        with self.starting:
+            if self.stopped:
+                raise RuntimeError("the workers were stopped")
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | _ENVIRONMENT | {"PYTHONPATH": path},
+                process_group=0,  # Ctrl-C would make one that is still starting print a traceback
+            )
+            self.processes.add(process)
         return process
 
     def end(self, process: subprocess.Popen[bytes]) -> None:
@@ -91,8 +107,18 @@ class Workers:
         with suppress(OSError), process:
             pass
 
+    @contextmanager
+    def stopped_on(self, *failures: type[BaseException]) -> Iterator[None]:
+        """Or else Python would finish every job in the queue before it exits."""
+        try:
+            yield
+        except failures:
+            self.stop()
+            raise
+
     def stop(self) -> None:
-        self.stopped = True
+        with self.starting:
+            self.stopped = True
         self.threads.shutdown(wait=False, cancel_futures=True)
         for process in list(self.processes):
             process.kill()
@@ -100,9 +126,15 @@ class Workers:
         shared_workers.cache_clear()
 
 
+def worker_count() -> int:
+    """One for each core that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_WORKERS)
+
+
 @cache
 def shared_workers() -> Workers:
     """Kept between checks, so that only the first pays for starting them."""
-    workers = Workers(min(os.cpu_count() or 1, MAX_WORKERS))
+    workers = Workers(worker_count())
     atexit.register(workers.stop)
     return workers

@@ -9,7 +9,7 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.read import limits
 from chalkproof.read.collector import Collector
 from chalkproof.read.expand import Expander
-from chalkproof.read.files import check_size, load, markdown_cells, source_of
+from chalkproof.read.files import Files, markdown_cells
 from chalkproof.read.latex import Inputs, LatexReader
 from chalkproof.read.macros import Macro, Macros
 from chalkproof.read.prose import read_context, read_plain
@@ -35,14 +35,23 @@ class ReadDocument(Document):
     macros: Mapping[str, Macro] = field(default_factory=dict, compare=False, repr=False)
     # Where Markdown or maths only defines macros, and prints nothing.
     definitions: tuple[tuple[Source, tuple[int, int]], ...] = field(default=(), repr=False)
+    chapters: tuple[Source, ...] = field(default=(), repr=False)  # the files in its body
+    # The SHA-256 of every file that was read for it, and `None` for one that was not there.
+    inputs: Mapping[Path, str | None] = field(default_factory=dict, compare=False, repr=False)
 
 
 def read_document(
-    path: str | Path, context: Iterable[str | Path] = (), macros: Iterable[str | Path] = ()
+    path: str | Path,
+    context: Iterable[str | Path] = (),
+    macros: Iterable[str | Path] = (),
+    drafts: Mapping[Path, str] | None = None,
 ) -> ReadDocument:
-    """Reads a file, after the directives of `context` files and the macros of `macros` files."""
-    path = Path(path)
-    return _read(load(path, _size_limit(path)), context, macros)
+    """Reads a file, after the directives of `context` files and the macros of `macros` files.
+
+    `drafts` has text to read in place of what some files hold.
+    """
+    path, files = Path(path), Files(drafts or {})
+    return _read(files.load(path, _size_limit(path)), files, context, macros)
 
 
 def read_text(
@@ -52,9 +61,7 @@ def read_text(
     macros: Iterable[str | Path] = (),
 ) -> ReadDocument:
     """Reads `text` as if it were the file at `path`."""
-    path = Path(path)
-    check_size(path, len(text), _size_limit(path))
-    return _read(source_of(path, text), context, macros)
+    return read_document(path, context, macros, {Path(path): text})
 
 
 def expand_text(text: str, document: Document) -> str:
@@ -78,14 +85,14 @@ def _format_of(path: Path) -> Format:
 
 
 def _read(
-    file: Source, context: Iterable[str | Path], macro_files: Iterable[str | Path]
+    file: Source, files: Files, context: Iterable[str | Path], macro_files: Iterable[str | Path]
 ) -> ReadDocument:
     format = _format_of(file.path)
     found, preface = Collector(), Collector()
     macros: Macros = {}
-    inputs = Inputs(file.path, macros, found.problems)
+    inputs = Inputs(file, files, macros, found)
     for path in macro_files:
-        inputs.read(load(Path(path)))
+        inputs.read(files.load(Path(path)))
     sources = markdown_cells(file) if format == "notebook" else (file,)
     if format == "latex":
         LatexReader(file, found, inputs).read()
@@ -98,7 +105,7 @@ def _read(
             read_markdown(source, found, macros)
     # Last, so that these directives can use the document's macros.
     for path in context:
-        read_context(load(Path(path)), preface, macros)
+        read_context(files.load(Path(path)), preface, macros)
     return ReadDocument(
         file.path,
         format,
@@ -107,4 +114,6 @@ def _read(
         (*preface.problems, *found.problems),
         macros,
         tuple(found.definitions),
+        tuple(inputs.chapters),
+        files.digests,
     )

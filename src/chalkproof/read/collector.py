@@ -1,10 +1,15 @@
 """Gathers what a reader finds, and gives each formula its paragraph and the prose around it."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from chalkproof.document import Directive, Excerpt, Formula, Item, Problem, Section, Source
 from chalkproof.read.expand import Expander
 from chalkproof.read.limits import LimitError
+
+_KEYWORD = r"(?:assume|define|log-base|derive|wrong|skip|reset)\b"
+NEARLY_A_DIRECTIVE = rf"(?i:chalk(?:[ -]?proof)?[ \t]*[:：;=-]?\s*{_KEYWORD})"
+_NEAR_MISS = re.compile(rf"[\s\0-]*{NEARLY_A_DIRECTIVE}")
 
 
 @dataclass
@@ -58,6 +63,12 @@ class Collector:
             self._items.append(Directive(expander.excerpt(*words), extent))
         except LimitError as error:
             self.refuse(expander.stream.source, extent[0], error)
+
+    def comment(self, source: Source, offset: int, text: str) -> None:
+        """Warns of a comment that is no directive, but was surely meant for one."""
+        if _NEAR_MISS.match(text):
+            message = "this comment is ignored; a directive begins with exactly `chalk:`"
+            self.problems.append(Problem(source, offset, "nearly-a-directive", message, "warning"))
 
     def refuse(self, source: Source, offset: int, error: LimitError) -> None:
         self.problems.append(Problem(source, offset, error.code, str(error)))

@@ -1,6 +1,9 @@
 """Files to `Source`s."""
 
 import json
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from chalkproof.document import Source
@@ -8,13 +11,42 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.read import limits
 
 
-def load(path: Path, limit: int = limits.FILE_BYTES) -> Source:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise ChalkproofError(f"{path}: cannot read this file: {error.strerror}") from None
-    check_size(path, len(data), limit)
+class Files:
+    """Loads the files of one document, and notes each one that the reading depended on."""
+
+    def __init__(self, drafts: Mapping[Path, str]) -> None:
+        self._drafts = drafts  # text to read in place of what a file holds
+        self.digests: dict[Path, str | None] = {}  # `None` for one that was looked for in vain
+
+    def exists(self, path: Path) -> bool:
+        with suppress(OSError, ValueError):
+            if path.is_file():
+                if path not in self.digests:
+                    with suppress(ChalkproofError):
+                        self._bytes(path, limits.FILE_BYTES)
+                return True
+        self.digests[path] = None
+        return False
+
+    def load(self, path: Path, limit: int = limits.FILE_BYTES) -> Source:
+        if path in self._drafts:
+            check_size(path, len(self._drafts[path]), limit)
+            return source_of(path, self._drafts[path])
+        return _decoded(path, self._bytes(path, limit))
+
+    def _bytes(self, path: Path, limit: int) -> bytes:
+        try:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+        except OSError as error:
+            self.digests[path] = error.strerror
+            raise ChalkproofError(f"{path}: cannot read this file: {error.strerror}") from None
+        self.digests[path] = sha256(data).hexdigest()
+        check_size(path, len(data), limit)
+        return data
+
+
+def _decoded(path: Path, data: bytes) -> Source:
     try:
         return source_of(path, data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:

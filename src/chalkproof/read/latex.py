@@ -11,12 +11,13 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.read import environments, limits
 from chalkproof.read.collector import Collector
 from chalkproof.read.expand import Expander
-from chalkproof.read.files import load
+from chalkproof.read.files import Files
 from chalkproof.read.macros import Macros
 from chalkproof.read.tokens import MismatchError, Stream, Token, excerpt, spell
 
 _PROSE = re.compile(r"[^\\$%\s][^\\$%\n]*")
 _DIRECTIVE = re.compile(r"%+[ \t]*chalk:")
+_HAS_PREAMBLE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _BRACED = r"\{(?:[^{}\n]|\{[^{}\n]*\})*\}"
 _FENCED = r"(?P<fence>[^\s{])[^\n]*?(?P=fence)"
 _VERBATIM_ARGUMENTS = {
@@ -47,34 +48,44 @@ class _NotMathematicsError(Exception):
 
 
 class Inputs:
-    """Takes the macros from the TeX files that a document names."""
+    """Reads the TeX files that a document names: all of one in its body, else the macros."""
 
-    def __init__(self, document: Path, macros: Macros, problems: list[Problem]) -> None:
+    def __init__(self, document: Source, files: Files, macros: Macros, found: Collector) -> None:
         self.macros = macros
-        self._folder = document.parent
-        self._problems = problems
-        self._seen = {document.resolve()}
+        self.chapters: list[Source] = []
+        self.in_body = not _HAS_PREAMBLE.search(document.text)
+        self._folder = document.path.parent
+        self._files = files
+        self._found = found
+        self._seen = {document.path.resolve()}
         self._depth = 0
 
-    def read(self, source: Source) -> None:
+    def read(self, source: Source, *, whole: bool = False) -> None:
         self._seen.add(source.path.resolve())
         self._depth += 1
-        LatexReader(source, Collector(), self, only_macros=True).read()
+        self.chapters += [source] * whole
+        LatexReader(
+            source, self._found if whole else Collector(), self, only_macros=not whole
+        ).read()
         self._depth -= 1
 
     def find(self, name: str, suffix: str, source: Source) -> Path | None:
         # TeX looks beside the main file; a fragment's author often means its own folder.
         for folder in (self._folder, source.path.parent):
             path = folder / (name if name.endswith((".tex", ".sty")) else name + suffix)
-            with suppress(OSError, ValueError):
-                if not Path(name).is_absolute() and path.is_file():
-                    return path
+            if not Path(name).is_absolute() and self._files.exists(path):
+                return path
         return None
 
-    def follow(self, name: str, suffix: str, source: Source, offset: int) -> None:
+    def follow(self, name: str, suffix: str, source: Source, offset: int, whole: bool) -> None:
+        whole = whole and self.in_body and suffix == ".tex" and not name.endswith(".sty")
+
         def warn(reason: str) -> None:
-            message = f"the macros of {name} are not read: {reason}"
-            self._problems.append(Problem(source, offset, "missing-input", message, "warning"))
+            lost = "formulas and macros" if whole else "macros"
+            message = f"the {lost} of {name} are not read: {reason}"
+            self._found.problems.append(
+                Problem(source, offset, "missing-input", message, "warning")
+            )
 
         path = self.find(name, suffix, source)
         if path is None:
@@ -88,11 +99,11 @@ class Inputs:
             warn(f"files are nested deeper than the limit of {limits.INPUT_DEPTH}")
         elif path.resolve() not in self._seen:
             try:
-                included = load(path)
+                included = self._files.load(path)
             except ChalkproofError as error:
                 warn(str(error))
             else:
-                self.read(included)
+                self.read(included, whole=whole)
 
 
 class LatexReader:
@@ -126,6 +137,7 @@ class LatexReader:
             self._comment(token)
         elif token.is_empty_line or text in (r"\par", r"\item", r"\begin{document}"):
             self._found.end_paragraph()
+            self._inputs.in_body |= text == r"\begin{document}"
         elif text[0] == "\\" and self._command(token):
             pass
         elif text in _CLOSERS and not self._only_macros:
@@ -137,6 +149,8 @@ class LatexReader:
         if not self._only_macros and (mark := _DIRECTIVE.match(token.text)):
             words = (token.start + mark.end(), token.end)
             self._found.directive(self._directives, words, (token.start, token.end))
+        else:
+            self._found.comment(self._source, token.start, token.text.lstrip("%"))
 
     def _command(self, token: Token) -> bool:
         """Deals with a command, unless it opens a formula or is only prose."""
@@ -195,7 +209,9 @@ class LatexReader:
             stream.optional()
             names = bare[1] if bare else spell(stream.argument())
             for name in filter(None, map(str.strip, names.split(","))):
-                self._inputs.follow(name, _INPUTS[token.text], self._source, token.start)
+                self._inputs.follow(
+                    name, _INPUTS[token.text], self._source, token.start, not self._only_macros
+                )
 
     def _skip(self, opener: Token, closer: str) -> None:
         stream = self._stream

@@ -68,6 +68,7 @@ class SpanReader:
     def _comment(self, span: Span) -> None:
         """Each line of a `chalk:` comment is a directive, and has the whole comment as extent."""
         if not _DIRECTIVE_MARK.match(self._text, *span.inside):
+            self._found.comment(self._source, span.start, self._text[slice(*span.inside)])
             return
         lines = []
         for line in _LINE.finditer(self._text, *span.inside):

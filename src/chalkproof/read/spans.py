@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from chalkproof.read import environments
+from chalkproof.read.collector import NEARLY_A_DIRECTIVE
 
 _ENVIRONMENTS = "|".join(
     re.escape(name) for name in sorted({*environments.DISPLAYS, "aligned", "gathered", "split"})
@@ -24,7 +25,8 @@ _MARKDOWN = re.compile(
     rf"|(?P<role>\{{math\}}`)|(?P<code>`+)|(?P<github>\$`)|{_COMMON}"
 )
 _PLAIN = re.compile(
-    rf"(?P<percent>(?<!\S)%+[ \t]*chalk:)|(?P<braces>\{{\s*\\displaystyle\b)|{_COMMON}"
+    rf"(?P<percent>(?<!\S)%+[ \t]*chalk:)|(?P<remark>(?<!\S)%+(?=[ \t]*{NEARLY_A_DIRECTIVE}))"
+    rf"|(?P<braces>\{{\s*\\displaystyle\b)|{_COMMON}"
 )
 
 _EMPTY_LINE = r"\n[ \t>]*\n"
@@ -110,6 +112,9 @@ class Scanner:
             case "percent":
                 end = self._next(r"\n", inside)
                 return Span("directive", start, end, (inside, end))
+            case "remark":
+                end = self._next(r"\n", inside)
+                return Span("comment", start, end, (inside, end))
             case "comment":
                 return self._enclosed("comment", opener, "-->", limit) or _unclosed(opener, "-->")
             case "html":

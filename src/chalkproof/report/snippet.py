@@ -50,7 +50,7 @@ def _shown(char: str) -> str:
         return "    "
     if char == "\n":
         return " "
-    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") or char in "\ufffe\uffff"
     return ascii(char)[1:-1] if hidden else char
 
 

@@ -1,0 +1,173 @@
+"""Checks or fixes many files, with the cores kept busy and the unchanged files left unread."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from chalkproof.cache.reports import Reports
+from chalkproof.cache.store import Store
+from chalkproof.errors import ChalkproofError
+from chalkproof.results import FileReport, Finding
+
+if TYPE_CHECKING:
+    from chalkproof.fixes import Fixed
+    from chalkproof.judge.workers import Workers
+    from chalkproof.read import ReadDocument
+
+_OPENERS = (b"$", rb"\(", rb"\[", rb"\begin{", rb"\displaystyle")
+
+
+class Batch:
+    def __init__(
+        self,
+        files: Sequence[Path],
+        named: Sequence[Path],
+        context: Sequence[Path],
+        macros: Sequence[Path],
+        store: Store | None,
+        progress: Callable[[float], None],
+    ) -> None:
+        self._files = {os.path.realpath(file): file for file in files}
+        self._named = set(named)  # the others were found in a folder
+        self._context, self._macros = context, macros
+        self._store = store
+        self._kept = Reports(store, context, macros) if store else None
+        self._progress = progress
+        self._sizes: dict[Path, int] = {}  # of the files that are being judged
+        self._done: dict[Path, float] = {}
+
+    def check(self) -> list[FileReport]:
+        files, kept = self._files.values(), self._kept
+        known = {path: found for path in files if kept and (found := kept.get(path))}
+        documents = self._documents(known)
+        if waiting := [path for path in documents if path not in known]:
+            known |= self._judge_all(waiting)
+        reports = (self._listed(report) for path in documents for report in known[path])
+        return [report for report in reports if report]
+
+    def fix(self) -> list["Fixed"]:
+        documents = self._documents({})
+        self._begin(documents)
+        return [
+            replace(fixed, report=report)
+            for path in documents  # in turn: two may have a chapter in common
+            for fixed in self._fix(path)
+            if (report := self._listed(fixed.report))
+        ]
+
+    def _read(self, path: Path, drafts: Mapping[Path, str] | None = None) -> "ReadDocument":
+        from chalkproof.read import read_document
+
+        return read_document(path, self._context, self._macros, drafts)
+
+    def _documents(self, known: Mapping[Path, list[FileReport]]) -> list[Path]:
+        """The files, but for those that are checked in the body of another."""
+        latex = [path for path in self._files.values() if path.suffix.lower() == ".tex"]
+        bodies = {path: [part.path for part in known[path][1:]] for path in latex if path in known}
+
+        def within(document: Path) -> set[Path | None]:
+            return {self._files.get(os.path.realpath(chapter)) for chapter in bodies[document]}
+
+        settled = {chapter for path in bodies for chapter in within(path)}
+        for path in latex if latex[1:] else ():
+            if path not in bodies and path not in settled:
+                with suppress(ChalkproofError):
+                    bodies[path] = [source.path for source in self._read(path).chapters]
+        covered: set[Path | None] = set()
+        for path in sorted(bodies, key=lambda path: -len(bodies[path])):
+            if path not in covered:  # of two that include each other, one stays
+                covered |= within(path)
+        return [path for path in self._files.values() if path not in covered]
+
+    def _begin(self, paths: Sequence[Path]) -> None:
+        from chalkproof.read import read_text
+
+        read_text("", "empty.txt", self._context, self._macros)  # a fault here is no document's
+        self._sizes = {path: 1 + (path.stat().st_size if path.is_file() else 0) for path in paths}
+        self._done = dict.fromkeys(paths, 0)
+
+    def _advance(self, path: Path, share: float) -> None:
+        self._done[path] = max(self._done[path], share * self._sizes[path])
+        self._progress(sum(self._done.values()) / sum(self._sizes.values()))
+
+    def _judge_all(self, paths: Sequence[Path]) -> dict[Path, list[FileReport]]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        from chalkproof.judge.workers import shared_workers, worker_count
+
+        self._begin(paths)
+        # A walk waits for some verdicts, so several go on at once. The longest start first, lest
+        # one be left to run alone at the end.
+        paths = sorted(paths, key=lambda path: -self._sizes[path])
+        workers, walks = shared_workers(), ThreadPoolExecutor(worker_count() + 2)
+        try:
+            with workers.stopped_on(BaseException):
+                return dict(
+                    zip(paths, walks.map(partial(self._judge, workers), paths), strict=True)
+                )
+        finally:
+            walks.shutdown(cancel_futures=True)
+
+    def _judge(self, workers: "Workers", path: Path) -> list[FileReport]:
+        from chalkproof.notes import Notes
+
+        try:
+            written = self._read(path)
+            notes = Notes(written, self._store, workers, partial(self._advance, path))
+            reports = notes.reports()
+        except ChalkproofError as error:
+            return [_unreadable(path, error)]
+        self._advance(path, 1)
+        if self._kept and notes.complete:
+            self._kept.put(path, written.inputs, reports)
+        return reports
+
+    def _fix(self, path: Path) -> Iterator["Fixed"]:
+        from chalkproof.fixes import Fixed, fix_file
+        from chalkproof.notes import Notes
+
+        def read_with(file: Path, text: str) -> "ReadDocument":
+            return self._read(path, {file: text})
+
+        try:
+            notes = Notes(self._read(path), self._store, progress=partial(self._advance, path))
+            files = [path, *(source.path for source in notes.document.chapters)]
+            outcomes = {}
+            for file in files:
+                outcomes[file] = fix_file(notes, partial(read_with, file), file)
+                if outcomes[file].applied and files[1:]:
+                    notes = notes.alike(self._read(path))
+            for report in notes.reports() if files[1:] else [outcomes[path].report]:
+                yield replace(outcomes.get(report.path, Fixed(report)), report=report)
+        except ChalkproofError as error:
+            yield Fixed(_unreadable(path, error))
+
+    def _listed(self, report: FileReport) -> FileReport | None:
+        """The report under the name that the user knows, if there is a reason to show it."""
+        path = self._files.get(os.path.realpath(report.path))
+        if path is None:
+            return report if report.formulas or report.findings else None
+        if path not in self._named and path.suffix.lower() == ".txt" and not report.formulas:
+            if not (report.unreadable and _may_have_formulas(path)):
+                return FileReport(path)  # most text files are not meant for us
+        return replace(report, path=path)
+
+
+def _may_have_formulas(path: Path) -> bool:
+    from chalkproof.read.limits import FILE_BYTES
+
+    try:
+        with path.open("rb") as file:
+            start = file.read(FILE_BYTES)
+    except OSError:
+        return True
+    return any(opener in start for opener in _OPENERS)
+
+
+def _unreadable(path: Path, error: ChalkproofError) -> FileReport:
+    finding = Finding(1, 1, 1, "error", "unreadable-file", str(error), 1)
+    return FileReport(path, findings=[finding], unreadable=True)

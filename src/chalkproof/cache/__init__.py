@@ -1,0 +1,1 @@
+"""Remembers verdicts between runs: for each file, and for each chain."""

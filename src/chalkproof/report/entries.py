@@ -1,0 +1,38 @@
+"""What the reports for CI services list: the findings, and under `--strict` the undecided steps."""
+
+from pathlib import Path
+
+from chalkproof.report.snippet import printable
+from chalkproof.report.style import Style
+from chalkproof.report.summary import undecided
+from chalkproof.results import FileReport, Finding, Step
+
+
+def entries(report: FileReport, style: Style) -> list[Finding]:
+    steps = [step for step in report.steps if style.strict and undecided(step)]
+    return [*report.findings, *map(_not_proved, steps)]
+
+
+def _not_proved(step: Step) -> Finding:
+    message = f"this step is {step.verdict}, not proved: {step.reason}"
+    return Finding(
+        *(step.line, step.end_line, 1, "warning", "not-proved", message, step.line),
+        cell=step.cell,
+        advice=step.advice,
+    )
+
+
+def file_of(report: FileReport, finding: Finding) -> Path:
+    """Relative to the working folder if it is inside it, as a service needs it to be."""
+    path = Path(finding.origin or report.path)
+    real, here = path.parent.resolve() / path.name, Path.cwd()
+    return real.relative_to(here) if real.is_relative_to(here) else path
+
+
+def explanation(finding: Finding) -> str:
+    """A few lines. The place in a notebook is among them, as services know nothing of cells."""
+    where = "" if finding.cell is None else f"cell {finding.cell}, line {finding.mark_line}: "
+    fix = finding.fix and f"fix: {finding.fix.message or f'write {finding.fix.text}'}"
+    advice = finding.advice and f"add the directive: {finding.advice}"
+    lines = (where + finding.message, finding.note, fix, advice)
+    return "\n".join(printable(line) for line in lines if line)

@@ -1,0 +1,114 @@
+"""A project's settings: `chalkproof.toml`, or `[tool.chalkproof]` in `pyproject.toml`."""
+
+import os
+import tomllib
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from chalkproof.errors import ChalkproofError
+
+REPORT_FORMATS = ("text", "json", "github", "sarif", "junit")
+HANDOUT_FORMATS = ("tex", "md", "pdf", "html")
+ENGINES = ("typst", "latex")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each but `root` is a key of the file, and but for `exclude`, an argument of a command."""
+
+    root: Path = Path()  # the folder of the file
+    paths: tuple[Path, ...] = (Path("derivations"),)
+    exclude: tuple[str, ...] = ()
+    context: tuple[Path, ...] = ()
+    macros: tuple[Path, ...] = ()
+    strict: bool = False
+    format: str = "text"
+    cache: bool = True
+    out: Path = Path("output")
+    to: tuple[str, ...] = HANDOUT_FORMATS
+    engine: str = "typst"
+    templates: Path | None = None
+
+
+def find_settings() -> Settings:
+    """Those nearest above the working folder, within its repository."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        root = Path(os.path.relpath(folder))
+        if (file := root / "chalkproof.toml").is_file():
+            return _checked(_parsed(file), file)
+        file = root / "pyproject.toml"
+        if file.is_file() and b"chalkproof" in file.read_bytes():
+            match _parsed(file):
+                case {"tool": {"chalkproof": dict(table)}}:
+                    return _checked(table, file)
+        if (folder / ".git").exists():
+            break
+    return Settings()
+
+
+def _parsed(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ChalkproofError(f"{file}: not valid TOML: {error}") from None
+
+
+def _checked(table: dict[str, Any], file: Path) -> Settings:
+    def path(value: object) -> Path:
+        return Path(os.path.normpath(file.parent / _text(value)))
+
+    readers: dict[str, Callable[[Any], Any]] = {
+        **dict.fromkeys(("paths", "context", "macros"), _list_of(path)),
+        **dict.fromkeys(("out", "templates"), path),
+        **dict.fromkeys(("strict", "cache"), _switch),
+        "exclude": _list_of(_text),
+        "format": _one_of(REPORT_FORMATS),
+        "to": _list_of(_one_of(HANDOUT_FORMATS)),
+        "engine": _one_of(ENGINES),
+    }
+    values: dict[str, Any] = {"paths": (path("derivations"),), "out": path("output")}
+    for key, value in table.items():
+        if key not in readers:
+            raise ChalkproofError(f"{file}: unknown setting {key!r}; {_hint(key, readers)}")
+        try:
+            values[key] = readers[key](value)
+        except ValueError as error:
+            raise ChalkproofError(f"{file}: {key}: {error}") from None
+    return Settings(file.parent, **values)
+
+
+def _hint(key: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    if key == "tool":
+        return "this file needs no [tool.chalkproof] heading"
+    [nearest] = get_close_matches(key.lower(), known, n=1, cutoff=0)
+    return f"the nearest is {nearest!r}"
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or "\0" in value:
+        raise ValueError(f"expected a name in quotes, not {value!r}")
+    return value
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"expected true or false, not {value!r}")
+    return value
+
+
+def _one_of(choices: Collection[str]) -> Callable[[object], object]:
+    def read(value: object) -> object:
+        if value not in choices:
+            raise ValueError(f"expected one of {', '.join(choices)}, not {value!r}")
+        return value
+
+    return read
+
+
+def _list_of(read: Callable[[object], object]) -> Callable[[object], tuple[object, ...]]:
+    return lambda value: tuple(map(read, value if isinstance(value, list) else [value]))
