@@ -28,6 +28,7 @@ lint: setup
 benchmark: setup
 	$(BIN)/python benchmarks/cold_check.py
 	$(BIN)/python benchmarks/median_step.py
+	$(BIN)/python benchmarks/recheck.py
 
 setup: $(INSTALLED)
 

@@ -92,7 +92,7 @@ def test_an_empty_file_is_no_success(project, capsys):
 
 
 BOOK = {
-    "main.tex": "\\def\\sq{^2}\n\\begin{document}\n$$g := a + b$$\n\\input{ch/one}\n\\end{document}",
+    "main.tex": r"\def\sq{^2} \begin{document} $$g := a + b$$ \input{ch/one} \end{document}",
     "ch/one.tex": "Words.\n\n$$g\\sq = (a + b)^2 = a^2 + 3ab + b^2$$\n",
 }
 
@@ -119,6 +119,14 @@ def test_a_fix_goes_into_the_chapter(project):
     assert [Path(name).read_text() for name in BOOK] == [
         text.replace("3ab", "2ab") for text in BOOK.values()
     ]
+
+
+def test_a_book_is_built_only_when_its_chapters_hold(project):
+    project(BOOK)
+    assert main(["build", "main.tex"]) == 1
+    chalkproof.fix("main.tex")
+    assert main(["build", "main.tex"]) == 0
+    assert Path("output/main.tex").read_text() == BOOK["main.tex"]
 
 
 def test_progress_rises_to_the_end(project):

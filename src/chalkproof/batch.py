@@ -1,6 +1,5 @@
 """Checks or fixes many files, with the cores kept busy and the unchanged files left unread."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +11,7 @@ from chalkproof.cache.reports import Reports
 from chalkproof.cache.store import Store
 from chalkproof.errors import ChalkproofError
 from chalkproof.results import FileReport, Finding
+from chalkproof.search import full_name
 
 if TYPE_CHECKING:
     from chalkproof.fixes import Fixed
@@ -31,7 +31,7 @@ class Batch:
         store: Store | None,
         progress: Callable[[float], None],
     ) -> None:
-        self._files = {os.path.realpath(file): file for file in files}
+        self._files = {full_name(file): file for file in files}
         self._named = set(named)  # the others were found in a folder
         self._context, self._macros = context, macros
         self._store = store
@@ -70,7 +70,7 @@ class Batch:
         bodies = {path: [part.path for part in known[path][1:]] for path in latex if path in known}
 
         def within(document: Path) -> set[Path | None]:
-            return {self._files.get(os.path.realpath(chapter)) for chapter in bodies[document]}
+            return {self._files.get(full_name(chapter)) for chapter in bodies[document]}
 
         settled = {chapter for path in bodies for chapter in within(path)}
         for path in latex if latex[1:] else ():
@@ -148,7 +148,7 @@ class Batch:
 
     def _listed(self, report: FileReport) -> FileReport | None:
         """The report under the name that the user knows, if there is a reason to show it."""
-        path = self._files.get(os.path.realpath(report.path))
+        path = self._files.get(full_name(report.path))
         if path is None:
             return report if report.formulas or report.findings else None
         if path not in self._named and path.suffix.lower() == ".txt" and not report.formulas:

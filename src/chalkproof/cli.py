@@ -75,8 +75,10 @@ def _check(arguments: argparse.Namespace) -> int:
         reports, status = _fix(arguments)
     else:
         with progress_bar(sys.stderr) as progress:
-            options = _reading(arguments) | {"search": arguments.search, "progress": progress}
-            reports, status = api.check(arguments.paths, **options), OK
+            reports = api.check(
+                arguments.paths, search=arguments.search, progress=progress, **_reading(arguments)
+            )
+        status = OK
     style = Style.of(sys.stdout, verbose=arguments.verbose, strict=arguments.strict)
     sys.stdout.write(FORMATS[arguments.format](reports, style))
     return max(status, _status(reports, arguments.paths, arguments.strict, arguments.hook))
@@ -86,8 +88,9 @@ def _fix(arguments: argparse.Namespace) -> tuple[list[FileReport], int]:
     from chalkproof import api
 
     with progress_bar(sys.stderr) as progress:
-        options = _reading(arguments) | {"search": arguments.search, "progress": progress}
-        files = api.fix(arguments.paths, **options)
+        files = api.fix(
+            arguments.paths, search=arguments.search, progress=progress, **_reading(arguments)
+        )
     stream = sys.stdout if arguments.format == "text" else sys.stderr
     status = OK
     for file in files:

@@ -29,7 +29,7 @@ class Search:
         found: dict[str, Path] = {}
         for path in paths:
             for file in self._folder(path) if path.is_dir() else self._named(path):
-                found.setdefault(os.path.realpath(file), file)
+                found.setdefault(full_name(file), file)
         return list(found.values())
 
     def _named(self, file: Path) -> list[Path]:
@@ -67,6 +67,11 @@ class Search:
         excluded = sparing_top(self._excluded())
         above = [rule for folder in _repository_above(start) for rule in _gitignore(folder)]
         return visit(top, start, sparing_top(above))
+
+
+def full_name(path: Path) -> str:
+    """The same for every spelling of a path. A link is a file of its own."""
+    return os.path.normpath(path.absolute())
 
 
 def _repository_above(folder: Path) -> list[Path]:

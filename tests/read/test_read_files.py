@@ -124,6 +124,12 @@ def test_a_comment_that_is_nearly_a_directive(outline, name, comment, words, war
     assert outline(comment.format(words), name) == ["warning nearly-a-directive 1:1"] * warned
 
 
+@pytest.mark.parametrize("name", ["a.tex", "a.txt"])
+@pytest.mark.parametrize("space", ["\xa0", "\u3000"])
+def test_any_space_may_come_before_a_directive(outline, name, space):
+    assert outline(f"%{space}chalk:{space}reset", name) == ["chalk reset"]
+
+
 def test_notebook_cells(write):
     cells = [
         {"cell_type": "markdown", "source": ["$\\def\\q{a}$\n", "$$b$$"]},

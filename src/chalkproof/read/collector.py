@@ -8,7 +8,7 @@ from chalkproof.read.expand import Expander
 from chalkproof.read.limits import LimitError
 
 _KEYWORD = r"(?:assume|define|log-base|derive|wrong|skip|reset)\b"
-NEARLY_A_DIRECTIVE = rf"(?i:chalk(?:[ -]?proof)?[ \t]*[:：;=-]?\s*{_KEYWORD})"
+NEARLY_A_DIRECTIVE = rf"(?i:chalk(?:[ -]?proof)?[^\S\n]*[:：;=-]?\s*{_KEYWORD})"
 _NEAR_MISS = re.compile(rf"[\s\0-]*{NEARLY_A_DIRECTIVE}")
 
 

@@ -16,7 +16,7 @@ from chalkproof.read.macros import Macros
 from chalkproof.read.tokens import MismatchError, Stream, Token, excerpt, spell
 
 _PROSE = re.compile(r"[^\\$%\s][^\\$%\n]*")
-_DIRECTIVE = re.compile(r"%+[ \t]*chalk:")
+_DIRECTIVE = re.compile(r"%+[^\S\n]*chalk:")
 _HAS_PREAMBLE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _BRACED = r"\{(?:[^{}\n]|\{[^{}\n]*\})*\}"
 _FENCED = r"(?P<fence>[^\s{])[^\n]*?(?P=fence)"

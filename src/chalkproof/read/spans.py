@@ -25,7 +25,7 @@ _MARKDOWN = re.compile(
     rf"|(?P<role>\{{math\}}`)|(?P<code>`+)|(?P<github>\$`)|{_COMMON}"
 )
 _PLAIN = re.compile(
-    rf"(?P<percent>(?<!\S)%+[ \t]*chalk:)|(?P<remark>(?<!\S)%+(?=[ \t]*{NEARLY_A_DIRECTIVE}))"
+    rf"(?P<percent>(?<!\S)%+[^\S\n]*chalk:)|(?P<remark>(?<!\S)%+(?=[^\S\n]*{NEARLY_A_DIRECTIVE}))"
     rf"|(?P<braces>\{{\s*\\displaystyle\b)|{_COMMON}"
 )
 

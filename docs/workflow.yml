@@ -1,0 +1,24 @@
+# Copy this to .github/workflows/chalkproof.yml, and replace OWNER and COMMIT.
+name: Chalkproof
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/chalkproof
+          key: chalkproof-${{ github.sha }}
+          restore-keys: chalkproof-
+      - uses: OWNER/chalkproof@COMMIT
+        with:
+          paths: .
