@@ -1,17 +1,19 @@
 """Decides whether one side of a chain follows from another, under every open reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 from chalkproof.evaluate import Point
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.folding import folded
 from chalkproof.meaning.inference import Mismatch
 from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.reading import Reading, Side
 from chalkproof.meaning.resolver import Choice, Doubt
-from chalkproof.meaning.scope import Assumed
+from chalkproof.meaning.scope import Assumed, Rank
 from chalkproof.meaning.steps import Posed, pose
 from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.results import Verdict
@@ -45,8 +47,8 @@ class Assessment:
 
 
 class Assessor:
-    def __init__(self, chain: Chain) -> None:
-        self.chain = chain
+    def __init__(self, chain: Chain, ranks: Mapping[str, Rank] | None = None) -> None:
+        self.chain, self.ranks = chain, ranks
         row = chain.antecedent
         self.antecedent = (Assumed(row, spell(row), general=False),) if row else ()
         self._readings: dict[tuple[frozenset[str], tuple[Assumed, ...]], Reading] = {}
@@ -59,7 +61,12 @@ class Assessor:
         if (chosen, extra) not in self._readings:
             chain = self.chain
             self._readings[chosen, extra] = Reading(
-                chain.sides, chain.scope, chosen, self.antecedent + extra, bool(self.antecedent)
+                chain.sides,
+                chain.scope,
+                chosen,
+                self.antecedent + extra,
+                bool(self.antecedent),
+                self.ranks,
             )
         return self._readings[chosen, extra]
 
@@ -104,7 +111,21 @@ class Assessor:
             for chosen in combinations(keys, count):
                 yield self.reading(frozenset(chosen), extra)
 
+    @cached_property
+    def folded(self) -> "Assessor | None":
+        found = folded(self.main) if self.ranks is None else None
+        return Assessor(replace(self.chain, scope=found[0]), found[1]) if found else None
+
     def assess(self, link: Link, extra: tuple[Assumed, ...] = ()) -> Assessment:
+        found = self.as_defined(link, extra)
+        stands = found.verdict == "proved" or (found.verdict == "refuted" and not found.doubts)
+        if not stands and self.folded:
+            other = self.folded.as_defined(link, extra)
+            if other.verdict == "proved":
+                return other
+        return found
+
+    def as_defined(self, link: Link, extra: tuple[Assumed, ...]) -> Assessment:
         """A reading whose shapes do not fit is not one that the author meant, if another's do."""
         try:
             found = [

@@ -7,6 +7,7 @@ from chalkproof.evaluate import examine
 from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.inference import is_unnamed
+from chalkproof.meaning.names import letter_of
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import fill, latex
 from chalkproof.terms import tree as t
@@ -72,8 +73,13 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
             yield _together(group)
     if groups[1] and groups[2]:
         yield _together(groups[1] + groups[2])
+    squares = [ref for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args]
+    yield from (
+        _orthogonal(ref)
+        for ref in squares
+        if t.call("transpose", ref) in nodes and letter_of(ref.name) in "uvqrp"
+    )
     if claim.relation != "=":
-        squares = [ref for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args]
         yield from (Usual((t.Definite(ref),), rf"assume {ref.name} \succ 0") for ref in squares)
     if any(isinstance(c, t.Compare) and c.relation == "=" for c in claim.assumptions):
         scalars = [ref for ref in reals if ref.shape == SCALAR and not ref.args]
@@ -88,6 +94,13 @@ def _together(group: list[Usual]) -> Usual:
 def _symmetric(ref: Ref) -> Usual:
     condition = t.Compare("=", ref, t.call("transpose", ref))
     return Usual((condition,), f"assume {latex(condition)}")
+
+
+def _orthogonal(ref: Ref) -> Usual:
+    product = t.Mul((t.call("transpose", ref), ref))
+    return Usual(
+        (t.Compare("=", product, t.Identity(ref.shape[0])),), f"assume {ref.name} is orthogonal"
+    )
 
 
 def _general(ref: Ref) -> tuple[Ref, list[Ref]]:

@@ -100,6 +100,9 @@ class Failure:
             doubts.insert(0, _RESTATED)
         if self.link.left and self.link.sign == "=" and self.has_unknowns and not self.right.names:
             doubts.append(_TO_SOLVE)
+        if self.chain.antecedent and not self.chain.display:
+            doubts.append(Doubt("it may rest on the sentence around it", firm=True))
+            return self.unchecked(self.reason)
         if self.role.kind == "lone" and not self.loose and self.rests_on_plain_definitions():
             doubts.append(_REUSED)
         if not self.quiet and (base := excuses.other_log_base(self.assessor, self.link)):
@@ -192,7 +195,9 @@ class Failure:
         """Whether an edit that mends the step could be evidence, and not an accident."""
         if self.link.sign not in EQUALITIES:
             return self.chain.display and not self.quiet
-        if self.role.kind != "claim" and sum(self.lengths) < (8 if self.chain.display else 12):
+        if (self.role.kind != "claim" or not self.chain.display) and sum(self.lengths) < (
+            8 if self.chain.display else 12
+        ):
             return False
         sides = self.left, self.right
         left, right = ({n for n in s.names if not n.startswith(UNNAMED_SIZE)} for s in sides)
@@ -211,6 +216,10 @@ class Failure:
             return False
         if spell(self.left.row) == spell(self.chain.sides[across.right]):
             return False
+        new = self.right.names - self.left.names - self.assessor.main.definitions.keys()
+        names_it = len(self.right.row) == 1 and self.right.row[0].is_name
+        if self.doubts and (names_it or len(new) > 1 or any(name.endswith(")") for name in new)):
+            return False  # the line brings in names of its own, which is no slip
         return self.assessor.status(self.assessor.main, across) == "holds"
 
     @cached_property
@@ -227,7 +236,8 @@ class Failure:
     def suspects(self) -> list[int]:
         """The sides that may hold the slip, the likelier first."""
         places = [self.link.right]
-        if not self.surrounded and not self.trusted:
+        to_solve = bool(self.doubts or self.loose) and not self.right.names
+        if not self.surrounded and not self.trusted and not to_solve:
             places.insert(0 if self.carried_on else 1, self.link.left)
         return [p for p in places if self.chain.sides[p] and not (p == 0 and self.chain.carried)]
 

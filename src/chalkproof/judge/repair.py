@@ -117,7 +117,9 @@ def _site(assessor: Assessor, link: Link, place: int) -> Site:
             names[spell((atom,))] = None
     names |= {key: None for key in chain.scope.definitions if "#" not in key}
     neighbours = [chain.sides[p] for p in near if p != place] + bodies + [chain.antecedent]
-    usable = [name for name in names if name.count("{") == name.count("}") and name != "e"]
+    usable = [
+        name for name in names if name.count("{") == name.count("}") and name not in ("e", "I")
+    ]
     return Site(chain.text, chain.sides[place], usable[:16], neighbours)
 
 
@@ -186,6 +188,17 @@ def _checked(
         ).claim
     except Unreadable:
         return None
+    swaps_names = (
+        side.names != reading.sides[place].names
+        or edit.text.strip("{} ").lstrip("\\")[:1].isalpha()
+    )
+    if (
+        telling
+        and swaps_names
+        and claim.left == claim.right
+        and assessor.chain.roles[link.left].kind != "claim"
+    ):
+        return None  # a line like an earlier one but for a letter is a variant of it
     first = [failure.point] if failure.point else []
     if first and examine(claim, points=0, first=first).status != "holds":
         return None

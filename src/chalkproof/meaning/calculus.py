@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from chalkproof.meaning import calls, expression
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import is_transpose
-from chalkproof.meaning.survey import DIFFERENTIALS
+from chalkproof.meaning.survey import DIFFERENTIALS, template_key
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_symbols, walk
-from chalkproof.terms.tree import ONE, SCALAR, Ref, Term
+from chalkproof.terms.traverse import free_names, free_symbols, walk
+from chalkproof.terms.tree import ONE, SCALAR, UNNAMED_SIZE, Ref, Term
 
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
@@ -195,6 +195,8 @@ def _gradient(r: Resolver, body: Term, variables: list[Term], order: int) -> Ter
         vectors = [
             ref for name, ref in symbols.items() if name not in r.definitions and not is_scalar(ref)
         ]
+        if len(vectors) > 1:
+            vectors = [ref for ref in vectors if r.survey.has("variable", template_key(ref.name))]
         if len(vectors) != 1:
             raise Unreadable(r"it is not clear which variable its gradient is by; write \nabla_w")
         variables = [vectors[0]]
@@ -279,7 +281,14 @@ def evaluated(r: Resolver, body: Term, bar: Atom) -> Term:
     if bar.sup is None and all(len(setting) == 2 for setting in settings):
         variables, values = ([r.term(s[side]) for s in settings] for side in (0, 1))
         return _substituted(r, body, variables, values)
-    variable = r.term(settings[0][0]) if len(settings[0]) == 2 else r.integrated
+    present = [ref for ref in r.integrated if ref.name in calls.reached(r, body)]
+    variable = (
+        r.term(settings[0][0])
+        if len(settings[0]) == 2
+        else present[0]
+        if len(set(present)) == 1
+        else None
+    )
     if not isinstance(variable, Ref) or bar.sup is None or len(settings) > 1:
         raise Unreadable("it is not clear which variable its bar sets")
     ends = []
@@ -293,12 +302,14 @@ def evaluated(r: Resolver, body: Term, bar: Atom) -> Term:
 def integral(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     row, letter = _integrand(cursor)
     name = r.name(letter)
-    if name.power or r.rank(name.template) or (name.indices and not name.is_numbered):
-        raise Unreadable("it integrates over something other than one real variable")
-    variable = Ref(name.literal)
+    if name.power or (name.indices and not name.is_numbered):
+        raise Unreadable("it integrates over a member of a family, or over a power")
+    variable = Ref(name.literal, (), r.shape(name.literal) if r.rank(name.literal) else SCALAR)
     with r.binding(variable):
-        body = r.shaper.scalar(r.term(row), "an integrand") if row else ONE
-    r.integrated = variable
+        body = r.term(row) if row else ONE
+    if not is_scalar(variable) or not is_scalar(body):
+        return _over_unknown_range(r, atom, variable, body)
+    r.integrated.append(variable)
     if atom.sub and atom.sup:
         low, high = (bound(r, split(script, "=")[-1]) for script in (atom.sub, atom.sup))
         return t.Integral(variable, low, high, body)
@@ -325,9 +336,14 @@ def anchor(variable: Ref) -> Ref:
 
 
 def _over_unknown_range(r: Resolver, atom: Atom, variable: Ref, body: Term) -> Term:
+    """A weighted sum at unknown points: all that holds of it is linearity."""
     r.doubt(f"the integral over {variable.name} has no stated limits", firm=True)
-    label = spell(atom.sub) if atom.sub else variable.name
-    return t.Integral(variable, Ref(rf"\min {label}"), Ref(rf"\max {label}"), body)
+    label = (spell((atom,)) + " d" + variable.name).replace("#", "")
+    node = Ref(r"\text{node}" + variable.name, domain="integer")
+    weight = Ref(f"{label}_{{#}}", (node,))
+    place = Ref(f"{label}^{{(#)}}", (node,), variable.shape)
+    count = Ref(UNNAMED_SIZE + label, domain="size")
+    return t.Reduce("sum", node, ONE, count, t.Mul((weight, t.At(body, variable, place))))
 
 
 def _integrand(cursor: Cursor) -> tuple[Row, Atom]:
@@ -379,4 +395,7 @@ def limit(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         and r"\lim" not in spell(cursor.rest)
     ):
         r.doubt("it is not clear how far the limit reaches", firm=True)
+    powers = (node for node in walk(body) if isinstance(node, t.Pow) and free_names(node.base))
+    if any(name in free_names(node.exponent) - free_names(node.base) for node in powers):
+        r.doubt("its limit may rest on the size of a base")
     return t.Limit(variable, bound(r, target), body, side)

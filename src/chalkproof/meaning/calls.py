@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from chalkproof.meaning import expression, reductions
 from chalkproof.meaning.cursor import Cursor
+from chalkproof.meaning.ellipses import DOTS
 from chalkproof.meaning.heads import Arguments, arguments_of, function_key, is_probability
-from chalkproof.meaning.names import Name, is_transpose, plain
+from chalkproof.meaning.names import Name, is_bold, is_capital, is_transpose, plain
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.meaning.survey import is_plain_argument, key_of
 from chalkproof.notation import vocabulary as v
@@ -39,6 +40,8 @@ def named(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if atom.primes == 1 and atom.sup is None and r.survey.has("primed", key_of(atom)):
         atom = replace(atom, primes=0, sup=(replace(atom.bare(), kind="mark", text=r"\top"),))
     name = r.name(atom)
+    if name.power and not name.upper and _is_iteration(r, name):
+        name = replace(name, above=name.above + "^{#}", upper=(name.power,), power=None)
     _refuse_operators(r, atom, cursor)
     if name.stem == r"\delta" and not r.is_known(name.template) and not name.above:
         pair = r.name(replace(atom, text="D")).lower
@@ -61,6 +64,13 @@ def named(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         if not r.choose(spell((atom,)), question):
             return expression.scripted(r, r.symbol(Name(name.stem)), atom)
     return expression.raised(r, r.symbol(name, atom.start), name.power, atom)
+
+
+def _is_iteration(r: Resolver, name: Name) -> bool:
+    """A bold vector has no powers, so `θ^l` is its l-th value."""
+    power = spell(name.power or ())
+    stem_is_vector = is_bold(name.stem) and not is_capital(name.stem)
+    return stem_is_vector and power[0] in "ijklmns" and power[1:] in ("", "+1", "-1")
 
 
 def is_built_in(r: Resolver, atom: Atom) -> bool:
@@ -92,6 +102,8 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
         return not (is_transpose(name.power) or r.is_known(name.template))
     if bracket.sub and not any(k.startswith(name.template + "(") for k in r.scope.definitions):
         return False
+    if name.stem.startswith(r"\mathcal") and not r.is_known(name.template):
+        return not is_transpose(name.power)
     if bracket.text != "( )":
         return name.stem in ("E", "V") and key not in r.values
     if is_transpose(name.power) or any(key_of(a) == key and a.is_name for a in _values(inside)):
@@ -151,8 +163,11 @@ def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] |
     if values is None:
         values = [r.term(row) for row in arguments.rows]
     before = r.indices(name) if indices else ()
-    if definition:
-        return _instance(r, definition, [*before, *values])
+    if definition and (instance := _instance(r, definition, [*before, *values])):
+        return instance
+    if definition:  # at other arguments it is an unknown
+        r.doubt(f"the definition of {name.literal} does not show all its arguments", firm=True)
+        return Ref(key.replace("(", "{}(", 1), (*before, *values), definition.head.shape)
     function = v.BUILT_IN_LETTERS.get(name.template)
     if function and len(values) == 1 and not r.is_known(name.stem):
         if not r.survey.has("alone", name.stem) or r.survey.has("differentiated", name.stem):
@@ -160,6 +175,8 @@ def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] |
     if (known := r.definition(name.template)) and not arguments.pattern.strip("#,"):
         if all(isinstance(a, Ref) and a.name in reached(r, known.body) for a in values):
             return r.member(name.template, before)
+    if name.template == r"\mathcal{N}" and arguments.pattern in ("#|#,#", "#;#,#"):
+        return _normal_density(r, *values)
     for place, value in enumerate(values):
         if isinstance(value, Ref) and value.name in r.ranges:
             r.runs_along(value, r.inference.size(key + "'" * place))
@@ -170,20 +187,38 @@ def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] |
     return r.member(key, (*before, *values))
 
 
+def _normal_density(r: Resolver, x: Term, mean: Term, variance: Term) -> Term:
+    r.doubt("the normal density may be meant with other parameters", firm=True)
+    shaper, tau = r.shaper, t.Mul((t.TWO, t.Const("pi")))
+    gap = shaper.add([x, t.Neg(mean)])
+    if not is_scalar(variance):
+        shaper.promote(gap)
+    if is_scalar(gap):
+        form: Term = shaper.divide(t.Pow(gap, t.TWO), variance)
+        volume: Term = t.Mul((tau, variance))
+    else:
+        shaper.promote(variance, matrix=True)
+        form = shaper.multiply([shaper.transpose(gap), shaper.power(variance, t.Neg(ONE)), gap])
+        if is_scalar(variance):
+            raise Unreadable("the covariance of a normal density is not a matrix")
+        volume = t.Mul((t.Pow(tau, shaper.shape(gap)[0]), t.call("det", variance)))
+    return t.Div(t.call("exp", t.Neg(t.Div(form, t.TWO))), t.call("sqrt", volume))
+
+
 def reached(r: Resolver, term: Term) -> frozenset[str]:
     """The free names of a term and of the definitions that it uses."""
     own = free_names(term)
     return own.union(*(r.inputs[name] for name in own if name in r.inputs))
 
 
-def _instance(r: Resolver, definition: Definition, values: list[Term]) -> Term:
+def _instance(r: Resolver, definition: Definition, values: list[Term]) -> Term | None:
     head, shaper = definition.head, r.shaper
     used = reached(r, definition.body)
     hidden = used - {arg.name for arg in head.args if isinstance(arg, Ref)}
     for parameter, value in zip(head.args, values, strict=True):
         assert isinstance(parameter, Ref)
         if parameter.name not in used and value != parameter and hidden:
-            raise Unreadable(f"the definition of {head.name} does not show its {parameter.name}")
+            return None
         if is_scalar(parameter) and not is_scalar(value) and len(values) == 1 and is_scalar(head):
             shape = shaper.shape(value)
             entry = t.Entry(value, ROW, COLUMN if shape[1] != ONE else ONE)
@@ -234,7 +269,9 @@ def _built_in(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         values, bracket = [_bare_argument(r, word, cursor)], atom.bare()
     else:
         cursor.take()
-        values = [r.term(item) for item in split(bracket.parts[0], ",")]
+        items = split(bracket.parts[0], ",")
+        is_column = BY_SPELLING.get(word) == "diag" and DOTS in map(spell, items)
+        values = [expression.column(r, items)] if is_column else [r.term(item) for item in items]
     term = _apply_built_in(r, word, values, atom.sub)
     if atom.primes:
         variable = Ref(r"\text{argument}")

@@ -8,55 +8,66 @@ from chalkproof.meaning.reading import Reading
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names, free_symbols
+from chalkproof.terms.traverse import N, free_names, free_symbols, map_children, walk
 from chalkproof.terms.tree import Ref, Term
 
 
-def proportional(reading: Reading, left: Term, right: Term) -> list[Term]:
-    """The ratio is the same at two values of the variable: l(x) r(x′) = l(x′) r(x)."""
-    moved = _elsewhere(reading, left, right)
-    return [t.Mul((left, moved[1])), t.Mul((moved[0], right))]
+class Variable:
+    """What the constant does not depend on: one symbol, or all that share its letter."""
+
+    def __init__(self, reading: Reading, left: Term, right: Term) -> None:
+        """The sides are closed. Raises `Unreadable` if the document does not make it clear."""
+        if not is_scalar(left):
+            raise Unreadable("it compares two matrices up to a constant")
+        self.symbol = _symbol(reading, right)
+        names = free_names(left), free_names(right)
+        numbered = any(char.isdigit() for char in self.symbol.name) or bool(self.symbol.args)
+        kin = {n for n in names[0] | names[1] if letter_of(n) == letter_of(self.symbol.name)}
+        self.names = (
+            {self.symbol.name} if numbered else {n for n in kin if not _is_other(n, self.symbol)}
+        )
+        refs = [
+            n
+            for side in (left, right)
+            for n in walk(side)
+            if isinstance(n, Ref) and n.name in self.names
+        ]
+        unsure = self.symbol.args and any(t.rational(a) is None for ref in refs for a in ref.args)
+        hidden = (names[0] ^ names[1]) & reading.ties.varying
+        if unsure or hidden or not all(self.names & side for side in names):
+            raise Unreadable(f"it is not clear which of its parts depend on {self.symbol.name}")
+
+    def elsewhere(self, node: N) -> N:
+        """The same, at another value of the variable."""
+        if not free_names(node) & self.names:
+            return node
+        moved = map_children(node, self.elsewhere)
+        if isinstance(moved, Ref) and moved.name in self.names:
+            if not self.symbol.args or moved.args == self.symbol.args:
+                return replace(moved, name=r"\tilde " + moved.name)  # type: ignore[return-value]
+        return moved
+
+    def ratios(self, left: Term, right: Term) -> tuple[Term, Term]:
+        return t.Mul((left, self.elsewhere(right))), t.Mul((self.elsewhere(left), right))
+
+    def differences(self, left: Term, right: Term) -> tuple[Term, Term]:
+        return t.minus(left, self.elsewhere(left)), t.minus(right, self.elsewhere(right))
 
 
-def up_to_a_constant(reading: Reading, left: Term, right: Term) -> list[Term]:
-    """Both sides change by as much from one value of the variable to another."""
-    moved = _elsewhere(reading, left, right)
-    return [t.minus(left, moved[0]), t.minus(right, moved[1])]
-
-
-def has_variable(reading: Reading, left: Term, right: Term) -> bool:
-    """Whether it is clear which variable a constant is constant in."""
-    try:
-        return bool(_elsewhere(reading, left, right))
-    except Unreadable:
+def _is_other(name: str, symbol: Ref) -> bool:
+    """θ_i is a part of θ; θ_0, θ-hat and the Θ beside it are not."""
+    if name == symbol.name:
         return False
+    return "#" not in name or name.endswith(")") or name.startswith((r"\hat", r"\bar", r"\tilde"))
 
 
-def _elsewhere(reading: Reading, left: Term, right: Term) -> list[Term]:
-    """Both sides at another value of the variable."""
-    if not is_scalar(left):
-        raise Unreadable("it compares two matrices up to a constant")
-    closed = [reading.close(side) for side in (left, right)]
-    variable = _variable(reading, closed[1])
-    first, second = map(free_names, closed)
-    kin = {name for name in first | second if letter_of(name) == letter_of(variable.name)}
-    if (
-        kin != {variable.name}
-        or variable.name not in first & second
-        or (first ^ second) & reading.ties.varying
-    ):
-        raise Unreadable(f"it is not clear which of its parts depend on {variable.name}")
-    other = replace(variable, name=variable.name + r"^{\text{other}}")
-    return [t.At(side, variable, other) for side in (left, right)]
-
-
-def _variable(reading: Reading, closed: Term) -> Ref:
+def _symbol(reading: Reading, closed: Term) -> Ref:
     """The first argument of the function that opens the chain, or the one that the prose names."""
     match reading.sides[0].term:
         case Ref(name, args) | t.Call("log", (Ref(name, args),)) if name.endswith(")"):
             before, _, pattern = name.partition("(")
             first = args[before.count("#")] if len(args) > before.count("#") else None
-            if isinstance(first, Ref) and not first.args and not pattern.startswith("#,"):
+            if isinstance(first, Ref) and not pattern.startswith("#,"):
                 return first
     symbols = [ref for ref in free_symbols(closed).values() if not is_unnamed(ref)]
     named = [ref for ref in symbols if ref.name == reading.scope.focus]

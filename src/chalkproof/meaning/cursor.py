@@ -1,5 +1,7 @@
 """A place in a row of atoms."""
 
+from dataclasses import replace
+
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell
 
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
@@ -8,7 +10,12 @@ END = Atom("mark", "", 0, 0, 0)
 
 class Cursor:
     def __init__(self, row: Row) -> None:
-        self.atoms = tuple(atom for atom in row if atom.text not in _LAYOUT)
+        atoms = [atom for atom in row if atom.text not in _LAYOUT]
+        while len(atoms) > 1 and atoms[-1].text in (".", ","):
+            atoms.pop()
+        self.atoms = tuple(
+            replace(a, kind="operator", text=r"\cdot") if a.text == "." else a for a in atoms
+        )
         self.place = 0
 
     def peek(self, ahead: int = 0) -> Atom:

@@ -36,6 +36,12 @@ def moment(r: Resolver, cursor: Cursor) -> Term | None:
         kind, bracket, length = "mean", atom, 1
     elif (kind := _kind(r, atom, bracket) or "") and atom.sup is None:
         length = 2
+    elif (
+        atom.text == r"\mathbb{E}"
+        and atom.sup is None
+        and bracket.kind not in ("bracket", "mark", "operator")
+    ):
+        return _unbracketed(r, cursor)
     else:
         return None
     items = split(bracket.parts[0], ",")
@@ -47,6 +53,14 @@ def moment(r: Resolver, cursor: Cursor) -> Term | None:
     cursor.place += length
     term = _moment(r, kind, spell(atom.sub or ()).replace("#", ""), items)
     return expression.raised(r, term, bracket.sup)
+
+
+def _unbracketed(r: Resolver, cursor: Cursor) -> Term:
+    """Like a sum, it takes the rest of the product."""
+    label = spell(cursor.take().sub or ()).replace("#", "")
+    row = split(cursor.rest, lambda atom: atom.text in ("+", "-"))[0]
+    cursor.place += len(row)
+    return _moment(r, "mean", label, [row])
 
 
 def _kind(r: Resolver, atom: Atom, bracket: Atom) -> str | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from chalkproof.meaning import calculus, calls, conditions, ellipses, expectation, reductions
 from chalkproof.meaning.cursor import END, Cursor, not_understood
+from chalkproof.meaning.heads import stated_key
 from chalkproof.meaning.names import is_transpose, name_of
 from chalkproof.meaning.shaping import COLUMN
 from chalkproof.meaning.survey import key_of
@@ -131,6 +132,10 @@ def factor(r: Resolver, cursor: Cursor) -> Term:
 
 
 def _primary(r: Resolver, cursor: Cursor) -> Term:
+    key = stated_key((cursor.peek(), cursor.peek(1)))
+    if key in r.scope.definitions and key and r.definition(key):
+        cursor.take()
+        return scripted(r, r.member(key), cursor.take())
     if special := conditions.indicator(r, cursor) or expectation.moment(r, cursor):
         return special
     atom = cursor.take()
@@ -230,11 +235,11 @@ def _group(r: Resolver, atom: Atom) -> Term:
     if fence in ("(", "[") and (ellipses.DOTS,) in [
         tuple(a.text for a in item) for item in split(inside, ",")
     ]:
-        column = _column(r, split(inside, ","))
+        listed = column(r, split(inside, ","))
         if is_transpose(atom.sup):
-            return column
+            return listed
         r.doubt("a list may be a row or a column")
-        return scripted(r, column, atom)
+        return scripted(r, listed, atom)
     items = [r.term(item) for item in split(inside, ",")]
     shaper, term = r.shaper, items[0]
     match fence, len(items):
@@ -266,7 +271,7 @@ def _group(r: Resolver, atom: Atom) -> Term:
     return scripted(r, term, atom)
 
 
-def _column(r: Resolver, items: list[Row]) -> Term:
+def column(r: Resolver, items: list[Row]) -> Term:
     """`x_1, …, x_n`."""
     found = ellipses.pattern(items, [spell(item) for item in items].index(ellipses.DOTS))
     if (found.first, found.low, found.end) != (0, 1, len(items)):
@@ -318,7 +323,7 @@ def _environment(r: Resolver, atom: Atom) -> Term:
         raise Unreadable(f"its {atom.text} environment is not understood")
     flat = [cell for line in grid for cell in line]
     if ellipses.DOTS in map(spell, flat) and 1 in (len(grid), len(grid[0])):
-        return _column(r, flat) if len(grid) > 1 else t.call("transpose", _column(r, flat))
+        return column(r, flat) if len(grid) > 1 else t.call("transpose", column(r, flat))
     rows = tuple(tuple(r.term(cell) for cell in line) for line in grid)
     if not all(is_scalar(entry) for line in rows for entry in line):
         raise Unreadable("it has a block matrix")

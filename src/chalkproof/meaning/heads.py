@@ -56,8 +56,24 @@ def survey_name(atom: Atom, survey: Survey) -> Name:
     return name_of(atom, survey.is_index)
 
 
+def stated_key(row: Row) -> str | None:
+    """The key of `E[X²]` or `P(X = 1)`, which a document may say the value of but not define."""
+    if len(row) != 2 or not row[0].is_name or row[1].text not in ("( )", "[ ]") or row[0].sup:
+        return None
+    stem = plain(stem_of(row[0]))
+    moment = stem in _MOMENTS and (
+        stem != row[0].text or row[1].text == "[ ]" or not spell(row[1].parts[0]).islower()
+    )
+    if not moment and stem != r"\text{KL}":
+        return None
+    text = f"{spell((row[0],))}[{spell(row[1].parts[0])}]"
+    return text.replace("#", "").replace("(", r"\lparen ")
+
+
 def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
     """`None` unless the row is a name, an indexed name or a function of names."""
+    if (key := stated_key(row)) and not row[1].scripted:
+        return Head(key)
     if not 1 <= len(row) <= 2 or not row[0].is_name or row[0].text in BY_SPELLING:
         return None
     name = survey_name(row[0], survey)
@@ -81,12 +97,7 @@ def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
     ]
     if any(n is None or n.power or (n.indices and not n.is_numbered) for n in names):
         return None
-    if (
-        len({n.literal for n in names if n}) < len(names)
-        or plain(name.stem) in _MOMENTS
-        and len(names) == 1
-        and spell(bracket.parts[0]).isupper()
-    ):
+    if len({n.literal for n in names if n}) < len(names):
         return None
     entry = name_of(bracket, lambda _: True).lower
     key = function_key(name, arguments, ())[0]
@@ -102,6 +113,8 @@ def keys_in(row: Row, survey: Survey) -> Iterator[str]:
                 yield from (name.template, name.literal)
                 if name.indices and not name.is_numbered:
                     yield stem_of(atom)
+                if following and (key := stated_key((atom, following))):
+                    yield key
                 if following and following.text == "( )":
                     arguments = arguments_of(following.parts[0])
                     yield function_key(name, arguments, ())[0]

@@ -38,7 +38,13 @@ class Inference:
     carried: dict[str, Defined] = field(default_factory=dict)  # `y_n`, from the definition of `y`
     scalars: frozenset[str] = frozenset()  # names that must not be inferred to be more
     changed: bool = False
+    narrowed: bool = False
     frozen: bool = False  # then nothing is learnt but the sizes of an edit's identity matrices
+
+    def begin_pass(self) -> None:
+        if self.narrowed:
+            self.sizes.clear()  # they may hold a name with its old domain
+        self.changed = self.narrowed = False
 
     def size(self, label: str) -> Term:
         return self.settled(Ref(UNNAMED_SIZE + label.replace("#", r"\cdot"), domain="size"))
@@ -74,10 +80,9 @@ class Inference:
         known = self.domains.get(name, "real")
         if not self.frozen and _NARROWNESS.index(domain) > _NARROWNESS.index(known):
             self.domains[name] = domain
-            self.sizes.clear()  # they may hold the name with its old domain
-            raise Restart
+            self.changed = self.narrowed = True
 
     def note(self, found: set[str], name: str) -> None:
         if not self.frozen and name not in found:
             found.add(name)
-            raise Restart
+            self.changed = True

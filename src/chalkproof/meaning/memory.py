@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from chalkproof.document import Formula
 from chalkproof.meaning.heads import keys_in
-from chalkproof.meaning.names import is_bold, letters_in
+from chalkproof.meaning.names import letters_in
+from chalkproof.meaning.reading import is_readable
 from chalkproof.meaning.scope import Assumed, Defined, Path, Scope
 from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import Row, atoms_in, spell
@@ -51,13 +52,13 @@ class Memory:
         for key, entry in scope.definitions.items():
             if entry.firmness == "directive" or self.is_within(entry.section):
                 definitions[key] = entry
-            elif entry.firmness == "explicit" or len(letters_in(entry.body)) > 1:
+            elif entry.lapsed or _lasts(key, entry):
                 doubt = f"{key.replace('#', '·')} is defined in another section"
-                definitions[key] = replace(entry, doubt=entry.doubt or doubt)
+                definitions[key] = replace(entry, doubt=entry.doubt or doubt, lapsed=True)
         declarations = {
             key: entry
             for key, entry in scope.declarations.items()
-            if entry.firm or is_bold(key) or self.is_within(entry.section)
+            if entry.firm or self.is_within(entry.section)
         }
         assumptions = tuple(a for a in scope.assumptions if self.is_within(a.section or ()))
         self.scope = replace(
@@ -125,3 +126,12 @@ class Memory:
     def note_premise(self, row: Row) -> None:
         premises = (*self.scope.premises, Assumed(row, spell(row)))
         self.scope = replace(self.scope, premises=premises[-MAX_PREMISES:])
+
+
+def _lasts(key: str, entry: Defined) -> bool:
+    """Whether a definition outlives its section. A worked example's `x = 3` does not."""
+    if not is_readable(entry.body, Scope()):
+        return False
+    return entry.firmness == "explicit" or (
+        key not in ("x", "t") and len(letters_in(entry.body)) > 1
+    )

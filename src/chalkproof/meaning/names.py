@@ -10,7 +10,9 @@ from chalkproof.notation.printer import fill
 from chalkproof.notation.vocabulary import ACCENTS, BOLD_FONTS, FONTS
 
 INDEX_LETTERS = frozenset("ijklmnt")
-TRANSPOSES = frozenset({"T", r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}"})
+TRANSPOSES = frozenset(
+    {"T", r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}", r"\boldsymbol{T}"}
+)
 _LABEL_MARKS = frozenset({"*", "+", "-", r"\star", r"\dagger", r"\circ", r"\perp", r"\prime"})
 _DRESS = re.compile("|".join(re.escape(c + "{") for c in sorted(FONTS | ACCENTS | {r"\mathrm"})))
 

@@ -1,7 +1,7 @@
 """One way to read a chain: its sides and assumptions as closed terms."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -9,13 +9,14 @@ from typing import TypeVar
 from chalkproof.meaning import calls, conditions
 from chalkproof.meaning.expectation import axioms
 from chalkproof.meaning.inference import EDIT, Inference, Mismatch, Restart
+from chalkproof.meaning.names import plain
 from chalkproof.meaning.reductions import letters_outside_sums
 from chalkproof.meaning.resolver import Choice, Doubt, Resolver
-from chalkproof.meaning.scope import Assumed, Scope
+from chalkproof.meaning.scope import Assumed, Rank, Scope
 from chalkproof.meaning.survey import facts_in
 from chalkproof.meaning.ties import ties_of
 from chalkproof.meaning.unfold import unfold
-from chalkproof.notation.atoms import Atom, Row, Unreadable
+from chalkproof.notation.atoms import Atom, Row, Unreadable, spell
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Model
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -25,6 +26,7 @@ from chalkproof.terms.tree import ONE, Condition, Ref, Term
 MAX_PASSES = 80
 _OFTEN_SCALAR = frozenset("CKLNTZ")
 _CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
+_SMALL = (r"\epsilon", r"\varepsilon", r"\delta", "h")
 _T = TypeVar("_T")
 
 
@@ -48,12 +50,18 @@ def settle(
 ) -> tuple[Resolver, _T]:
     """Reads again and again, until a pass learns nothing new."""
     for _ in range(MAX_PASSES):
-        inference.changed = False
+        inference.begin_pass()
         resolver = Resolver(scope, inference, chosen)
-        with suppress(Restart):
+        try:
             result = read(resolver)
-            if not inference.changed:
-                return resolver, result
+        except Restart:
+            continue
+        except Unreadable:
+            if inference.changed:
+                continue
+            raise
+        if not inference.changed:
+            return resolver, result
     raise Unreadable("the shapes of its names could not be settled")
 
 
@@ -71,11 +79,26 @@ def without_constant(row: Row) -> Row:
     return row
 
 
+def without_remainder(row: Row) -> tuple[Row, Atom | None]:
+    """The row less its closing `+ O(ε²)`, and that ε²."""
+    match row:
+        case (
+            *rest,
+            Atom(text="+"),
+            letter,
+            Atom(text="( )", parts=((Atom() as power,),)) as bracket,
+        ):
+            small = power.text in _SMALL and spell(power.sup or ()) in ("", "2", "3")
+            if plain(letter.text) == "O" and small and not bracket.scripted:
+                return tuple(rest), power
+    return row, None
+
+
 def read_side(r: Resolver, row: Row, place: str) -> Side:
     r.place, r.doubts, r.choices, r.invisible, r.antiderivatives = place, [], {}, [], {}
     r.expects = False
     try:
-        term = r.term(without_constant(row))
+        term = r.term(without_remainder(without_constant(row))[0])
     except Unreadable as fault:
         return Side(row, None, fault, tuple(r.doubts), tuple(r.choices.values()))
     found = tuple(r.choices.values()), tuple(r.invisible), tuple(r.antiderivatives.values())
@@ -123,12 +146,13 @@ class Reading:
         chosen: frozenset[str] = frozenset(),
         extra: Sequence[Assumed] = (),
         rearranges: bool = False,
+        ranks: Mapping[str, Rank] | None = None,
     ) -> None:
         """`extra` relations are read beside the chain, to be assumed on request.
 
         If the chain `rearranges` the first of them, the names in that are not new in it.
         """
-        self.scope, self.chosen, self.inference = scope, chosen, Inference()
+        self.scope, self.chosen, self.inference = scope, chosen, Inference(dict(ranks or {}))
         self.values = _values(rows)
         self.misfits = False
         self.faults: list[str] = []  # of assumptions that could not be read here
@@ -138,6 +162,7 @@ class Reading:
         )
         if self.misfits:
             self.try_as_scalars(rows, extra)
+        self.inference.frozen = True
         self.definitions = self.resolver.definitions
         conditions_ = [c for entry in scope.assumptions for c in self.stated.get(entry, ())]
         self.declared = frozenset(scope.declarations).union(*map(free_names, conditions_))
@@ -200,7 +225,7 @@ class Reading:
         """Another side, read with the shapes and the definitions that are already settled."""
         r, inference = self.resolver, self.inference
         kept = dict(inference.sizes)
-        inference.frozen, r.rounded_up = True, rounded_up
+        r.rounded_up = rounded_up
         for _ in range(3):
             inference.changed = False
             side = read_side(r, row, EDIT)
@@ -210,7 +235,6 @@ class Reading:
         return side
 
     def comparable(self, left: Term, right: Term) -> list[Term]:
-        self.inference.frozen = True
         return self.resolver.shaper.alike([left, right], "compare")
 
 

@@ -37,7 +37,17 @@ class _Range:
 
 def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if not atom.sub:
-        raise Unreadable(f"{atom.text} has no index")
+        term = split(cursor.rest, lambda mark: mark.text in ("+", "-"))[0]
+        letters = {
+            a.text: a for name in atoms_in(term) for a in name.sub or () if a.text in INDEX_LETTERS
+        }
+        unbound = [letter for text, letter in letters.items() if text not in r.bound]
+        if len(unbound) != 1 or atom.sup or unbound[0].text in r.parameters:
+            raise Unreadable(f"{atom.text} has no index")
+        atom = replace(atom, sub=(unbound[0],))
+    match atom.sub:
+        case (Atom(text="( )") as names, Atom(text=r"\in"), members) if atom.kind == "big":
+            return _over_tuples(r, _OPERATORS[atom.text], names, members, cursor)
     ranges = [_completed(r, written) for written in _with_partners(r, atom, _ranges(atom))]
     if atom.kind == "word" and any(
         not r.is_index(w.letter) or not w.letter.isalpha() for w in ranges
@@ -162,7 +172,11 @@ def _nested(r: Resolver, operator: Operator, ranges: list[_Range], cursor: Curso
         return t.Reduce(operator, index, low, _whole_range(r, letter, along)[1], body, where)
     if written.members or letter in r.inference.valued:
         return _over_set(r, operator, variable, written.members, body, where)
-    if letter not in INDEX_LETTERS and _is_used_as_value(r, letter, cursor.since(start)):
+    if (
+        letter not in INDEX_LETTERS
+        and not where
+        and _is_used_as_value(r, letter, cursor.since(start))
+    ):
         r.inference.note(r.inference.valued, letter)
     low, high = _whole_range(r, letter, along)
     if is_unnamed(high) and _has_named_points(r, letter):
@@ -315,6 +329,32 @@ def _over_set(
     member = Ref(f"({label})_{{#}}", (count,), domain=variable.domain)
     size = Ref(f"|{label}|", domain="size")
     return t.Reduce(operator, count, ONE, size, t.At(body, variable, member))
+
+
+def _over_tuples(
+    r: Resolver, operator: Operator, names: Atom, members: Atom, cursor: Cursor
+) -> Term:
+    """`(x, y) ∈ D`: each letter runs through an unknown sequence."""
+    label, items = spell((members,)), split(names.parts[0], ",")
+    if _depends_on_index(r, (members,)) or any(
+        len(i) != 1 or i[0].kind != "letter" or i[0].scripted for i in items
+    ):
+        raise Unreadable(f"the range {spell((names,))} is not understood")
+    r.doubt(f"nothing is known of the set {label}")
+    letters = [r.name(item[0]).template for item in items]
+    variables = [
+        Ref(x, (), r.shape(x), "integer" if x in INDEX_LETTERS else "real") for x in letters
+    ]
+    with r.binding(*variables):
+        body = expression.operand(r, cursor)
+    count = Ref(r"\text{member}" + "".join(letters), domain="integer")
+    for place, variable in enumerate(variables):
+        body = t.At(
+            body, variable, replace(variable, name=f"({label})_{{#,{place}}}", args=(count,))
+        )
+    if operator != "sum":
+        r.shaper.scalar(body, f"the body of a {operator}")
+    return t.Reduce(operator, count, ONE, Ref(f"|{label}|", domain="size"), body)
 
 
 def _depends_on_index(r: Resolver, row: Row) -> bool:

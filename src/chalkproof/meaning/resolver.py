@@ -68,7 +68,7 @@ class Resolver:
         self.parameters: frozenset[str] = frozenset()
         self.renamed: Mapping[str, str] = {}
         self.place = ""  # what is being read; it tells one identity matrix from another
-        self.integrated: Ref | None = None  # the variable of the last integral
+        self.integrated: list[Ref] = []  # the variables of the integrals so far
         self.rounded_up: int | None = None  # the offset of a decimal to raise by half a digit
         self.free_indices: frozenset[str] = frozenset()  # letters that the chain has outside sums
         self.distribution: str | None = None  # of the expectation that is being read
@@ -258,6 +258,8 @@ class Resolver:
             or any(spell(i) == "0" for i in name.lower)
         ):
             return None
+        if own in self.inference.ranks and len(name.lower) == 2:
+            self.doubt(f"{name.literal} may be an entry of a matrix")
         if own in self.inference.ranks or self.survey.has("transposed", template_key(own)):
             return None
         for kept in range(len(name.lower)):
@@ -307,13 +309,22 @@ class Resolver:
             raise Unreadable("it is not clear what its prime means")
         return function.args[0]
 
-    def only_function(self, name: str) -> Term | None:
-        """A bare `f` stands for `f(x)`, where that is its one definition."""
+    def only_function(self, name: str, within: frozenset[str] = frozenset()) -> Term | None:
+        """A bare `f` stands for `f(x)`, where that is its one definition; and so may that `x`."""
         keys = [key for key in self.scope.definitions if key.startswith(name + "(")]
-        definition = self.definition(keys[0]) if len(keys) == 1 else None
-        if definition and keys[0] not in self._active:
-            return definition.head
-        return None
+        definition = self.definition(keys[0]) if len(keys) == 1 and name not in within else None
+        if definition is None or keys[0] in self._active:
+            return None
+        args: list[Term] = []
+        for parameter in definition.head.args:
+            assert isinstance(parameter, Ref)
+            inner = (
+                None
+                if parameter.name in self.parameters
+                else self.only_function(parameter.name, within | {name})
+            )
+            args.append(inner if inner and shape_of(inner) == parameter.shape else parameter)
+        return replace(definition.head, args=tuple(args))
 
     def member(self, name: str, args: tuple[Term, ...] = (), whole: bool = True) -> Ref:
         if name in self._active and name not in self.parameters:
@@ -443,7 +454,7 @@ class Resolver:
     def conform(self, key: str, body: Term) -> None:
         """What is declared or written as a vector is defined as one."""
         declared = key in self.scope.declarations
-        if self.rank(key):
+        if self.rank(key) and (declared or is_bold(key.partition("(")[0].partition("_")[0])):
             self.shaper.promote(body)
             if is_scalar(body):
                 raise Unreadable("it is a scalar, but the name is that of a vector or a matrix")

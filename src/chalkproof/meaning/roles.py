@@ -4,8 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from chalkproof.meaning.chain import CLAIM, Role
-from chalkproof.meaning.heads import arguments_of, head_of, is_probability, keys_in, survey_name
-from chalkproof.meaning.names import INDEX_LETTERS, is_bold, letters_in, plain
+from chalkproof.meaning.heads import (
+    arguments_of,
+    head_of,
+    is_probability,
+    keys_in,
+    stated_key,
+    survey_name,
+)
+from chalkproof.meaning.names import INDEX_LETTERS, is_bold, is_capital, letters_in, plain
 from chalkproof.meaning.reading import is_readable, is_vector
 from chalkproof.meaning.scope import Defined, Firmness, Head, Path, Scope
 from chalkproof.meaning.survey import DIFFERENTIALS, is_plain_argument, key_of
@@ -15,6 +22,7 @@ from chalkproof.terms.functions import BY_SPELLING
 
 DEFINITION = Role("given", "a definition")
 UPDATE = Role("optional", "an update rule")
+_STATED = "it says what an expectation is"
 _OPAQUE = 2
 _BUILT_IN_KEYS = {f"{letter}(#)" for letter in BUILT_IN_LETTERS} | {"e", r"\pi", r"\delta_{#,#}"}
 _BUILT_IN_WORDS = ("softmax", "relu", "softplus", "logit")
@@ -34,6 +42,9 @@ def cast(
     marks = [sign.text for sign in signs]
     roles = [Role("lone") if len(signs) == 1 else CLAIM for _ in signs]
     for place, sign in enumerate(signs):
+        simple = all(len(side) == 1 and not side[0].parts for side in sides[place : place + 2])
+        if sign.text in ("<", ">", r"\le", r"\ge", r"\ne") and (simple or not display):
+            roles[place] = Role("lone")  # a bound, even in a chain
         if sign.sup or sign.text == ":=":
             roles[place] = Role("optional", "a demand" if sign.sup else "a definition")
     if marks[-1] == "=" and _sets_derivative_to_zero(sides):
@@ -58,11 +69,36 @@ def cast(
     if marks[0] not in ("=", ":=", r"\equiv") or signs[0].sup or not sides[1]:
         return Casting(roles)
     head = head_of(sides[0], sum(sides[1:], ()), scope.survey)
+    if head is None and (solved := _solved(sides, scope, section)):
+        return Casting([DEFINITION, *roles[1:]], (solved,))
     if head is None:
         if _is_next_member(sides[0], sides[1], scope):
             return Casting([UPDATE, *roles[1:]], spoken_for=key_of(sides[0][0]))
         return Casting(roles)
     return _defining(head, sides, marks, roles, scope, section, display)
+
+
+def _solved(sides: list[Row], scope: Scope, section: Path) -> Defined | None:
+    """`σ² = B` defines a deviation, and `S⁻¹ = B` in a chain a matrix, by what they must be."""
+    if len(sides[0]) != 1 or not sides[0][0].is_name:
+        return None
+    atom, power = sides[0][0], spell(sides[0][0].sup or ())
+    body = next((side for side in sides[1:] if not _opacity(side, scope)), sides[1])
+    head = head_of((replace(atom, sup=None),), body, scope.survey)
+    if head is None or _in_force(head, scope) or _is_circular(head, body, scope):
+        return None
+    if power == "2" and plain(atom.text) in (r"\sigma", "s") and not is_bold(atom.text):
+        inverse = Atom("command", r"\sqrt", atom.start, atom.end, atom.end, (body,))
+    elif power == "-1" and is_capital(atom.text) and len(sides) > 2:
+        inverse = Atom("bracket", "( )", atom.start, atom.end, atom.end, (body,), sup=atom.sup)
+    else:
+        return None
+    stated = any(
+        e.firmness != "plain" and letters_in(sides[0]) <= e.letters
+        for e in scope.definitions.values()
+    )
+    doubt = f"{spell(sides[0])} is taken to be what an earlier line says"
+    return None if stated else Defined(head, (inverse,), "plain", section, doubt)
 
 
 def _defining(
@@ -89,15 +125,23 @@ def _defining(
             return Casting([replace(UPDATE, kind="given"), *roles[1:]])
         return Casting(roles)
     arguments = letters_in(*head.arguments)
-    concrete = min(
-        places,
-        key=lambda p: (
-            _opacity(sides[p], scope),
-            len(arguments - scope.reach(letters_in(sides[p]), False)),
-        ),
+    concrete = (
+        places[0]
+        if len(places) == 1
+        else min(
+            places,
+            key=lambda p: (
+                _opacity(sides[p], scope),
+                len(arguments - scope.reach(letters_in(sides[p]), False)),
+            ),
+        )
     )
     entry = Defined(head, sides[concrete], firmness, section)
     built_in = head.key in _BUILT_IN_KEYS or sides[0][0].text.lower() in _BUILT_IN_WORDS
+    if stated_key(sides[0]):
+        doubt = f"{spell(sides[0])} is taken to be what an earlier line says"
+        stated = replace(entry, firmness="plain", doubt=doubt)
+        return Casting([Role("restatement", _STATED), *roles[1:]], (stated,), contested=True)
     if firmness == "plain" and (old or built_in) and not (old and old.firmness == "special"):
         if old and _is_claim(old, entry, scope):
             return Casting([CLAIM, *roles[1:]])
@@ -176,7 +220,7 @@ def _is_circular(head: Head, body: Row, scope: Scope) -> bool:
 
 def _opacity(row: Row, scope: Scope) -> int:
     """0 for a concrete expression, 1 with an unknown function, 2 with words or probabilities."""
-    if not is_readable(row, scope):
+    if not is_readable(row, Scope(scope.survey)):
         return _OPAQUE + 1
     found = 0
     for inner in rows_in(row):

@@ -34,6 +34,7 @@ class Defined:
     firmness: Firmness
     section: Path = ()
     doubt: str = ""  # why it may not be the one that the author has in mind
+    lapsed: bool = False  # its section has ended
 
     @cached_property
     def letters(self) -> set[str]:

@@ -202,7 +202,7 @@ class Shaper:
         elif len(indices) != 2 or ONE in shape:
             raise Unreadable(f"its subscript does not pick an entry of {latex(matrix)}")
         for index, size in zip(indices, shape, strict=True):
-            self.r.runs_along(index, size)
+            self.r.runs_along(self.scalar(index, "an index"), size)
         return t.Entry(matrix, *indices)
 
 

@@ -35,6 +35,7 @@ Fact: TypeAlias = tuple[Use, str]
 
 # What holds for the whole document; other uses speak only for their section.
 LASTING: frozenset[Use] = frozenset({"called", "index", "indexed", "random"})
+_EINSTEIN = re.compile(r"Einstein|summation convention|縮約")
 _MATRICES = re.compile(r"matri[xc]|行列", re.IGNORECASE)
 DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
 
@@ -43,6 +44,7 @@ DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
 class Survey:
     facts: frozenset[Fact] = frozenset()
     bold: Mapping[str, str] = field(default_factory=dict)  # the first spelling of each bold letter
+    implicit_sums: bool = False  # the prose speaks of Einstein's convention
     limits: Mapping[str, Atom] = field(default_factory=dict)  # a sum that gives an index a range
 
     def has(self, use: Use, key: str) -> bool:
@@ -81,7 +83,10 @@ def facts_in(whole: Row) -> Iterator[Fact]:
         for place, atom in enumerate(row):
             following = row[place + 1] if place + 1 < len(row) else None
             if atom.is_name:
-                yield from _name_facts(atom, following)
+                slope = place and row[place - 1].text == r"\nabla"  # ∇Jᵀ says nothing of J
+                yield from (
+                    f for f in _name_facts(atom, following) if not slope or f[0] != "transposed"
+                )
                 if place >= 2 and (row[place - 2].text, row[place - 1].text) == ("1", "-"):
                     yield "complement", key_of(atom)
             if atom.text in ("<", ">") and 0 < place < len(row) - 1:
@@ -203,7 +208,12 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
         }
     if _MATRICES.search(prose):
         facts |= {("transposed", key) for row in rows for key in _adjacent_capitals(row)}
-    return Survey(facts, lasting.bold, {**earlier.limits, **limits})
+    return Survey(
+        facts,
+        lasting.bold,
+        earlier.implicit_sums or bool(_EINSTEIN.search(prose)),
+        {**earlier.limits, **limits},
+    )
 
 
 def _adjacent_capitals(whole: Row) -> Iterator[str]:
@@ -217,5 +227,6 @@ def restricted(survey: Survey, letters: set[str]) -> Survey:
     return Survey(
         frozenset(fact for fact in survey.facts if letter_of(fact[1]) in letters),
         {key: stem for key, stem in survey.bold.items() if letter_of(stem) in letters},
+        survey.implicit_sums,
         {key: atom for key, atom in survey.limits.items() if letter_of(key) in letters},
     )

@@ -124,7 +124,9 @@ class _Unfolder:
             variable = variable.matrix
         assert isinstance(variable, Ref)
         args = tuple(self.close(arg, place) for arg in variable.args)
-        nudge = _Nudge(replace(variable, args=args), entry, amount)
+        nudge = _Nudge(
+            replace(variable, args=args, shape=self.sized(variable.shape)), entry, amount
+        )
         inner = replace(place, nudges=(*place.nudges, nudge), depth=place.depth + 1, done={})
         return t.Derivative(amount, self.close(body, inner))
 
@@ -190,13 +192,14 @@ def _varying(ref: Ref, nudges: list[_Nudge]) -> Term:
         return ref
     *rest, nudge = nudges
     amount = nudge.amount
-    by = nudge.symbol.name + "[#,#]" * bool(nudge.entry)
-    slope = Ref(
-        rf"\frac{{\partial {ref.name}}}{{\partial {by}}}",
-        ref.args + nudge.symbol.args + nudge.entry,
-        shape_of(t.Derivative(amount, ref)),
-    )
-    varying = _varying(slope, rest)
+    name = rf"\frac{{\partial {ref.name}}}{{\partial {nudge.symbol.name}}}"
+    args = ref.args + nudge.symbol.args
+    varying: Term
+    if nudge.entry and ref.shape == SCALAR:
+        varying = t.Entry(_varying(Ref(name, args, nudge.symbol.shape), rest), *nudge.entry)
+    else:
+        name += "[#,#]" * bool(nudge.entry)
+        varying = _varying(Ref(name, args + nudge.entry, shape_of(t.Derivative(amount, ref))), rest)
     change: Term
     if amount.shape == SCALAR:
         change = t.Mul((amount, varying))

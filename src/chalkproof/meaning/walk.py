@@ -9,6 +9,7 @@ from chalkproof.document import Directive, Document, Formula, Section
 from chalkproof.meaning import directives
 from chalkproof.meaning.chain import CLAIM, Chain, Role, joined
 from chalkproof.meaning.memory import Memory
+from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.outline import Entry, Outline, divides
 from chalkproof.meaning.reading import check_directive
 from chalkproof.meaning.roles import Casting, cast
@@ -66,6 +67,7 @@ class Walk:
         self.memory = Memory(start or Scope())
         self.ended: list[Scope] = []  # just before each `reset`
         self.last: Chain | None = None  # the last chain of the last display
+        self.equation: Row = ()  # the last display, if it was an equation but no identity
         self.implied: Chain | None = None  # the last chain, if it came after an arrow
 
     def __iter__(self) -> Iterator[Placed | Fault | Request]:
@@ -76,7 +78,7 @@ class Walk:
                 self.ended.append(memory.scope)
             rows = [outline.rows[number] for number in part if number in outline.rows]
             survey = section_survey(rows, outline.prose(part), lasting, memory.scope.survey)
-            memory.scope, self.last = replace(memory.scope, survey=survey), None
+            memory.scope, self.last, self.equation = replace(memory.scope, survey=survey), None, ()
             for number in outline.in_reading_order(part, survey):
                 item = outline.items[number]
                 if isinstance(item, Section):
@@ -188,6 +190,9 @@ class Walk:
         self.implied, roles = None, casting.roles
         if roles == [Role("lone")] and (leads_on or entry.marked == "wrong"):
             roles = [Role("lone", "a premise") if leads_on else CLAIM]
+        if rearranged := self.rearranged(chain, casting, entry):
+            memory.define(() if casting.contested else casting.definitions)
+            return rearranged
         if casting.contested:
             chain = self.scoped(chain, roles)
             if self.referee.verdicts(chain)[0] in ("given", "unchecked"):
@@ -200,7 +205,27 @@ class Walk:
         if may_suppose and not casting.definitions and not leads_on:
             if {"given", "unchecked"} & set(self.referee.verdicts(chain)):
                 self.note_premise(joined(chain.sides, chain.signs), entry.formula)
+                self.equation = joined(chain.sides, chain.signs) if chain.display else self.equation
         return chain
+
+    def rearranged(self, chain: Chain, casting: Casting, entry: Entry) -> Chain | None:
+        """A display that only follows from the equation before it is proved under that equation."""
+        equation = self.equation
+        if not chain.display or entry.marked:
+            return None
+        self.equation = ()
+        if not equation or len(chain.signs) > 1 or casting.roles[0].kind == "claim":
+            return None
+        if not letters_in(*chain.sides) <= self.memory.scope.reach(letters_in(equation)):
+            return None
+        implied = self.scoped(replace(chain, antecedent=equation), [Role("optional", "a premise")])
+        alone = self.scoped(chain, [Role("optional", "a premise")])
+        if self.referee.verdicts(implied) != ["proved"] or self.referee.verdicts(alone) == [
+            "proved"
+        ]:
+            return None
+        self.equation = equation if casting.definitions else joined(chain.sides, chain.signs)
+        return implied
 
     def consequence(self, chain: Chain, casting: Casting) -> Chain:
         """After a blamed relation, one that fails is judged against the last good one."""

@@ -95,6 +95,9 @@ def _prose_link(atom: Atom, piece: _Piece, following: Atom | None) -> str | None
     """The link that prose makes; `None` if the atom is an operand."""
     if atom.text in v.CONNECTIVES:
         return v.CONNECTIVES[atom.text]
+    if atom.kind == "environment" and piece.gap == "wide" and not piece.atoms:
+        if all(inner.kind == "text" or inner.text == r"\\" for inner in atom.parts[0]):
+            return "remark"
     if atom.kind not in ("word", "text") or atom.scripted:
         return None
     for link, pattern in _PROSE:
