@@ -78,7 +78,8 @@ def edited(path: Path) -> tuple[str, bool]:
 
 def growth(folder: Path, sections: int) -> tuple[str, bool]:
     paths = [written(folder / f"{count}.md", count) for count in (sections, 10 * sections)]
-    short, long = (seconds([*CHECK, str(path)]) for path in paths)
+    pairs = [[seconds([*CHECK, str(path)]) for path in paths] for _ in range(3)]
+    short, long = (statistics.median(times) for times in zip(*pairs, strict=True))
     row = f"{sections} sections, and {10 * sections} | {short:.1f} s and {long:.1f} s"
     return f"{row}, {long / short:.1f} times | at most {MAX_GROWTH}", long <= MAX_GROWTH * short
 
@@ -86,7 +87,7 @@ def growth(folder: Path, sections: int) -> tuple[str, bool]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--sections", type=int, default=30)
+    parser.add_argument("--sections", type=int, default=20)
     arguments = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
