@@ -17,7 +17,8 @@ from chalkproof.meaning.scope import Assumed, Rank
 from chalkproof.meaning.steps import Posed, pose
 from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.results import Verdict
-from chalkproof.terms.tree import Condition
+from chalkproof.terms.traverse import free_names, walk
+from chalkproof.terms.tree import Condition, Integral
 
 MAX_CHOICES = 3
 EQUALITIES = ("=", r"\approx", r"\propto", r"\equiv")
@@ -156,6 +157,8 @@ class Assessor:
             return Assessment("refuted", str(fault), doubts=tuple(doubts), code="shape-mismatch")
         except Unreadable as fault:
             return Assessment("unchecked", str(fault))
+        if posed.doubts and _integrates_a_stranger(posed):
+            return Assessment("unchecked", posed.doubts[0].reason)
         decision = decide(posed.claim)
         if decision.verdict == "proved" and posed.rounded:
             return Assessment("proved", "arithmetic to the digits shown", posed)
@@ -174,6 +177,14 @@ class Assessor:
             return sample(self.pose(reading, link, extra).claim).status
         except Unreadable:
             return "unknown"
+
+
+def _integrates_a_stranger(posed: Posed) -> bool:
+    """Whether an unknown function that only one side has is integrated: slow, and to no purpose."""
+    left, right = map(free_names, posed.shown)
+    strangers = {name for name in left ^ right if name.endswith(")")}
+    integrals = (node for side in posed.shown for node in walk(side) if isinstance(node, Integral))
+    return any(free_names(integral) & strangers for integral in integrals)
 
 
 def _composed(signs: Sequence[str]) -> str | None:

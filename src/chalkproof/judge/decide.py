@@ -40,7 +40,7 @@ def decide(claim: Claim) -> Decision:
         freely = replace(claim, assumptions=())
         if sample(freely).status == "holds" and (method := prove.prove(freely)):
             return Decision("proved", method)
-    return Decision("unchecked", outcome.reason[:1].lower() + outcome.reason[1:].rstrip("."))
+    return Decision("unchecked", outcome.reason)
 
 
 def _can_be_met(conditions: tuple[Condition, ...]) -> bool:

@@ -8,6 +8,7 @@ from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import letter_of
+from chalkproof.notation.atoms import spell
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import fill, latex
 from chalkproof.terms import tree as t
@@ -28,7 +29,9 @@ class Usual:
 
 def other_log_base(assessor: Assessor, link: Link) -> str | None:
     """The directive under which the step holds, if it is one that sets the base of logarithms."""
-    chain = assessor.chain
+    chain, sides = assessor.chain, (assessor.main.sides[link.left], assessor.main.sides[link.right])
+    if all("log" in spell(side.row) for side in sides) and all(side.names for side in sides):
+        return None  # a change of base would scale both alike
     for base in (
         ("2", "10") if assessor.main.resolver.plain_logs and link.sign in ("=", r"\approx") else ()
     ):
@@ -79,6 +82,12 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
         for ref in squares
         if t.call("transpose", ref) in nodes and letter_of(ref.name) in "uvqrp"
     )
+    if claim.relation in ("<", ">"):
+        arrays = [ref for ref in reals if ref.shape != SCALAR and not ref.args]
+        yield from (
+            Usual((t.Compare(">", t.call("norm", x), ZERO),), rf"assume {x.name} \ne 0")
+            for x in arrays
+        )
     if claim.relation != "=":
         yield from (Usual((t.Definite(ref),), rf"assume {ref.name} \succ 0") for ref in squares)
     if any(isinstance(c, t.Compare) and c.relation == "=" for c in claim.assumptions):

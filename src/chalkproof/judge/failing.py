@@ -6,7 +6,7 @@ from chalkproof.judge import excuses
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.decide import sample
-from chalkproof.judge.premises import stated_premises
+from chalkproof.judge.premises import can_prove, stated_premises
 from chalkproof.judge.repair import Repair, next_verdict, repair
 from chalkproof.judge.rulings import Mend, Remark, Ruling, conditional
 from chalkproof.meaning.chain import Role
@@ -87,10 +87,19 @@ class Failure:
         return None
 
     def under_conditions(self) -> Ruling | None:
-        near = tuple(entry for entry in self.chain.scope.premises if entry.near)
-        if near and self.chain.display and (found := self.assessor.assess(self.link, near)).holds:
-            texts = tuple(entry.text for entry in near)
-            return Ruling(found.verdict, found.reason, self.link.left, assumptions=texts)
+        """Under what the prose says of this display, or in a chain, what its section supposes."""
+        if not self.chain.display or not self.found.posed:
+            return None
+        stated = self.chain.scope.premises
+        groups = [tuple(entry for entry in stated if entry.near)]
+        if self.role.kind == "claim":
+            current = [entry for entry in stated if not entry.lapsed]
+            group = stated_premises(self.assessor, self.link, current).sufficient
+            groups += [group] if group and can_prove(self.assessor, self.link, group) else []
+        for group in filter(None, groups):
+            if (found := self.assessor.assess(self.link, group)).holds:
+                texts = tuple(entry.text for entry in group)
+                return Ruling(found.verdict, found.reason, self.link.left, assumptions=texts)
         return None
 
     def weighed(self) -> Ruling:
@@ -110,7 +119,7 @@ class Failure:
         plain = not doubts and not self.quiet and not (self.loose and self.is_bound())
         if not plain and not self.has_evidence():
             return self.unchecked(self.reason)
-        premises = stated_premises(self.assessor, self.link, self.found)
+        premises = stated_premises(self.assessor, self.link, self.chain.scope.premises)
         if premises.sufficient:
             advice = "assume " + ", ".join(entry.text for entry in premises.sufficient)
             return self.unchecked("it follows from a relation stated elsewhere", advice)

@@ -1,63 +1,72 @@
 """Relations that the document states elsewhere, on which a step that fails may rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chalkproof.judge.assess import Assessment, Assessor, Link
-from chalkproof.meaning.reading import Reading
+from chalkproof.evaluate import examine
+from chalkproof.judge.assess import Assessor, Link
 from chalkproof.meaning.scope import Assumed
 from chalkproof.notation.atoms import Unreadable
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.traverse import free_names, free_symbols
 
-MAX_PREMISES_TRIED = 6
+MAX_TRIED = 5
 
 
 @dataclass(frozen=True)
 class Premises:
-    """What the relations stated elsewhere in the document do for a step that fails."""
-
     sufficient: tuple[Assumed, ...] = ()
     undecided: Assumed | None = None  # it bears on the step, but could not be tried
 
 
-def stated_premises(assessor: Assessor, link: Link, failure: Assessment) -> Premises:
-    if failure.posed is None:
-        return Premises()
-    claim = failure.posed.claim
-    names = free_names(claim.left) | free_names(claim.right)
-    stated = tuple(reversed(assessor.chain.scope.premises))
+def stated_premises(assessor: Assessor, link: Link, stated: Sequence[Assumed]) -> Premises:
+    """Tries each of the closest, and then together those that can be met."""
     useful: list[Assumed] = []
     undecided = None
-    for group in [(entry,) for entry in _closest(assessor, list(dict.fromkeys(stated)))]:
-        try:
-            reading = assessor.reading(extra=group)
-        except Unreadable:
-            continue
-        if not _bears_on(reading, group, names):
-            continue
-        status = assessor.status(reading, link, group)
-        if status == "holds":
-            return Premises(group)
-        if status == "fails":
-            useful += group
-        undecided = undecided or (group[0] if status != "fails" else None)
-    together = tuple(dict.fromkeys(useful))
-    if (
-        len(together) > 1
-        and assessor.status(assessor.reading(extra=together), link, together) == "holds"
-    ):
-        return Premises(together)
+    for entry in _closest(assessor, stated):
+        match _status(assessor, link, (entry,)):
+            case "holds":
+                return Premises((entry,))
+            case "fails":
+                useful.append(entry)
+            case str():
+                undecided = undecided or entry
+    if len(useful) > 1 and _status(assessor, link, tuple(useful)) == "holds":
+        return Premises(tuple(useful))
     return Premises((), undecided)
 
 
-def _closest(assessor: Assessor, premises: list[Assumed]) -> list[Assumed]:
+def _closest(assessor: Assessor, stated: Sequence[Assumed]) -> list[Assumed]:
     """The latest of those that say most about the chain's letters, and least about others."""
     letters = assessor.letters
-    fitting = [
-        entry for entry in premises if len(entry.letters - letters) <= 1 and entry.letters & letters
-    ]
-    return sorted(fitting, key=lambda entry: len(entry.letters - letters))[:MAX_PREMISES_TRIED]
+    latest = {entry.text: entry for entry in reversed(stated)}.values()
+    fitting = [e for e in latest if e.letters & letters and len(e.letters - letters) <= 1]
+    return sorted(fitting, key=lambda entry: len(entry.letters - letters))[:MAX_TRIED]
 
 
-def _bears_on(reading: Reading, group: tuple[Assumed, ...], names: frozenset[str]) -> bool:
-    conditions = [condition for entry in group for condition in reading.assumed(entry)]
-    return any(free_names(c) & names for c in conditions)
+def _status(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> str | None:
+    """`None` if the premises do not bear on the step."""
+    try:
+        reading = assessor.reading(extra=group)
+        claim = assessor.pose(reading, link, group).claim
+    except Unreadable:
+        return None
+    own = {condition for entry in group for condition in reading.assumed(entry)}
+    return examine(claim, points=4).status if own & set(claim.assumptions) else None
+
+
+def can_prove(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> bool:
+    """Whether a proof from these would say something: they neither are the step nor fix a value."""
+    reading = assessor.reading(extra=group)
+    claim: Claim = assessor.pose(reading, link, group).claim
+    for condition in (c for entry in group for c in reading.assumed(entry)):
+        while isinstance(condition, t.ForAll):
+            condition = condition.condition
+        if isinstance(condition, t.Compare) and condition.relation == "=":
+            symbols = [ref for ref in free_symbols(condition).values() if ref.domain == "real"]
+            pins = len(symbols) == 1 and symbols[0].shape == t.SCALAR and not symbols[0].args
+            zeroes = not free_names(condition.right) and isinstance(condition.left, t.Ref)
+            if pins or zeroes or {condition.left, condition.right} == {claim.left, claim.right}:
+                return False
+    return True

@@ -9,7 +9,7 @@ from chalkproof.judge import edits
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
-from chalkproof.meaning.names import is_accented
+from chalkproof.meaning.names import INDEX_LETTERS, is_accented
 from chalkproof.meaning.reading import Side
 from chalkproof.meaning.steps import whole_decimal
 from chalkproof.meaning.survey import key_of, template_key
@@ -82,6 +82,8 @@ def _candidates(
             marks = [
                 a.start for a in atoms_in(site.row) if a.kind == "letter" and key_of(a) in keys
             ]
+            if keys and place == link.left and len(marks) == 1 and failure.posed:
+                continue  # a name that the next line lacks has more likely been put in for
             for family in families if marks or not keys else ():
                 for edit in family(site):
                     if not keys or len(marks) > 1 or edit.start <= marks[0] < edit.end:
@@ -192,6 +194,14 @@ def _checked(
         side.names != reading.sides[place].names
         or edit.text.strip("{} ").lstrip("\\")[:1].isalpha()
     )
+    if (
+        telling
+        and swaps_names
+        and side.expects
+        and edit.start < edit.end
+        and edit.text.strip("{} ") not in INDEX_LETTERS
+    ):
+        return None  # μ and E[X] may well be the same
     if (
         telling
         and swaps_names

@@ -223,6 +223,9 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
     root = variable.matrix if isinstance(variable, t.Entry) else variable
     if not isinstance(root, Ref):
         inner = [ref for ref in free_symbols(variable).values() if ref.domain == "real"]
+        inner = (
+            [] if isinstance(variable, t.Pow) and t.rational(variable.exponent) is None else inner
+        )
         if len(inner) != 1 or not is_scalar(variable) or not is_scalar(inner[0]):
             raise Unreadable(f"it differentiates by {latex(variable)}")
         return t.Div(t.Partial(body, inner[0]), t.Partial(variable, inner[0]))
@@ -248,6 +251,8 @@ def _by_each(r: Resolver, body: Term, variables: list[Term]) -> Term:
     """The gradient or the Jacobian by a list of scalars."""
     if is_scalar(body):
         return t.Matrix(tuple((_by(r, body, variable, True),) for variable in variables))
+    if isinstance(body, t.Call) and body.function == "transpose":
+        body = body.args[0]
     if not isinstance(body, t.Matrix) or len(body.rows[0]) != 1:
         raise Unreadable("it differentiates a vector by a list")
     return t.Matrix(tuple(tuple(_by(r, row[0], v, True) for v in variables) for row in body.rows))
@@ -302,8 +307,11 @@ def evaluated(r: Resolver, body: Term, bar: Atom) -> Term:
 def integral(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     row, letter = _integrand(cursor)
     name = r.name(letter)
-    if name.power or (name.indices and not name.is_numbered):
-        raise Unreadable("it integrates over a member of a family, or over a power")
+    if name.power:
+        raise Unreadable("it integrates over a power")
+    if not atom.scripted and _is_differential(cursor.rest[:2]):
+        inner = (atom, *row, cursor.peek(), letter)  # one sign for several integrals
+        return integral(r, atom, cursor.after(inner))
     variable = Ref(name.literal, (), r.shape(name.literal) if r.rank(name.literal) else SCALAR)
     with r.binding(variable):
         body = r.term(row) if row else ONE
@@ -319,7 +327,7 @@ def integral(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         isinstance(n, Ref) and n.name.endswith(")") and n.name not in r.definitions
         for n in walk(body)
     )
-    if atom.scripted or opaque or r.bound or r.place in r.scope.definitions:
+    if atom.scripted or opaque or name.indices or r.bound or r.place in r.scope.definitions:
         return _over_unknown_range(r, atom, variable, body)
     r.antiderivatives[variable.name] = variable
     if r.choose("integral", "an integral with no limits runs over the whole line", lenient=True):
@@ -348,6 +356,8 @@ def _over_unknown_range(r: Resolver, atom: Atom, variable: Ref, body: Term) -> T
 
 def _integrand(cursor: Cursor) -> tuple[Row, Atom]:
     """The atoms up to the differential that belongs to this integral, and its variable."""
+    if cursor.peek().kind == "brace" and _is_differential(cursor.peek().parts[0][-2:]):
+        cursor.after(cursor.take().parts[0])
     rest, depth = cursor.rest, 0
     for place, atom in enumerate(rest):
         depth += atom.text == r"\int"
@@ -397,5 +407,5 @@ def limit(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         r.doubt("it is not clear how far the limit reaches", firm=True)
     powers = (node for node in walk(body) if isinstance(node, t.Pow) and free_names(node.base))
     if any(name in free_names(node.exponent) - free_names(node.base) for node in powers):
-        r.doubt("its limit may rest on the size of a base")
+        r.doubt("its limit may rest on the size of a base", firm=True)
     return t.Limit(variable, bound(r, target), body, side)

@@ -120,9 +120,11 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
     if name.stem in v.BUILT_IN_LETTERS:
         return key not in r.values and not (name.power and r.survey.has("value", key))
     called = r.survey.has("called", key)
-    if called and key in r.values:
+    if called and key in r.values and not name.lower:
         return not r.choose(key + "(", f"{name.literal} may be a function or a factor")
-    return called or (plain(name.stem) in v.FUNCTION_LETTERS and not r.survey.has("value", key))
+    return (called and key not in r.values) or (
+        plain(name.stem) in v.FUNCTION_LETTERS and not r.survey.has("value", key)
+    )
 
 
 def _values(row: Row) -> list[Atom]:

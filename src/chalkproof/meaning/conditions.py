@@ -76,6 +76,8 @@ def _compare(r: Resolver, left: Row, sign: str, right: Row) -> Condition:
         raise Unreadable(f"the relation {sign} is not understood here")
     if RELATIONS[sign] == "=" or (is_scalar(first) and is_scalar(second)):
         return t.Compare(RELATIONS[sign], *r.shaper.alike([first, second], "compare"))
+    if sign == r"\ne" and second == ZERO:
+        return t.Compare(">", t.call("norm", first), ZERO)
     vector = second if is_scalar(first) else first
     if r.shaper.shape(vector)[1] != ONE or sign == r"\ne":
         raise Unreadable(rf"{sign} between matrices has no one meaning; A \succ 0 is read")

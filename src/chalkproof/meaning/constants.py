@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from chalkproof.meaning.heads import arguments_of
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import letter_of
 from chalkproof.meaning.reading import Reading
-from chalkproof.notation.atoms import Unreadable
+from chalkproof.notation.atoms import Atom, Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import N, free_names, free_symbols, map_children, walk
@@ -44,7 +45,7 @@ class Variable:
         moved = map_children(node, self.elsewhere)
         if isinstance(moved, Ref) and moved.name in self.names:
             if not self.symbol.args or moved.args == self.symbol.args:
-                return replace(moved, name=r"\tilde " + moved.name)  # type: ignore[return-value]
+                return replace(moved, name=r"\tilde " + moved.name)
         return moved
 
     def ratios(self, left: Term, right: Term) -> tuple[Term, Term]:
@@ -63,11 +64,11 @@ def _is_other(name: str, symbol: Ref) -> bool:
 
 def _symbol(reading: Reading, closed: Term) -> Ref:
     """The first argument of the function that opens the chain, or the one that the prose names."""
-    match reading.sides[0].term:
-        case Ref(name, args) | t.Call("log", (Ref(name, args),)) if name.endswith(")"):
-            before, _, pattern = name.partition("(")
-            first = args[before.count("#")] if len(args) > before.count("#") else None
-            if isinstance(first, Ref) and not pattern.startswith("#,"):
+    match [atom for atom in reading.sides[0].row if atom.text not in ("log", "ln")]:
+        case [Atom(kind="letter" | "word"), Atom(text="( )", parts=(inside,))]:
+            arguments = arguments_of(inside)
+            first = reading.edited(arguments.rows[0]).term
+            if isinstance(first, Ref) and not arguments.pattern.startswith("#,"):
                 return first
     symbols = [ref for ref in free_symbols(closed).values() if not is_unnamed(ref)]
     named = [ref for ref in symbols if ref.name == reading.scope.focus]

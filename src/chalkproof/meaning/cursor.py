@@ -41,6 +41,11 @@ class Cursor:
     def rest(self) -> Row:
         return self.atoms[self.place :]
 
+    def after(self, row: Row) -> "Cursor":
+        """This cursor, with the row put back in front of it."""
+        self.atoms = (*self.atoms[: self.place], *row, *self.rest)
+        return self
+
     def since(self, place: int) -> Row:
         return self.atoms[place : self.place]
 

@@ -238,8 +238,7 @@ def _group(r: Resolver, atom: Atom) -> Term:
         listed = column(r, split(inside, ","))
         if is_transpose(atom.sup):
             return listed
-        r.doubt("a list may be a row or a column")
-        return scripted(r, listed, atom)
+        return scripted(r, _as_row_or_column(r, listed, atom), atom)
     items = [r.term(item) for item in split(inside, ",")]
     shaper, term = r.shaper, items[0]
     match fence, len(items):
@@ -249,7 +248,7 @@ def _group(r: Resolver, atom: Atom) -> Term:
             term = t.Matrix(tuple((shaper.scalar(item, "an entry"),) for item in items))
             if is_transpose(atom.sup):
                 return term
-            r.doubt("a list may be a row or a column")
+            term = _as_row_or_column(r, term, atom)
         case r"\|", 1:
             return raised(r, _norm(r, term, atom.sub), atom.sup)
         case "|", 1 if is_scalar(term):
@@ -269,6 +268,12 @@ def _group(r: Resolver, atom: Atom) -> Term:
         case _:
             raise Unreadable(f"the brackets of {spell((atom,))} are not understood")
     return scripted(r, term, atom)
+
+
+def _as_row_or_column(r: Resolver, listed: Term, atom: Atom) -> Term:
+    r.doubt("a list may be a point, a row or a column")
+    is_row = r.choose(spell((atom,)), f"{spell((atom,))} may be a row or a column")
+    return t.call("transpose", listed) if is_row else listed
 
 
 def column(r: Resolver, items: list[Row]) -> Term:

@@ -62,7 +62,11 @@ class Memory:
         }
         assumptions = tuple(a for a in scope.assumptions if self.is_within(a.section or ()))
         self.scope = replace(
-            scope, definitions=definitions, declarations=declarations, assumptions=assumptions
+            scope,
+            definitions=definitions,
+            declarations=declarations,
+            assumptions=assumptions,
+            premises=tuple(replace(p, lapsed=True) for p in scope.premises),
         )
 
     def is_within(self, section: Path) -> bool:

@@ -14,6 +14,7 @@ TRANSPOSES = frozenset(
     {"T", r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}", r"\boldsymbol{T}"}
 )
 _LABEL_MARKS = frozenset({"*", "+", "-", r"\star", r"\dagger", r"\circ", r"\perp", r"\prime"})
+_LABEL_WORDS = ("new", "old", "opt", "out", "MAP")
 _DRESS = re.compile("|".join(re.escape(c + "{") for c in sorted(FONTS | ACCENTS | {r"\mathrm"})))
 
 
@@ -54,6 +55,7 @@ def plain(stem: str) -> str:
     return bare[: len(bare) - len(_DRESS.findall(stem))]
 
 
+@lru_cache(maxsize=4096)
 def letter_of(text: str) -> str:
     """What all names that may be related have in common."""
     stem = re.split(r"[_^('\[]", text)[0]
@@ -103,7 +105,8 @@ def name_of(atom: Atom, is_index: Callable[[str], bool], in_pairs: bool = False)
             above += f"^{{{first.text.replace(' ', '#')}}}"
             return Name(stem, below, above, lower, (inside,), power[1:] or None)
         is_mark = first.text in _LABEL_MARKS and (first.text not in "+-" or len(power) == 1)
-        is_label = all(a.kind in ("word", "text") for a in power) and stem != "e"
+        worded = all(a.kind in ("word", "text") for a in power) or spell(power) in _LABEL_WORDS
+        is_label = worded and stem != "e"
         if is_mark or is_label or (inside and all(a.kind == "word" for a in inside)):
             taken = 1 if is_mark else len(power)
             above += f"^{{{spell(power[:taken])}}}"

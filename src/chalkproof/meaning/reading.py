@@ -24,7 +24,7 @@ from chalkproof.terms.traverse import N, free_names, walk
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
 
 MAX_PASSES = 80
-_OFTEN_SCALAR = frozenset("CKLNTZ")
+_OFTEN_SCALAR = {*"CKLNTZ", r"\alpha", r"\beta", r"\epsilon", r"\eta", r"\lambda", r"\tau"}
 _CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
 _SMALL = (r"\epsilon", r"\varepsilon", r"\delta", "h")
 _T = TypeVar("_T")
@@ -179,9 +179,11 @@ class Reading:
             self.assumptions += [unfold(axiom, {}) for axiom in axioms(label)]
 
     def try_as_scalars(self, rows: Sequence[Row], extra: Sequence[Assumed]) -> None:
-        """A capital was taken for a matrix because a vector follows it: it may be a scalar."""
+        """A letter was taken for a vector or a matrix for where it stands: it may be a scalar."""
         first = dict(vars(self))
-        for name in [name for name in self.inference.ranks if name in _OFTEN_SCALAR]:
+        for name in [
+            name for name in self.inference.ranks if name.partition("_")[0] in _OFTEN_SCALAR
+        ]:
             self.inference = Inference(scalars=frozenset({name}))
             self.resolver, self.sides = settle(
                 self.scope, self.inference, self.chosen, lambda r: self.read_all(r, rows, extra)

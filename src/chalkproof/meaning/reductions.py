@@ -48,6 +48,13 @@ def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     match atom.sub:
         case (Atom(text="( )") as names, Atom(text=r"\in"), members) if atom.kind == "big":
             return _over_tuples(r, _OPERATORS[atom.text], names, members, cursor)
+        case (Atom(sub=(index,)), Atom(text=r"\in") as sign, members) if (
+            index.text in INDEX_LETTERS
+        ):
+            named = replace(
+                members.bare(), kind="word", text=spell((members,)).replace("\\", ""), parts=()
+            )
+            atom = replace(atom, sub=(index, sign, named))  # over the i for which x_i is in the set
     ranges = [_completed(r, written) for written in _with_partners(r, atom, _ranges(atom))]
     if atom.kind == "word" and any(
         not r.is_index(w.letter) or not w.letter.isalpha() for w in ranges
@@ -318,9 +325,7 @@ def _over_set(
 ) -> Term:
     """The members of a set that is only named are the values of an unknown sequence."""
     label = spell(members) if members else rf"\text{{range of }}{variable.name}"
-    if where or (
-        members and (len(members) > 1 or members[0].sub and _depends_on_index(r, members))
-    ):
+    if where or (members and (len(members) > 2 or _depends_on_index(r, members))):
         raise Unreadable(f"the range {label} is not understood")
     if members and plain(members[0].text) in "RZN" and members[0].text.startswith(r"\mathbb"):
         raise Unreadable(f"it has a {operator} over {label}")

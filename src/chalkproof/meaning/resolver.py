@@ -18,7 +18,7 @@ from chalkproof.meaning.names import (
 from chalkproof.meaning.scope import Defined, Rank, Scope
 from chalkproof.meaning.shaping import COLUMN, ROW, Shaper, filled
 from chalkproof.meaning.survey import bold_key, template_key
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
@@ -195,6 +195,8 @@ class Resolver:
 
     def symbol(self, name: Name, start: int = 0) -> Term:
         template, literal = name.template, name.literal
+        if literal in self.bound:
+            return self.bound[literal]
         if plain(name.stem) == "I" and not name.above and not self.is_known(template):
             if self.rank(literal) and not self.is_known(literal):
                 size = self.inference.size(f"I@{self.place}:{start}")
@@ -227,17 +229,17 @@ class Resolver:
         return self.member(template, self.indices(name))
 
     def constant_array(self, name: Name, start: int) -> Term:
-        r"""`\mathbf{0}`, or a column of ones."""
+        r"""`\mathbf{0}`, or ones: a column, or with two sizes a matrix."""
         if plain(name.stem) == "0":
             return ZERO
-        if len(name.lower) > 1 or (name.below and not name.lower and len(name.below) > 1):
+        written = name.lower or (split(parse(name.below), ",") if name.below else ())
+        if len(written) > 2 or any(len(row) != 1 for row in written):
             raise Unreadable(f"the subscript of {name.literal} is not understood")
-        size = self.inference.size(f"1@{self.place}:{start}")
-        if name.below:
-            self.inference.unify(
-                size, self.size(name.lower[0] if name.lower else parse(name.below))
-            )
-        return filled(ONE, (self.inference.settled(size), ONE))
+        rows, columns, *_ = *map(self.size, written), ONE, ONE
+        shape = (
+            (rows, columns) if written else (self.inference.size(f"1@{self.place}:{start}"), ONE)
+        )
+        return ONE if shape == SCALAR else filled(ONE, shape)
 
     def indices(self, name: Name) -> tuple[Term, ...]:
         indices = tuple(self.shaper.scalar(self.term(row), "an index") for row in name.indices)

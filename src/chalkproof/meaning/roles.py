@@ -128,6 +128,7 @@ def _defining(
     concrete = (
         places[0]
         if len(places) == 1
+        or (firmness == "explicit" and _opacity(sides[places[0]], scope) < _OPAQUE)
         else min(
             places,
             key=lambda p: (

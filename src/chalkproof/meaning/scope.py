@@ -60,6 +60,7 @@ class Assumed:
     section: Path | None = None  # it lapses with this section
     near: bool = False  # a premise that the prose puts on the formula at hand
     contradicts: bool = False
+    lapsed: bool = False  # a premise of an earlier section
 
     @cached_property
     def letters(self) -> set[str]:
@@ -80,20 +81,32 @@ class Scope:
 
     def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:
         """The letters, with those that their definitions and assumptions bring in."""
-        links = [({letter_of(key)}, entry.letters) for key, entry in self.definitions.items()]
-        if through_assumptions:
-            links += [({letter_of(k)}, letters_in(*d.sizes)) for k, d in self.declarations.items()]
-            links += [(entry.letters, entry.letters) for entry in self.assumptions]
-            links += [
-                ({letter_of(k)}, {k.partition("_")[2]})
-                for use, k in self.survey.facts
-                if use == "indexed" and len(k.partition("_")[2]) == 1
-            ]
-            links += [({k}, letters_in((atom,))) for k, atom in self.survey.limits.items()]
-        reached = set(letters)
-        while more := [new for old, new in links if old & reached and not new <= reached]:
-            reached = reached.union(*more)
+        links = self._all_links if through_assumptions else self._definition_links
+        reached, pending = set(letters), list(letters)
+        while pending:
+            fresh = links.get(pending.pop(), set()) - reached
+            reached |= fresh
+            pending += fresh
         return reached
+
+    @cached_property
+    def _definition_links(self) -> dict[str, set[str]]:
+        links: dict[str, set[str]] = {}
+        for key, entry in self.definitions.items():
+            links.setdefault(letter_of(key), set()).update(entry.letters)
+        return links
+
+    @cached_property
+    def _all_links(self) -> dict[str, set[str]]:
+        pairs = [(letter_of(key), letters_in(*d.sizes)) for key, d in self.declarations.items()]
+        pairs += [(letter, entry.letters) for entry in self.assumptions for letter in entry.letters]
+        pairs += [(index, letters_in((atom,))) for index, atom in self.survey.limits.items()]
+        members = (key.partition("_") for use, key in self.survey.facts if use == "indexed")
+        pairs += [(letter_of(stem), {index}) for stem, _, index in members if len(index) == 1]
+        links = {letter: set(others) for letter, others in self._definition_links.items()}
+        for letter, others in pairs:
+            links.setdefault(letter, set()).update(others)
+        return links
 
     def defines_any(self, row: Row) -> bool:
         stems = {stem_of(atom) for atom in atoms_in(row) if atom.is_name}

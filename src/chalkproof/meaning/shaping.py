@@ -109,14 +109,14 @@ class Shaper:
     def multiply(self, factors: Sequence[Term]) -> Term:
         if len(factors) == 1:
             return factors[0]
-        for left, right in zip(factors, factors[1:], strict=False):
+        for left, right, after in zip(factors, factors[1:], [*factors[2:], ONE], strict=False):
             rows, columns = self.shape(left)
             if (
                 columns != ONE
                 and not isinstance(left, t.Identity)
                 and (rows == ONE or not isinstance(right, t.Reduce))
             ):
-                self.promote(right)
+                self.promote(right, capitals_only=self.shape(after)[0] != ONE)
             if not is_scalar(right) and self.shape(right)[0] != ONE:
                 self.promote(left, capitals_only=True)
         grouped = list(factors)

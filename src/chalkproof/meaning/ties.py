@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from chalkproof.meaning.expectation import WEIGHT, random_names
 from chalkproof.meaning.inference import is_unnamed
-from chalkproof.meaning.names import is_accented, is_word, plain
+from chalkproof.meaning.names import is_accented, is_word, letter_of, letters_in, plain
 from chalkproof.meaning.survey import template_key
 from chalkproof.meaning.unfold import Ties
 from chalkproof.notation.printer import latex
@@ -32,6 +32,7 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
     shapes = (size for ref in symbols.values() for size in ref.shape)
     first = first.union(reading.familiar, *map(free_names, shapes))
     tied: dict[str, str] = {}
+    unread_letters: dict[str, set[str]] = {}
     varying, indexed = set[str](), set[str]()
     for name, ref in symbols.items():
         key = template_key(name)
@@ -45,6 +46,13 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         if survey.has("differentiated", key) and ref.domain == "real":
             tied[name] = "its derivative is written"
             varying.add(name)
+        if unread := reading.scope.definitions.get(name):  # it depends on the letters that it has
+            letters = reading.scope.reach(unread.letters, through_assumptions=False)
+            unread_letters[name] = letters - letters_in(*unread.head.arguments)
+            varying.add(name)
+            if not ref.args and any(a.sub and a.kind == "letter" for a in unread.body):
+                indexed |= {name} if not any(a.kind == "big" for a in unread.body) else set()
+            continue
         if name in reading.declared:
             continue
         entering = next((s.term for s in reading.sides if s.term and name in s.names), None)
@@ -82,6 +90,12 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         for variable in names
         if name in names or survey.has("variable", template_key(name))
         if not survey.has("differentiated", f"{template_key(name)}({template_key(variable)}")
+    }
+    independent |= {
+        (n, v)
+        for n, letters in unread_letters.items()
+        for v in names
+        if letter_of(v) not in letters and not survey.has("differentiated", template_key(n))
     }
     return Ties(frozenset(varying), frozenset(independent), frozenset(indexed), random), {
         name: f"{latex(symbols[name])} has no definition, and {why}: `define` it"

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
       | (?P<bar>\\[lr][vV]ert(?![a-zA-Z]))
       | (?P<row>\\\\\*?(?:\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)
       | (?P<gap>\\hspace\*?\s*\{[^{}]*\})
+      | (?P<kern>\\(?:m?kern|hskip|mskip)\s*-?\s*(?:[\d.]+\s*[a-z]{2}|\\nulldelimiterspace))
       | (?P<unequal>\\not\s*=)
       | (?P<raised>[⁰¹²³⁴-⁹⁻]+)
       | (?P<dots>\.\.\.+)
@@ -26,7 +27,7 @@ _TOKEN = re.compile(
       | \\[a-zA-Z]+ | \\. | :=(?!=) | =: | <= | >= | [^\s\u200b\ufeff]""",
     re.VERBOSE | re.DOTALL,
 )
-_FIXED = {"row": r"\\", "gap": r"\quad", "unequal": r"\ne", "dots": r"\dots"}
+_FIXED = {"row": r"\\", "gap": r"\quad", "kern": r"\!", "unequal": r"\ne", "dots": r"\dots"}
 _ASCII = {"<=": r"\le", ">=": r"\ge", "\\\u00a0": "\\ ", "\\\t": "\\ ", "\\\u3000": "\\ "}
 
 

@@ -272,6 +272,8 @@ class _Parser:
         if len(words) == 1 and words.isascii() and words.isalpha():
             font = r"\mathbf" if token.text == r"\textbf" else r"\mathrm"
             return [self.make("letter", f"{font}{{{words}}}", token.start)]
+        if words.isascii() and words.isdigit():
+            return [self.make("number", words, token.start)]
         if not words or words in (",", "."):
             return [self.make("mark", words, token.start)] if words else []
         is_word = re.fullmatch(r"[^\W\d][\w\-]*\.?", words)

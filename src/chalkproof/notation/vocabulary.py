@@ -74,7 +74,7 @@ SYNONYMS = _GREEK_CHARACTERS | _spellings(
         r"\quad": r"\qquad \hfill",
         r"\sum": "∑",
         r"\prod": "∏",
-        r"\int": "∫",
+        r"\int": r"∫ \iint \iiint",
         r"\partial": "∂",
         r"\nabla": "∇",
         r"\infty": "∞",
