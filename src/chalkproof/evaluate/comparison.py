@@ -42,6 +42,10 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
                 raise
             meter.charge(3 * (meter.used - before))  # longer numbers cost more
             continue
+        loose = any(type(gap) is arb and not gap.is_zero() for gap in result.gaps)
+        if result.holds and loose and claim.relation == "=" and not point.cells:
+            if not run.estimated and precision != PRECISIONS[-1]:
+                continue  # two constants may agree to hundreds of digits
         if run.estimated and not result.holds:
             _confirm(claim, result, point, meter)
         return result

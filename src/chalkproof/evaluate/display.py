@@ -23,7 +23,7 @@ from chalkproof.evaluate.point import Cell, Key, Member, Point, value_of
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import PRECISION, Scalar
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.tree import Term
+from chalkproof.terms.tree import Term, minus
 
 DIGITS = 4
 MOST_DIGITS = 100
@@ -61,7 +61,10 @@ def show_apart(left: Term, right: Term, point: Point) -> tuple[str, str]:
         if _text(values[0], digits) != _text(values[1], digits):
             extra = digits if digits == DIGITS else digits + 1
             return _text(values[0], extra), _text(values[1], extra)
-    return _text(values[0], DIGITS), _text(values[1], DIGITS)
+    shared, gap = _text(values[1], DIGITS), show(minus(left, right), point)
+    if gap[-1].isdigit() and gap != "0":
+        return f"{shared} {'-' if gap[0] == '-' else '+'} {gap.lstrip('-')}", shared
+    return _text(values[0], DIGITS), shared
 
 
 def _evaluate(term: Term, point: Point, digits: int) -> Value | str:

@@ -15,10 +15,15 @@ from chalkproof.evaluate.scalars import ONE, ZERO, Dual, Scalar, divide, split
 _TANGENTS = [fmpq(p, q) for p, q in ((1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (-1, 3))]
 
 
+def _rational(ball: arb) -> fmpq:
+    """Its midpoint. FLINT aborts the process if asked for a fraction with a vast exponent."""
+    return ball.mid().fmpq() if 1e-200 < abs(ball.mid()) < 1e200 else ZERO
+
+
 def nearest(x: Scalar, denominator: int) -> Scalar:
     """The closest fraction with no larger a denominator."""
     if type(x) is arb:
-        x = x.mid().fmpq() if 1e-200 < abs(x.mid()) < 1e200 else ZERO
+        x = _rational(x)
     near = Fraction(int(x.p), int(x.q)).limit_denominator(denominator)
     return fmpq(near.numerator, near.denominator)
 
@@ -79,12 +84,12 @@ def root(atom: Atom, position: int, cell: Cell, point: Point, meter: Meter) -> S
             return None
         step = arb(divide(gap, slopes[0])).mid()
         if vanishes(arb(gap), run) or abs(step) < 1e-105 * abs(x):
-            return x.fmpq()
+            return _rational(x)
         if not abs(step) < 1e100 or (last is not None and abs(step) > 4 * last):
             return None
         last = abs(step)
         for _ in range(8):
-            if point.admits(cell, (x - step).mid().fmpq()):
+            if point.admits(cell, _rational(x - step)):
                 break
             step /= 2
         x = (x - step).mid()

@@ -90,7 +90,7 @@ def _irreducible(core: Poly) -> list[tuple[Poly, int]]:
         return [(core, 1)]
     if max(map(max, degrees)) > _MAX_DEGREE or len(core.terms) > _MAX_TERMS:
         return [(core, 1)]
-    if any(abs(c) >= 2**62 for c in core.terms.values()):
+    if any(abs(int(c)) >= 2**62 for c in core.terms.values()):
         return [(core, 1)]  # python-flint overflows as it sorts such factors
     import flint
 
