@@ -203,7 +203,7 @@ class Evaluation:
                 return mp.nint(x) if self.total([x, -mp.nint(x)]) == 0 else mp.floor(x)
             case "fact" | "Gamma":
                 x += head == "fact"
-                _need(abs(x) < 1000 and (x > 0 or not mp.isint(x)))
+                _need(abs(x) < 1000 and (x > 0.5 or abs(x - mp.nint(x)) > 1e-30))  # no pole
                 return mp.gamma(x)
             case "binom":
                 return mp.binomial(x, y)
