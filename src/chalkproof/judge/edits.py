@@ -102,9 +102,8 @@ def name_end(text: str, atom: Atom) -> int:
 
 
 def is_variable(atom: Atom) -> bool:
-    return (
-        atom.kind == "letter" and atom.text not in DIFFERENTIALS[::2] and not is_transpose((atom,))
-    )
+    operator = atom.text in DIFFERENTIALS[::2] or atom.text.startswith(r"\mathbb")
+    return atom.kind == "letter" and not operator and not is_transpose((atom,))
 
 
 def _signs(site: Site) -> Iterator[Edit]:

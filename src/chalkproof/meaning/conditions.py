@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from chalkproof.meaning import calculus
+from chalkproof.meaning import integrals
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import plain
 from chalkproof.meaning.sets import number_set
@@ -111,7 +111,7 @@ def _membership(r: Resolver, term: Term, members: Row) -> list[Condition]:
     ends = split(atom.parts[0], ",") if atom.kind == "bracket" else []
     if len(ends) != 2 or atom.text[0] not in "([":
         raise Unreadable(f"the set {spell(members)} is not understood")
-    low, high = (calculus.bound(r, end) for end in ends)
+    low, high = (integrals.bound(r, end) for end in ends)
     found = [
         t.Compare("<" if atom.text[0] == "(" else "<=", low, term),
         t.Compare("<" if atom.text[-1] == ")" else "<=", term, high),

@@ -127,7 +127,7 @@ def random_names(
     definitions: Mapping[str, Definition],
     survey: Survey,
 ) -> frozenset[str]:
-    """All is random but what the chain also has outside expectations, or what is named as a constant."""
+    """All is random but what also stands outside expectations, or is named like a constant."""
     outside: set[str] = set()
     pending: list[Node] = list(terms)
     while pending:

@@ -6,7 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from chalkproof.meaning import calculus, calls, conditions, ellipses, expectation, reductions
+from chalkproof.meaning import (
+    calls,
+    conditions,
+    derivatives,
+    ellipses,
+    expectation,
+    integrals,
+    reductions,
+)
 from chalkproof.meaning.cursor import END, Cursor, not_understood
 from chalkproof.meaning.heads import stated_key
 from chalkproof.meaning.names import is_transpose, name_of
@@ -54,7 +62,7 @@ def product(r: Resolver, cursor: Cursor) -> Term:
     factors = run(r, cursor)
     while operator := cursor.accept(*(v.OPERATORS - {"+", "-"}), "|"):
         if operator.text == "|":
-            factors = [calculus.evaluated(r, r.shaper.multiply(factors), operator)]
+            factors = [integrals.evaluated(r, r.shaper.multiply(factors), operator)]
             if start and len(cursor.since(start)) > 1 and cursor.atoms[start - 1].text in "+-":
                 r.doubt("it is not clear how much the bar covers", firm=True)
             factors += run(r, cursor) if cursor.at_operand else []
@@ -122,7 +130,7 @@ def operand(r: Resolver, cursor: Cursor) -> Term:
 
 
 def factor(r: Resolver, cursor: Cursor) -> Term:
-    term = calculus.derivative(r, cursor) or _primary(r, cursor)
+    term = derivatives.derivative(r, cursor) or _primary(r, cursor)
     while mark := cursor.accept("!"):
         if cursor.peek().text == "!":
             raise Unreadable("it has a double factorial")
@@ -143,9 +151,9 @@ def _primary(r: Resolver, cursor: Cursor) -> Term:
         case "letter" | "word" | "text":
             return calls.named(r, atom, cursor)
         case "big" if atom.text == r"\int":
-            return calculus.integral(r, atom, cursor)
+            return integrals.integral(r, atom, cursor)
         case "big" if atom.text == r"\lim":
-            return calculus.limit(r, atom, cursor)
+            return integrals.limit(r, atom, cursor)
         case "big":
             return reductions.reduction(r, atom, cursor)
         case "number" if atom.sub is None:
@@ -181,7 +189,7 @@ def scripted(r: Resolver, term: Term, atom: Atom) -> Term:
     if atom.primes == 1 and not is_scalar(term):
         term = r.shaper.transpose(term)
     elif atom.primes:
-        term = calculus.primed(r, term, atom.primes)
+        term = derivatives.primed(r, term, atom.primes)
     if atom.sub is None:
         return raised(r, term, atom.sup)
     if spell(atom.sub) == "+":
@@ -229,7 +237,7 @@ def _transposes(r: Resolver, base: Term, mark: Atom, atom: Atom) -> bool:
 def _group(r: Resolver, atom: Atom) -> Term:
     inside, fence = atom.parts[0], atom.text.partition(" ")[0]
     if fence == "null" or (fence == "[" and atom.sub and atom.sup and r.integrated):
-        return calculus.evaluated(r, r.term(inside), atom)
+        return integrals.evaluated(r, r.term(inside), atom)
     if size := reductions.size_of_set(r, atom):
         return scripted(r, size, atom)
     if fence in ("(", "[") and (ellipses.DOTS,) in [

@@ -80,7 +80,7 @@ def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
     if name.power or plain(name.stem).isdigit() or any(len(i) > 1 for i in name.indices):
         return None
     letters = [spell(index) for index in name.indices]
-    mentioned = {atom.text for atom in atoms_in(body)}
+    mentioned = {atom.text for atom in atoms_in(body) if atom.sub is None or atom.kind == "big"}
     general = all(i[0].kind == "letter" for i in name.indices) and len(set(letters)) == len(letters)
     if not general or not mentioned & set(letters):
         if name.indices and not name.is_numbered and not general:

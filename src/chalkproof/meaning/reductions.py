@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from chalkproof.meaning import calculus, conditions, expression
+from chalkproof.meaning import conditions, expression, integrals
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import INDEX_LETTERS, plain
@@ -170,10 +170,10 @@ def _nested(r: Resolver, operator: Operator, ranges: list[_Range], cursor: Curso
     if limits:
         return _bounded(r, operator, index, *limits, body, where, along)
     if written.high or written.low:
-        low = calculus.bound(r, written.low) if written.low else ONE
+        low = integrals.bound(r, written.low) if written.low else ONE
         if written.high:
             return _bounded(
-                r, operator, index, low, calculus.bound(r, written.high), body, where, along
+                r, operator, index, low, integrals.bound(r, written.high), body, where, along
             )
         r.doubt(f"the sum over {letter} has no upper limit", firm=True)
         return t.Reduce(operator, index, low, _whole_range(r, letter, along)[1], body, where)
@@ -287,7 +287,7 @@ def _whole_range(r: Resolver, letter: str, along: list[Term]) -> tuple[Term, Ter
     named = next((size for size in sizes if not is_unnamed(size)), None)
     model = r.survey.limits.get(letter)
     if named is None and model and model.sup and (written := _ranges(model)[0]).low:
-        low, high = calculus.bound(r, written.low), calculus.bound(r, model.sup)
+        low, high = integrals.bound(r, written.low), integrals.bound(r, model.sup)
         if t.rational(low) is not None and isinstance(high, Ref) and high.name not in r.bound:
             r.narrow(high, "size")
             if low != ONE:

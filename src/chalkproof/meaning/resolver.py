@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from chalkproof.meaning import calls, expression
+from chalkproof.meaning import defining, expression
 from chalkproof.meaning.carrying import carried_over, sample_mean
 from chalkproof.meaning.inference import Inference, Restart
 from chalkproof.meaning.names import (
@@ -16,7 +16,7 @@ from chalkproof.meaning.names import (
     plain,
 )
 from chalkproof.meaning.scope import Defined, Rank, Scope
-from chalkproof.meaning.shaping import COLUMN, ROW, Shaper, filled
+from chalkproof.meaning.shaping import Shaper, filled
 from chalkproof.meaning.survey import bold_key, template_key
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split
 from chalkproof.notation.parser import parse
@@ -378,7 +378,7 @@ class Resolver:
         """`None` if there is none, or it cannot be read: then the name is an unknown."""
         if key not in self._definition_doubts and key not in self._active:
             entry = entry or self.scope.definitions.get(key) or self.inference.carried.get(key)
-            entry = entry or self.by_entries(key)
+            entry = entry or defining.by_entries(self, key)
             if entry is None and (entry := sample_mean(self.scope, key)):
                 self.supposed[key] = f"{key} = {spell(entry.body)}"
             if entry is None:
@@ -387,7 +387,7 @@ class Resolver:
             choices, self.choices = self.choices, {}
             self._active.append(key)
             try:
-                self.definitions[key] = self.define(key, entry)
+                self.definitions[key] = defining.define(self, key, entry)
             except Unreadable as fault:
                 self.doubt(f"the definition of {key.replace('#', '·')} was not read: {fault}", True)
             finally:
@@ -401,75 +401,3 @@ class Resolver:
     def check_definition(self, key: str) -> None:
         if self.definition(key) is None:
             raise Unreadable(self._definition_doubts[key][-1].reason)
-
-    def by_entries(self, key: str) -> Defined | None:
-        """A vector or matrix that is used whole, and defined only entry by entry."""
-        rank = self.rank(key) if key in self.inference.whole else None
-        marks = {"vector": "#", "matrix": "#,#", None: ""}[rank]
-        for stem in (key, plain(key), plain(key).lower()) if marks and "#" not in key else ():
-            entry = self.scope.definitions.get(f"{stem}_{{{marks}}}")
-            if entry and not self.rank(entry.head.key):
-                return replace(
-                    entry, head=replace(entry.head, indices=(), entry=entry.head.indices)
-                )
-        return None
-
-    def define(self, key: str, entry: Defined) -> Definition:
-        head = entry.head
-        with self.apart(key):
-            indices = [self.parameter(row) for row in (*head.indices, *head.entry)]
-            arguments = [self.parameter(row) for row in head.arguments]
-            for index in indices:
-                self.narrow(index, "integer")
-            for argument in arguments:
-                self.rank_by_subscripts(argument, entry.body)
-            self.parameters = frozenset(ref.name for ref in (*indices, *arguments))
-            self.ranges = {index.name: [] for index in indices}
-            body = self.term(entry.body)
-            for axis, index in enumerate(indices):
-                own = self.inference.size(head.key + "'" * axis)
-                for size in self.ranges[index.name]:
-                    self.inference.unify(own, size)
-            if head.entry:
-                body = self.tabulated(key, entry, indices[len(head.indices) :], body)
-            elif key in self.scope.declarations or self.rank(key):
-                self.conform(key, body)
-        parameters = (*indices[: len(head.indices)], *arguments)
-        self.inputs[key] = calls.reached(self, body) - {ref.name for ref in parameters}
-        return Definition(Ref(key, parameters, shape_of(body)), body)
-
-    def parameter(self, row: Row) -> Ref:
-        name = self.name(row[0]).literal
-        return Ref(name, (), self.shape(name), self.domain(name))
-
-    def rank_by_subscripts(self, parameter: Ref, body: Row) -> None:
-        """In `H(p) := -Σ p_k log p_k`, `p` is a vector."""
-        for atom in atoms_in(body):
-            if atom.sub and atom.kind == "letter" and plain(atom.text) == plain(parameter.name):
-                name = name_of(atom, self.is_index)
-                if name.lower and not name.is_numbered and not self.rank(name.template):
-                    if not self.rank(parameter.name):
-                        rank: Rank = "vector" if len(name.lower) == 1 else "matrix"
-                        self.inference.set_rank(parameter.name, rank)
-                    self.inference.note(self.inference.whole, parameter.name)
-
-    def conform(self, key: str, body: Term) -> None:
-        """What is declared or written as a vector is defined as one."""
-        declared = key in self.scope.declarations
-        if self.rank(key) and (declared or is_bold(key.partition("(")[0].partition("_")[0])):
-            self.shaper.promote(body)
-            if is_scalar(body):
-                raise Unreadable("it is a scalar, but the name is that of a vector or a matrix")
-        if declared and not self.shaper.fits(self.shape(key), shape_of(body)):
-            raise Unreadable("its shape is not the one declared")
-
-    def tabulated(self, key: str, entry: Defined, indices: list[Ref], body: Term) -> Term:
-        first = len(entry.head.indices)
-        sizes = [
-            self.inference.size(entry.head.key + "'" * (first + a)) for a in range(len(indices))
-        ]
-        shape = (sizes[0], sizes[1] if len(sizes) > 1 else ONE)
-        if key in self.scope.declarations:
-            self.shaper.fits(shape, self.shape(key))
-        row, column, *_ = *indices, COLUMN, ROW
-        return t.Tabulate(row, column, shape, self.shaper.scalar(body, "an entry"))

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from chalkproof.meaning.calculus import anchor
 from chalkproof.meaning.conditions import RELATIONS
 from chalkproof.meaning.constants import Variable
 from chalkproof.meaning.expression import half_digit
 from chalkproof.meaning.inference import is_unnamed
+from chalkproof.meaning.integrals import anchor
 from chalkproof.meaning.reading import Reading, Side, without_constant, without_remainder
 from chalkproof.meaning.resolver import Doubt
 from chalkproof.meaning.ties import CONSTANTS
