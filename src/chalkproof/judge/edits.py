@@ -201,11 +201,14 @@ def _powers(site: Site) -> Iterator[Edit]:
 
 
 def _symbols(site: Site) -> Iterator[Edit]:
+    stems = dict.fromkeys(name.partition("_")[0] for name in site.names if "_" in name)
     for row in site.value_rows():
         for atom in row:
             if is_variable(atom) or atom.text == "1":
                 end = name_end(site.text, atom)
                 yield from (site.replace(atom.start, end, name) for name in site.names)
+            if is_variable(atom) and atom.sub:
+                yield from (site.replace(atom.start, atom.stem, stem) for stem in stems)
 
 
 def _factors(site: Site) -> Iterator[Edit]:

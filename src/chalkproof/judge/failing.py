@@ -6,6 +6,7 @@ from chalkproof.judge import excuses
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.decide import sample
+from chalkproof.judge.evidence import LONG
 from chalkproof.judge.premises import can_prove, stated_premises
 from chalkproof.judge.repair import Repair, next_verdict, repair
 from chalkproof.judge.rulings import Mend, Remark, Ruling, conditional
@@ -55,10 +56,7 @@ class Failure:
         """Whether another reading, a rounding or a condition in the prose makes it true."""
         if self.quiet and not self.may_tell():
             return self.unchecked("")
-        if ruling := self.read_leniently() or self.rounded() or self.under_conditions():
-            return ruling
-        firm = next((doubt for doubt in self.doubts if doubt.firm), None)
-        return self.unchecked(firm.reason) if firm else None
+        return self.read_leniently() or self.rounded() or self.under_conditions()
 
     def read_leniently(self) -> Ruling | None:
         assessor = self.assessor
@@ -87,12 +85,12 @@ class Failure:
         return None
 
     def under_conditions(self) -> Ruling | None:
-        """Under what the prose says of this display, or in a chain, what its section supposes."""
+        """Under what the prose says of this display, or what its section supposes."""
         if not self.chain.display or not self.found.posed:
             return None
         stated = self.chain.scope.premises
         groups = [tuple(entry for entry in stated if entry.near)]
-        if self.role.kind == "claim":
+        if not self.quiet:
             current = [entry for entry in stated if not entry.lapsed]
             group = stated_premises(self.assessor, self.link, current).sufficient
             groups += [group] if group and can_prove(self.assessor, self.link, group) else []
@@ -111,10 +109,13 @@ class Failure:
             doubts.append(_TO_SOLVE)
         if self.chain.antecedent and not self.chain.display:
             doubts.append(Doubt("it may rest on the sentence around it", firm=True))
-            return self.unchecked(self.reason)
         if self.role.kind == "lone" and not self.loose and self.rests_on_plain_definitions():
             doubts.append(_REUSED)
-        if not self.quiet and (base := excuses.other_log_base(self.assessor, self.link)):
+        if (
+            not self.quiet
+            and not any(doubt.firm for doubt in doubts)
+            and (base := excuses.other_log_base(self.assessor, self.link))
+        ):
             return self.conditional(base)
         plain = not doubts and not self.quiet and not (self.loose and self.is_bound())
         if not plain and not self.has_evidence():
@@ -139,9 +140,13 @@ class Failure:
 
     @property
     def reason(self) -> str:
-        return _NOT_AN_IDENTITY if self.loose and not self.doubts else self.doubts[0].reason
+        gravest = sorted(self.doubts, key=lambda doubt: not doubt.firm)
+        return gravest[0].reason if gravest else _NOT_AN_IDENTITY
 
     def has_evidence(self) -> bool:
+        if any(doubt.firm for doubt in self.doubts):
+            long = self.chain.display and sum(self.lengths) >= LONG and self.link.sign == "="
+            return long and self.telling_edit is not None
         return self.surrounded or self.telling_edit is not None
 
     @cached_property
@@ -210,7 +215,11 @@ class Failure:
             return False
         sides = self.left, self.right
         left, right = ({n for n in s.names if not n.startswith(UNNAMED_SIZE)} for s in sides)
-        alike = len(left ^ right) <= (self.chain.display and not self.quiet)
+        alike = left == right or (
+            self.chain.display
+            and not self.quiet
+            and (len(left ^ right) == 1 or sum(self.lengths) >= LONG)
+        )
         return not self.loose or (alike and all(len(spell(s.row)) > 4 for s in sides))
 
     @cached_property

@@ -9,15 +9,13 @@ from chalkproof.judge import edits
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
-from chalkproof.meaning.names import INDEX_LETTERS, is_accented
+from chalkproof.judge.evidence import is_accidental, plausibility
 from chalkproof.meaning.reading import Side
 from chalkproof.meaning.steps import whole_decimal
-from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, size_of, walk
-from chalkproof.terms.tree import UNNAMED_SIZE
 
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 150_000
@@ -70,42 +68,22 @@ def _candidates(
     sites = {place: _site(assessor, link, place) for place in places}
     if not telling and (edit := _computed(assessor, link, failure)):
         yield link.right, edit, True
-    strangers = _strangers(assessor, failure) if telling else set()
-    if len(strangers) > 1:
-        return
-    keys = set(map(template_key, strangers))
+    is_plausible = plausibility(assessor, link, failure) if telling else lambda place, edit: True
     rounds = [edits.TELLING, edits.DROPPED, edits.LARGER]
     if link.right in places[:1]:  # a term dropped here is likelier than any slip in the line before
         rounds[:2] = [edits.TELLING + edits.DROPPED]
-    for families in [edits.TELLING] if telling else rounds:
+    for families in ([edits.TELLING] if telling else rounds) if is_plausible else ():
         for place, site in sites.items():
-            marks = [
-                a.start for a in atoms_in(site.row) if a.kind == "letter" and key_of(a) in keys
-            ]
-            if keys and place == link.left and len(marks) == 1 and failure.posed:
-                continue  # a name that the next line lacks has more likely been put in for
-            for family in families if marks or not keys else ():
-                for edit in family(site):
-                    if not keys or len(marks) > 1 or edit.start <= marks[0] < edit.end:
-                        yield place, edit, family not in edits.LARGER
-
-
-def _strangers(assessor: Assessor, failure: Assessment) -> set[str]:
-    """The unknowns that only one side has. Either such a name is the slip, or it has a meaning."""
-    if failure.posed is None:
-        return set()
-    reading = assessor.main
-    written = frozenset().union(*(side.names for side in reading.sides))
-    left, right = map(free_names, failure.posed.shown)
-    odd = {name for name in left ^ right if name not in written or name.endswith(")")}
-    return {n for n in odd if not n.startswith(UNNAMED_SIZE)} | (
-        (left ^ right) & reading.tied.keys()
-    )
+            for family in families:
+                plausible = (
+                    edit for edit in family(site) if is_plausible and is_plausible(place, edit)
+                )
+                yield from ((place, edit, family not in edits.LARGER) for edit in plausible)
 
 
 def _site(assessor: Assessor, link: Link, place: int) -> Site:
     chain = assessor.chain
-    near = [p for p in (link.left, link.right, link.right + 1) if p < len(chain.sides)]
+    near = [p for p in (link.left, link.right, link.right + 1, 0) if p < len(chain.sides)]
     names: dict[str, None] = {}
     for position in sorted(near, key=lambda p: p == place):
         for atom in filter(edits.is_variable, atoms_in(chain.sides[position])):
@@ -122,7 +100,7 @@ def _site(assessor: Assessor, link: Link, place: int) -> Site:
     usable = [
         name for name in names if name.count("{") == name.count("}") and name not in ("e", "I")
     ]
-    return Site(chain.text, chain.sides[place], usable[:16], neighbours)
+    return Site(chain.text, chain.sides[place], usable[:20], neighbours)
 
 
 def _computed(assessor: Assessor, link: Link, failure: Assessment) -> Edit | None:
@@ -179,10 +157,6 @@ def _checked(
             or (not side.names <= known and not _is_member(side, known))
         ):
             return None
-        if telling and any(
-            is_accented(n) and n in reading.tied and n in edit.text for n in side.names
-        ):
-            return None  # it has a meaning, which would explain the step as well
         if {c for c in side.choices if not c.lenient} - set(reading.sides[place].choices):
             return None
         claim = assessor.pose(
@@ -190,25 +164,8 @@ def _checked(
         ).claim
     except Unreadable:
         return None
-    swaps_names = (
-        side.names != reading.sides[place].names
-        or edit.text.strip("{} ").lstrip("\\")[:1].isalpha()
-    )
-    if (
-        telling
-        and swaps_names
-        and side.expects
-        and edit.start < edit.end
-        and edit.text.strip("{} ") not in INDEX_LETTERS
-    ):
-        return None  # μ and E[X] may well be the same
-    if (
-        telling
-        and swaps_names
-        and claim.left == claim.right
-        and assessor.chain.roles[link.left].kind != "claim"
-    ):
-        return None  # a line like an earlier one but for a letter is a variant of it
+    if telling and is_accidental(assessor, link, place, edit, side, claim):
+        return None
     first = [failure.point] if failure.point else []
     if first and examine(claim, points=0, first=first).status != "holds":
         return None

@@ -95,3 +95,12 @@ def _tabulated(r: Resolver, key: str, entry: Defined, indices: list[Ref], body: 
         r.shaper.fits(shape, r.shape(key))
     row, column, *_ = *indices, COLUMN, ROW
     return t.Tabulate(row, column, shape, r.shaper.scalar(body, "an entry"))
+
+
+def as_square(r: Resolver, matrix: Ref) -> Ref:
+    """A matrix that has a square root is defined as the square of it."""
+    r.shaper.is_square(matrix)
+    r.roots[matrix] = root = replace(matrix, name=matrix.name + "^{1/2}")
+    r.definitions[matrix.name] = Definition(matrix, t.Mul((root, root)))
+    r.inputs[matrix.name] = frozenset({root.name})
+    return matrix

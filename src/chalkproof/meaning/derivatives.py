@@ -229,6 +229,8 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
         if len(inner) != 1 or not is_scalar(variable) or not is_scalar(inner[0]):
             raise Unreadable(f"it differentiates by {latex(variable)}")
         return t.Div(t.Partial(body, inner[0]), t.Partial(variable, inner[0]))
+    if root in r.roots:
+        raise Unreadable("it differentiates by a matrix whose square root is taken")
     names = calls.reached(r, body)
     if root.name not in names:
         r.doubt(f"it is not clear how {latex(body)} depends on {latex(variable)}", firm=True)

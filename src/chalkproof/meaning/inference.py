@@ -34,6 +34,7 @@ class Inference:
     domains: dict[str, Domain] = field(default_factory=dict)
     sizes: dict[str, Term] = field(default_factory=dict)  # what each unnamed size has turned out
     whole: set[str] = field(default_factory=set)  # vectors and matrices used without an index
+    rooted: set[str] = field(default_factory=set)  # matrices whose square root is taken
     valued: set[str] = field(default_factory=set)  # summed letters that are values, not indices
     carried: dict[str, Defined] = field(default_factory=dict)  # `y_n`, from the definition of `y`
     scalars: frozenset[str] = frozenset()  # names that must not be inferred to be more

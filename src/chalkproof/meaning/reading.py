@@ -175,6 +175,7 @@ class Reading:
         self.ties, self.tied = ties_of(self)
         self._closed: dict[t.Node, t.Node] = {}
         self.assumptions = [c for entry in scope.assumptions for c in self.assumed(entry)]
+        self.assumptions += [self.close(t.Definite(root)) for root in self.resolver.roots.values()]
         for label in sorted(self.resolver.distributions):
             self.assumptions += [unfold(axiom, {}) for axiom in axioms(label)]
 

@@ -29,7 +29,7 @@ from chalkproof.terms.tree import ONE, SCALAR, ZERO, Domain, Ref, Shape, Term
 
 @dataclass(frozen=True)
 class Doubt:
-    """Why a step that fails may not be wrong. Evidence of a slip overrules it unless it is firm."""
+    """Why a step that fails may not be wrong. If `firm`, only an edit of a long step overrules it."""
 
     reason: str
     firm: bool = False
@@ -74,6 +74,7 @@ class Resolver:
         self.distribution: str | None = None  # of the expectation that is being read
         self.distributions: set[str] = set()
         self.supposed: dict[str, str] = {}  # definitions that the document leaves unsaid
+        self.roots: dict[Term, Ref] = {}  # the positive definite square root of a matrix
         self.expects = False  # the side has an expectation
         self.plain_logs = False  # some logarithm has no stated base
         self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
@@ -336,6 +337,8 @@ class Resolver:
             ref = replace(definition.head, args=args)
         else:
             ref = Ref(name, args, self.shape(name), self.domain(name))
+        if name in self.inference.rooted and not definition:
+            ref = defining.as_square(self, ref)
         if whole and ref.shape != SCALAR:
             self.inference.note(self.inference.whole, name)
         return ref

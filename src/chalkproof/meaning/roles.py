@@ -164,7 +164,7 @@ def _defining(
             found.append(replace(entry, head=alias))
             roles[place] = roles[0]
         else:
-            roles[place] = Role("optional", "it says what an undefined expression stands for")
+            roles[place] = Role("restatement", "it says what an undefined expression stands for")
     return Casting(roles, tuple(found))
 
 

@@ -186,6 +186,15 @@ class Shaper:
             return t.Pow(base, exponent)
         if ONE in self.shape(base):
             raise Unreadable(f"{latex(base)} is a vector, and a power of it has no one meaning")
+        if value is not None and value.denominator == 2 and (root := self.r.roots.get(base)):
+            return root if value.numerator == 1 else t.Pow(root, t.number(value.numerator))
+        if value is not None and value.denominator == 2 and isinstance(base, Ref) and not base.args:
+            if (
+                base.name not in self.r.definitions
+                and self.is_square(base)
+                and not self.inference.frozen
+            ):
+                self.inference.note(self.inference.rooted, base.name)
         if value is not None and value.denominator != 1:
             raise Unreadable("it has a fractional power of a matrix")
         if not self.is_square(base):

@@ -36,6 +36,8 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
     varying, indexed = set[str](), set[str]()
     for name, ref in symbols.items():
         key = template_key(name)
+        if ref in reading.resolver.roots.values():
+            continue
         if name.startswith(WEIGHT):
             varying.add(name)  # a distribution may depend on any parameter
             continue
