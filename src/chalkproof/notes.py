@@ -31,6 +31,16 @@ if TYPE_CHECKING:
     from chalkproof.export import ValueAndGrad
 
 
+def _with_detail(request: str) -> tuple[str, "Detail"]:
+    """What a `derive` directive asks for, and the detail that its first word may choose."""
+    from chalkproof.derive import DETAILS
+
+    for detail in DETAILS:
+        if request.split()[:1] == [detail]:
+            return request.lstrip().removeprefix(detail), detail
+    return request, "normal"
+
+
 class Notes:
     """Names such as `of` and `wrt` are LaTeX, and mean what they do at the end of the document."""
 
@@ -78,7 +88,7 @@ class Notes:
             directive = written.items[request.item]
             assert isinstance(directive, Directive)
             try:
-                derivation = self._derive(request.scope, request.target, "normal")
+                derivation = self._derive(request.scope, *_with_detail(request.target))
                 fresh = tuple(block for block in derivation.blocks if block not in shown)
                 shown.update(fresh)
                 items[request.item] += self._formulas(
@@ -161,20 +171,20 @@ class Notes:
 
         return markdown(self.derive(of, wrt, detail), self._language)
 
-    def export(self, of: str, wrt: Sequence[str]) -> str:
+    def export(self, of: str, wrt: Sequence[str], threads: bool = False) -> str:
         """The source of a NumPy module with `value_and_grad`."""
         from chalkproof.export import module_source
 
         model, [target, *variables] = self._read(
             self._scope_of(of), of, *([wrt] if isinstance(wrt, str) else wrt)
         )
-        return module_source(target, variables, model)
+        return module_source(target, variables, model, threads=threads)
 
-    def function(self, of: str, wrt: Sequence[str]) -> "ValueAndGrad":
+    def function(self, of: str, wrt: Sequence[str], threads: bool = False) -> "ValueAndGrad":
         """`value_and_grad(**arrays)`, which returns `(value, {"w": ..., "b": ...})`."""
         from chalkproof.export import load_function
 
-        return load_function(self.export(of, wrt))
+        return load_function(self.export(of, wrt, threads))
 
     def _scope_of(self, latex: str) -> Scope:
         """The last scope that defines something in the formula: a `reset` may have ended it."""
@@ -220,12 +230,12 @@ class Notes:
         return "en"
 
     def _formulas(self, derivation: Derivation, directive: Directive) -> list[Formula]:
+        from chalkproof.derive import chain_latex
+
         source, extent = directive.words.source, directive.extent
         formulas = []
         for block in derivation.blocks:
-            signs = [f"{block.left} &{':=' if block.defines else '='}", *["&="] * len(block.lines)]
-            rows = (f"{sign} {line.right}" for sign, line in zip(signs, block.lines, strict=False))
-            text = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+            text = chain_latex(block, language=None)
             rules = tuple(line.rule for line in block.lines)
             excerpt = Excerpt(source, text, (extent,) * len(text))
             formulas.append(Formula(excerpt, True, extent, 0, block.lead, rules=rules))

@@ -2,13 +2,22 @@
 
 from chalkproof.derivation import Block, Derivation
 from chalkproof.derive.lesson import Lesson
-from chalkproof.derive.rewriting import Detail
+from chalkproof.derive.rewriting import DETAILS, Detail
 from chalkproof.derive.scope import Scope, cannot_derive
 from chalkproof.derive.wording import RULES, Language, rule_name
 from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Partial, Ref, Term
 
-__all__ = ["RULES", "Detail", "Language", "chain_latex", "derive", "markdown", "rule_name"]
+__all__ = [
+    "DETAILS",
+    "RULES",
+    "Detail",
+    "Language",
+    "chain_latex",
+    "derive",
+    "markdown",
+    "rule_name",
+]
 
 
 def derive(
@@ -26,11 +35,12 @@ def derive(
     return Derivation(tuple(lesson.blocks))
 
 
-def chain_latex(block: Block, language: Language = "en") -> str:
-    """One chain as an `aligned` environment, with each line's rule in a last column."""
+def chain_latex(block: Block, language: Language | None = "en") -> str:
+    """One chain as an `aligned` environment, with a last column of rules if in a language."""
     signs = [f"{block.left} &{':=' if block.defines else '='}", *["&="] * (len(block.lines) - 1)]
     rows = [
-        rf"{sign} {line.right} && \text{{{rule_name(line.rule, language)}}}"
+        f"{sign} {line.right}"
+        + (rf" && \text{{{rule_name(line.rule, language)}}}" if language else "")
         for sign, line in zip(signs, block.lines, strict=True)
     ]
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"

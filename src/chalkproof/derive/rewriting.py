@@ -13,6 +13,7 @@ from chalkproof.terms.tree import Entry, Partial, Ref, Term
 Detail: TypeAlias = Literal["brief", "normal", "full"]
 Rewrite: TypeAlias = Callable[[Term, Scope], Term | None]
 
+DETAILS: tuple[Detail, ...] = ("brief", "normal", "full")
 MAX_STEPS = 300
 MAX_SIZE = 5000
 
