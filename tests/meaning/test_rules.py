@@ -83,6 +83,7 @@ CLAIMS = [
     ("proved", VECTORS, SQUARE, r"u^\top P (\eta v) = \eta u^\top P v"),
     ("proved", SQUARE, r"P^{1/2} P^{-1/2} P^{1/2} (P^{1/2})^\top = P"),
     ("unchecked", SQUARE, r"P^{1/2} Q P^{1/2} = P Q + 0"),
+    ("given given proved", "!Let $g(u) = u^2 - 2u$, and solve $g(u) = 0$.", "g(3) - 1 = 2"),
     ("refuted", r"1,000 \times 2 = 3,000"),
     ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),
     ("given refuted", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-x}"),

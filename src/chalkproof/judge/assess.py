@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from chalkproof.evaluate import Point
+from chalkproof.evaluate import Point, examine
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.folding import folded
@@ -17,6 +17,7 @@ from chalkproof.meaning.scope import Assumed, Rank
 from chalkproof.meaning.steps import Posed, pose
 from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.results import Verdict
+from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import Condition, Integral
 
@@ -50,6 +51,7 @@ class Assessment:
 class Assessor:
     def __init__(self, chain: Chain, ranks: Mapping[str, Rank] | None = None) -> None:
         self.chain, self.ranks = chain, ranks
+        self.spent = 0  # the evaluator's work on edits and premises
         row = chain.antecedent
         self.antecedent = (Assumed(row, spell(row), general=False),) if row else ()
         self._readings: dict[tuple[frozenset[str], tuple[Assumed, ...]], Reading] = {}
@@ -170,6 +172,12 @@ class Assessor:
         return Assessment(
             decision.verdict, decision.reason, posed, decision.point, posed.doubts, code
         )
+
+    def glance(self, claim: Claim, points: int, first: Sequence[Point] = ()) -> str:
+        """The evaluator's word on a few points, with its work counted."""
+        outcome = examine(claim, points=points, first=first)
+        self.spent += outcome.work
+        return outcome.status
 
     def status(self, reading: Reading, link: Link, extra: Sequence[Assumed] = ()) -> str:
         """The evaluator's word alone."""

@@ -36,7 +36,7 @@ def plausibility(
     )
     rows = reading.sides[link.left].row, reading.sides[link.right].row
     long = sum(1 for row in rows for _ in atoms_in(row)) >= LONG
-    if len(gone) > 1 or len(new) > 1 or (gone and new and not long):
+    if len(gone) > 1 or len(new) > 1 or (gone and not (new and long)):
         return None
     stems = [template_key(name).rstrip("_^") for name in gone]
     keys = set(map(template_key, new))
@@ -48,7 +48,7 @@ def plausibility(
 
     def is_plausible(place: int, edit: Edit) -> bool:
         if place == link.left:
-            return not new and not gone
+            return not new
         removes = len(marks) != 1 or edit.start <= marks[0] < edit.end
         return removes and all(stem in edit.text for stem in stems)
 
@@ -64,8 +64,13 @@ def is_accidental(
     if any(is_accented(name) and name in reading.tied and name in edit.text for name in side.names):
         return True
     word = edit.text.strip("{} ")
+    grave = any(doubt.firm for one in (old, other) for doubt in one.doubts)
+    if grave and not word:
+        return True
     if side.names == old.names and not word.lstrip("\\")[:1].isalpha():
         return False
+    if grave and word not in INDEX_LETTERS:
+        return True
     if (
         side.expects
         and edit.start < edit.end

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chalkproof.evaluate import examine
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.meaning.scope import Assumed
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.traverse import free_names, free_symbols
+from chalkproof.terms.traverse import free_names, free_symbols, size_of, walk
 
 MAX_TRIED = 5
+MAX_SIZE = 150
+WORK = 300_000  # the evaluator's, on the premises of one step
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,10 @@ def stated_premises(assessor: Assessor, link: Link, stated: Sequence[Assumed]) -
     """Tries each of the closest, and then together those that can be met."""
     useful: list[Assumed] = []
     undecided = None
+    limit = assessor.spent + WORK
     for entry in _closest(assessor, stated):
+        if assessor.spent > limit:
+            return Premises((), undecided or entry)
         match _status(assessor, link, (entry,)):
             case "holds":
                 return Premises((entry,))
@@ -53,7 +57,17 @@ def _status(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> str |
     except Unreadable:
         return None
     own = {condition for entry in group for condition in reading.assumed(entry)}
-    return examine(claim, points=4).status if own & set(claim.assumptions) else None
+    if not own & set(claim.assumptions):
+        return None
+    return assessor.glance(claim, 4) if all(map(_can_be_met, own)) else "unknown"
+
+
+def _can_be_met(condition: t.Condition) -> bool:
+    """Whether it is worth looking for values that meet it."""
+    analytic = any(
+        isinstance(node, t.Derivative | t.Integral | t.Limit) for node in walk(condition)
+    )
+    return not analytic and size_of(condition) <= MAX_SIZE
 
 
 def can_prove(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> bool:

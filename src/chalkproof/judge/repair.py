@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from chalkproof.evaluate import examine, show
+from chalkproof.evaluate import show
 from chalkproof.judge import edits
 from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
@@ -20,6 +20,7 @@ from chalkproof.terms.traverse import free_names, size_of, walk
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 150_000
 MAX_EDITS = 2_500
+TELLING_WORK = 400_000  # the evaluator's, on edits that are only tried as evidence
 _OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
 
@@ -50,9 +51,12 @@ def repair(
             return found
         allowed = min(allowed, 200)
     seen: set[tuple[int, str]] = set()
+    limit = assessor.spent + (TELLING_WORK if telling else 10 * TELLING_WORK)
     for place, edit, small in islice(
         _candidates(assessor, link, failure, places, telling), allowed
     ):
+        if assessor.spent > limit:
+            break
         row = assessor.chain.sides[place]
         text = _applied(assessor.chain.text, row, edit)
         if (place, text) not in seen:
@@ -167,9 +171,9 @@ def _checked(
     if telling and is_accidental(assessor, link, place, edit, side, claim):
         return None
     first = [failure.point] if failure.point else []
-    if first and examine(claim, points=0, first=first).status != "holds":
+    if first and assessor.glance(claim, 0, first) != "holds":
         return None
-    if examine(claim, points=4).status != "holds":
+    if assessor.glance(claim, 4) != "holds":
         return None
     verdict = decide(claim).verdict
     if verdict == "proved" or (verdict == "tested" and not telling):

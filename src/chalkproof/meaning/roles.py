@@ -148,6 +148,8 @@ def _defining(
             return Casting([CLAIM, *roles[1:]])
         if not letters_in(*sides[1:]) - {"n", "k", "x"} and not head.arguments and not old:
             return Casting([CLAIM, *roles[1:]])
+        if old and not letters_in(*sides[1:]) and head.arguments:
+            return Casting([Role("lone"), *roles[1:]])  # `f(x) = 0` is an equation to solve
         current = old is not None and section[: len(old.section)] == old.section
         role = Role("restatement", "a new definition" if not current else "")
         doubt = f"{spell(sides[0])} has been given more than one meaning" * current

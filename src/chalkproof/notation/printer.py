@@ -12,6 +12,7 @@ from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Condition, Node, Ref, Term
 
 RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+NORM_INDEX = r"\text{entry}"  # what a 1-norm or an ∞-norm runs over
 _CONSTANTS = {"e": "e", "pi": r"\pi", "infinity": r"\infty"}
 _FENCES = {
     "abs": ("|", "|"),
@@ -87,6 +88,10 @@ def _term(term: Node) -> str:
         case t.Tabulate(row, column, (_, columns), body):
             place = [row] if columns == ONE else [row, column]
             return f"{_fence(_term(body), '[', ']')}_{{{','.join(map(_term, place))}}}"
+        case t.Reduce(operator, Ref(name), body=t.Call("abs", (t.Entry(vector),))) if (
+            name == NORM_INDEX
+        ):
+            return _call("norm", (vector,)) + ("_1" if operator == "sum" else r"_\infty")
         case t.Reduce(operator, index, _, Ref(name), body, None) if name.startswith(UNNAMED_SIZE):
             return rf"\{operator}_{{{_term(index)}}} {_summand(body)}"
         case t.Reduce() if ordered := _ordered(term):
@@ -95,6 +100,8 @@ def _term(term: Node) -> str:
             tests = where.conditions if isinstance(where, t.AllOf) else filter(None, [where])
             limits = ", ".join([f"{_term(index)}={_term(low)}", *map(_condition, tests)])
             return rf"\{operator}_{{{limits}}}^{{{_term(high)}}} {_summand(body)}"
+        case t.Cases(((t.ONE, t.Compare() as holds), (t.ZERO, None))):
+            return r"\mathbb{1}" + _fence(_condition(holds), "[", "]")
         case t.Cases(branches):
             rows_ = (
                 f"{_term(value)} & " + (_condition(test) if test else r"\text{otherwise}")
@@ -289,6 +296,10 @@ def _condition(condition: Condition) -> str:
             return f"{_term(left)} {RELATIONS[relation]} {_term(right)}"
         case t.OneOf(term, values):
             return rf"{_term(term)} \in \{{{', '.join(map(_term, values))}\}}"
+        case t.AllOf((t.Compare("<" | "<=") as low, t.Compare("<" | "<=") as high)) if (
+            low.right == high.left
+        ):
+            return f"{_condition(low)} {RELATIONS[high.relation]} {_term(high.right)}"
         case t.AllOf(conditions):
             return r" \land ".join(map(_condition, conditions))
         case t.AnyOf(conditions):
