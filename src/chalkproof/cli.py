@@ -149,7 +149,8 @@ def _publish(
 
 
 def _derive(arguments: argparse.Namespace) -> int:
-    print(_load(arguments.file, arguments).derive_markdown(arguments.of, arguments.wrt).rstrip())
+    notes = _load(arguments.file, arguments)
+    print(notes.derive_markdown(arguments.of, arguments.wrt, arguments.detail).rstrip())
     return OK
 
 
@@ -157,7 +158,8 @@ def _export(arguments: argparse.Namespace) -> int:
     target: Path | None = arguments.output
     if target and target.resolve() == arguments.file.resolve():
         raise ChalkproofError(f"{target} is the document itself; give -o another file")
-    module = _load(arguments.file, arguments).export(arguments.of, arguments.wrt)
+    notes = _load(arguments.file, arguments)
+    module = notes.export(arguments.of, arguments.wrt, threads=arguments.threads)
     if target is None:
         sys.stdout.write(module)
     else:
@@ -282,7 +284,14 @@ def _quantity_arguments(command: argparse.ArgumentParser) -> None:
 
 def _derive_arguments(command: argparse.ArgumentParser) -> None:
     _quantity_arguments(command)
-    command.add_argument("--wrt", metavar="LATEX", help="the variable to differentiate by")
+    add = command.add_argument
+    add("--wrt", metavar="LATEX", help="the variable to differentiate by")
+    add(
+        "--detail",
+        choices=("brief", "normal", "full"),
+        default="normal",
+        help="how many steps to show (default: normal)",
+    )
 
 
 def _export_arguments(command: argparse.ArgumentParser) -> None:
@@ -290,3 +299,4 @@ def _export_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--wrt", action="append", required=True, metavar="LATEX", help="a variable; can repeat")
     add("-o", "--output", type=Path, metavar="FILE", help="(default: standard output)")
+    add("--threads", action="store_true", help="use every core; the module needs threadpoolctl")

@@ -20,11 +20,13 @@ __all__ = ["ValueAndGrad", "load_function", "module_source"]
 ValueAndGrad = Callable[..., tuple[float, dict[str, Any]]]
 
 
-def module_source(target: Term, variables: Sequence[Term], model: Model) -> str:
+def module_source(
+    target: Term, variables: Sequence[Term], model: Model, *, threads: bool = False
+) -> str:
     """Raises `ChalkproofError` if a formula is not proved, or the code disagrees with the model."""
     plan = make_plan(target, variables, model)
     prove(plan)
-    module = Module(plan)
+    module = Module(plan, threads)
     source = module.source()
     compare(module, load_function(source))
     return source

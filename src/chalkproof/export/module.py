@@ -24,7 +24,8 @@ HELPERS = {
 
 
 class Module:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, threads: bool) -> None:
+        self.threads = threads
         self.plan = plan
         self.namespace = Namespace()
         self.names = self.namespace.arguments(plan.spans)
