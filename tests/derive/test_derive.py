@@ -25,6 +25,7 @@ RESULTS = [
     ("logistic", "E w", r"\sum_{n=1}^N (y_n - t_n) x_n"),
     ("logistic", "E b", r"\sum_{n=1}^N (y_n - t_n)"),
     ("logistic", "E y_n", r"\frac{y_n - t_n}{y_n (1 - y_n)}"),
+    ("logistic", "E w w", r"\sum_{n=1}^N y_n (1 - y_n) x_n x_n^\top"),
     ("logistic by sample", "J w", r"\sum_{n=1}^N (y_n - t_n) x_n + \lambda w"),
     ("logistic with its own function", "E w", r"\sum_{n=1}^N (p_n - t_n) x_n"),
     ("logistic in matrices", "E w", r"X^\top (y - t)"),
@@ -58,25 +59,45 @@ RESULTS = [
     ("divergence from a normal", "R s_j", r"-\frac{1}{s_j} + s_j"),
     ("entropy", "H p_k", r"-\log p_k - 1"),
     ("factorisation in sums", "E u_i", r"-2 \sum_{j=1}^M d_{ij} v_j"),
+    ("factorisation", "E V", r"-2 (R - U V^\top)^\top U + 2 \lambda V"),
     ("trace", "J W", r"A W + A^\top W"),
     ("rayleigh", "R x", r"\frac{2}{x^\top x} (A x - R x)"),
     ("network", "E A", r"\boldsymbol{\delta}^{\text{(1)}} x^\top"),
     ("network in sums", "E u_{ji}", r"\delta_j^{\text{(1)}} x_i"),
-    ("rectifier", "E W", r"2 (y - t) (v \odot \operatorname{sign}(h)) x^\top"),
+    ("rectifier", "E W", r"\boldsymbol{\delta}^{\text{(1)}} x^\top"),
     ("decay", "S k", r"2 \sum_{i=1}^n (y_i - f_i) t_i f_i"),
     (
         "roughness",
         "E x_j",
-        r"2 \sum_{i=1}^{N - 1} (x_{i + 1} - x_i) (\delta_{i + 1,j} - \delta_{ij})",
+        r"2 \left( \begin{cases} x_j - x_{j - 1} & 2 \le j \le N \\ 0 & \text{otherwise}"
+        r" \end{cases} - \begin{cases} x_{j + 1} - x_j & 1 \le j \le N - 1 \\"
+        r" 0 & \text{otherwise} \end{cases} \right)",
     ),
+    (
+        "gaussian",
+        "J s^2",
+        r"-\frac{N}{2 s^2} + \frac{1}{2 (s^2)^2} \sum_{n=1}^N (x_n - \mu)^2",
+    ),
+    ("divergence from a normal", "R s_j^2", r"-\frac{1}{2} \left( \frac{1}{s_j^2} - 1 \right)"),
+    ("laplace", r"J \log{b}", r"\frac{1}{b} \sum_{i=1}^n |x_i - \mu| - n"),
+    ("laplace", "J b", r"-\frac{n}{b} + \frac{1}{b^2} \sum_{i=1}^n |x_i - \mu|"),
+    ("gamma", "J a", r"\sum_{i=1}^n \log x_i - \frac{n \Gamma'(a)}{\Gamma(a)}"),
+    ("any link", "E w", r"\sum_{n=1}^N (y_n - t_n) f'(a_n) x_n"),
+    ("absolute deviations", "E w", r"-X^\top \operatorname{sign}(t - X w)"),
+    ("hinge", "E w", r"-\sum_{i=1}^n t_i \mathbb{1}[1 - m_i > 0] x_i"),
+    ("mixture", r"J \mu_k", r"\sum_{n=1}^N r_{nk} (x_n - \mu_k)"),
+    ("batch variance", "v x_j", r"\frac{2 (x_j - \mu)}{m}"),
+    ("cosine", "c u", r"\frac{1}{\|u\| \|v\|} v - \frac{c}{\|u\|^2} u"),
+    ("network with its activation inside", "E A", r"\boldsymbol{\delta}^{\text{(1)}} x^\top"),
 ]
 
 
 def derived(text, names, detail="normal", language="en"):
     notes = chalkproof.loads(text)
-    target, *variables = map(notes.term, names.split())
-    for variable in variables:
-        target = Partial(target, variable)
+    of, *variables = names.split()
+    target = notes.term(rf"\frac{{\partial {of}}}{{\partial {variables[0]}}}" if variables else of)
+    for variable in variables[1:]:
+        target = Partial(target, notes.term(variable))
     return derive(target, notes.model, detail, language)
 
 
@@ -105,17 +126,6 @@ def test_every_line_is_proved_and_the_last_is_the_usual_form(model, names, resul
         assert {line.rule for line in block.lines} <= RULES.keys()
 
 
-@pytest.mark.parametrize(
-    ("model", "names", "result"),
-    [
-        ("logistic", "E w w", r"\sum_{n=1}^N y_n (1 - y_n) x_n x_n^\top"),
-        ("factorisation", "E V", r"-2 (R - U V^\top)^\top U + 2 \lambda V"),
-    ],
-)
-def test_second_derivatives_and_matrix_norms(model, names, result):
-    assert last_line(derived(MODELS[model], names)) == result
-
-
 def test_a_wrong_line_would_be_noticed():
     wrong = Block("", r"\frac{\partial E}{\partial w}", (Line(r"2 X^\top r", "chain rule"),))
     assert verdicts(MODELS["residuals"], Derivation((wrong,))) == {"refuted"}
@@ -141,6 +151,16 @@ def test_more_detail_is_more_lines_to_the_same_result(model, names):
     assert brief < normal < full
     assert len(set(map(last_line, levels))) == 1
     assert verdicts(MODELS[model], levels[0]) == verdicts(MODELS[model], levels[2]) == {"proved"}
+
+
+def test_a_directive_chooses_its_detail():
+    def lines(word):
+        request = rf"<!-- chalk: derive {word} \frac{{\partial E}}{{\partial w}} -->"
+        report = chalkproof.loads(f"{MODELS['ridge in matrices']}\n{request}\n").check()
+        assert not report.findings
+        return len(report.steps)
+
+    assert lines("brief") < lines("") == lines("normal") < lines("full")
 
 
 def test_japanese():
@@ -180,13 +200,9 @@ def test_every_rule_has_its_name_in_the_table():
 @pytest.mark.parametrize(
     ("text", "names", "message"),
     [
-        (
-            r"$$ E := \sum_{n=1}^N f(w^\top x_n) $$",
-            "E w",
-            r"no rule gives \frac{\partial f(w^\top x_n)}{\partial w}",
-        ),
-        (r"$$ E := 2 \Gamma(a) $$", "E a", r"\Gamma(a)"),
-        (MODELS["network"], "h A", "more than two indices"),
+        (r"$$ E := 2 f(a, a) $$", "E a", r"no rule gives \frac{\partial f(a, a)}{\partial a}"),
+        (r"$$ E := 2 \int_0^a e^{u^2} \, du $$", "E a", r"\int_0^a"),
+        (MODELS["network"], "h A", "a vector or a matrix by a matrix"),
         (MODELS["line"], "S c", "S does not depend on c"),
         (MODELS["line"], "T a", "T has no definition"),
         (MODELS["line"], "a", "neither a defined name nor a derivative"),

@@ -4,9 +4,10 @@ from chalkproof.derivation import Block, Derivation
 from chalkproof.derive.lesson import Lesson
 from chalkproof.derive.rewriting import DETAILS, Detail
 from chalkproof.derive.scope import Scope, cannot_derive
+from chalkproof.derive.variables import by_square
 from chalkproof.derive.wording import RULES, Language, rule_name
 from chalkproof.terms.claims import Model
-from chalkproof.terms.tree import Partial, Ref, Term
+from chalkproof.terms.tree import Div, Partial, Ref, Term
 
 __all__ = [
     "DETAILS",
@@ -24,10 +25,13 @@ def derive(
     target: Term, model: Model, detail: Detail = "normal", language: Language = "en"
 ) -> Derivation:
     """Works a derivative out, or writes a defined name out. The lines are not judged here."""
+    target, model = by_square(target, model)
     lesson = Lesson(Scope(model, target), detail, language)
     match target:
         case Partial():
             lesson.gradient(target)
+        case Div(Partial(_, x) as top, Partial(expression, by)) if x == by:
+            lesson.by_expression(top, expression)
         case Ref(name) if name in model.definitions:
             lesson.quantity(target)
         case _:

@@ -53,6 +53,8 @@ def _without_identities(run: list[Term]) -> list[Term]:
 
 def trails(factor: Term) -> bool:
     """Whether a factor is written last, as a sum or a logarithm is."""
+    if isinstance(factor, t.Add):
+        return any(isinstance(f, t.Reduce) for p in factor.terms for f in split(p).scalars)
     return isinstance(factor, t.Reduce | t.Partial | t.Mul | t.Cases) or (
         isinstance(factor, t.Call) and factor.function in ("log", "norm", "trace")
     )

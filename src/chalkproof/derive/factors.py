@@ -53,6 +53,7 @@ class Factors:
     def written(self) -> Term:
         """One fraction, followed by any sums, logarithms and matrices."""
         above = [(base, times) for base, times in self.powers.items() if times > 0]
+        above.sort(key=lambda factor: _is_exponential(factor[0]))
         top = [b.power(base, times) for base, times in above if not b.trails(base)]
         after = [b.power(base, times) for base, times in above if b.trails(base)]
         bottom = [b.power(base, times) for base, times in self.denominators().items()]
@@ -65,6 +66,10 @@ class Factors:
         else:
             fraction = b.mul(b.constant(size), *top)
         return b.mul(fraction, *after, *self.matrices)
+
+
+def _is_exponential(term: Term) -> bool:
+    return isinstance(term, t.Call) and term.function == "exp"
 
 
 def small_integer(exponent: Term, times: int = 1) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chalkproof.derive import build as b
 from chalkproof.derive.algebra import Algebra, cost, is_tractable
 from chalkproof.derive.entries import entry, grid_for, meaning_of
-from chalkproof.derive.factors import factors_of, is_product
+from chalkproof.derive.factors import Factors, factors_of, is_product
 from chalkproof.derive.matching import match
 from chalkproof.derive.scope import Scope, is_index, symbol_of
 from chalkproof.terms import tree as t
@@ -56,6 +56,41 @@ def named(term: Term, scope: Scope) -> Term | None:
             if values is not None and indices == set(values):
                 return substitute(head, values)
     return None
+
+
+def named_ratio(term: Term, scope: Scope) -> Term | None:
+    """A product, with a name for those of its factors that make a normalised quantity. The author
+    may define one, such as a responsibility, only to write the result with it."""
+    if not is_product(term):
+        return None
+    for name in scope.spare:
+        head, ratio = scope.definitions[name].head, factors_of(scope.definitions[name].body)
+        if not any(isinstance(base, t.Add | t.Reduce) for base in ratio.denominators()):
+            continue
+        indices = frozenset(symbol_of(arg).name for arg in head.args if is_index(arg))
+        whole = factors_of(term)
+        for values, taken in _among(list(ratio.powers.items()), whole.powers, indices):
+            if indices == set(values) and not ratio.matrices:
+                rest = Factors(whole.coefficient / ratio.coefficient, matrices=whole.matrices)
+                rest.include(substitute(head, values))
+                rest.powers |= {k: n for k, n in whole.powers.items() if k not in taken}
+                return rest.written()
+    return None
+
+
+def _among(
+    wanted: list[tuple[Term, int]], powers: dict[Term, int], indices: frozenset[str]
+) -> Iterator[tuple[dict[str, Term], list[Term]]]:
+    """Each way to find the wanted powers in a product: the indices, and the factors used."""
+    if not wanted:
+        yield {}, []
+        return
+    (pattern, times), *others = wanted
+    for values, taken in _among(others, powers, indices):
+        for base, power in powers.items():
+            own = match(pattern, base, indices) if power == times and base not in taken else None
+            if own is not None and own | values == values | own:
+                yield own | values, [*taken, base]
 
 
 def _is_solvable_for(term: Term) -> bool:

@@ -13,6 +13,7 @@ from chalkproof.derive.entries import gather, grid_for, meaning_of
 from chalkproof.derive.folding import named
 from chalkproof.derive.logarithms import take_logarithms
 from chalkproof.derive.matching import match
+from chalkproof.derive.pullback import entrywise_slope
 from chalkproof.derive.rewriting import Chain, Detail, Step
 from chalkproof.derive.scope import Scope, cannot_derive, is_index, symbol_of
 from chalkproof.derive.simplify import separate_constants, simplify
@@ -59,6 +60,7 @@ class Lesson:
         self._written: set[str] = set()
         self._layers: list[str] = []
         self._links: set[str] = set()
+        self._errors: dict[Term, Term] = {}  # the δ of each layer that holds its activation
         self._goal: Partial | None = None
 
     def quantity(self, name: Ref) -> None:
@@ -100,6 +102,16 @@ class Lesson:
         self._goal = target
         self._solve(target)
 
+    def by_expression(self, gradient: Partial, expression: Term) -> None:
+        """The derivative by a function of the gradient's variable, such as log σ."""
+        self.gradient(gradient)
+        chain = Chain(Partial(gradient.body, expression), self.scope)
+        slope = Partial(expression, gradient.variable)
+        chain.take(Step(t.Div(self._results[gradient], slope), "chain rule"))
+        chain.exhaust(CALCULUS)
+        simplify(chain)
+        self._show(chain, "change variable", latex(expression))
+
     def _opened(self, name: Ref, keep: Collection[str]) -> Chain:
         chain = Chain(name, self.scope)
         chain.take(Step(self.scope.body(name), "definition"))
@@ -128,8 +140,15 @@ class Lesson:
                     return self.scope.put(result, values)
         return None
 
+    def _error(self, term: Term) -> Term | None:
+        for pattern, name in self._errors.items():
+            indices = [index.name for index in _free_indices(name)]
+            if (values := match(pattern, term, indices)) is not None:
+                return substitute(name, values)
+        return None
+
     def _substitute(self, chain: Chain) -> None:
-        filled = b.everywhere(chain.last, self._known)
+        filled = b.everywhere(chain.last, lambda part: self._error(part) or self._known(part))
         if filled != chain.last:
             chain.take(Step(self.scope.apart(filled, free_names(chain.left)), "substitute"))
 
@@ -147,7 +166,10 @@ class Lesson:
             self._work(target)
         is_loss = isinstance(body, Ref) and body.name not in self._links
         if is_loss and isinstance(x, Ref) and x.name in self._layers:
-            self._name(target)
+            if not is_scalar(x) and (found := entrywise_slope(self.scope.body(x), self.scope)):
+                self._name_before_activation(target, found[1])
+            else:
+                self._name(target)
 
     def _whole_or_by_entries(self, target: Partial) -> None:
         before = list(self.blocks), dict(self._results), set(self.scope.names)
@@ -232,26 +254,48 @@ class Lesson:
         layers = []
         for name in reversed(self.scope.foldable):
             head, body = self.scope.definitions[name].head, self.scope.definitions[name].body
+            activation = None if is_scalar(body) else entrywise_slope(body, self.scope)
+            parts = b.summands(activation[0] if activation else body)
             if (
-                any(map(_is_linear_map, b.summands(body)))
+                any(_is_linear_map(part) or self._reads_out(part, target) for part in parts)
                 and name != symbol_of(target.variable).name
             ):
                 layers += [name] * self.scope.depends(head, target.variable)
         return layers if len(layers) > 1 else []
 
+    def _reads_out(self, term: Term, target: Partial) -> bool:
+        """Whether this is the inner product of weights and a hidden layer, as of one output."""
+        if not (isinstance(term, t.Mul) and b.split(term).scalars == (term,)):
+            return False
+        varying = [factor for factor in term.factors if self.scope.depends(factor, target.variable)]
+        return len(varying) == 1 and bool(self.scope.mentioned(varying[0]))
+
+    def _name_before_activation(self, gradient: Partial, slope: Term) -> None:
+        """With h := f(Wx + b), δ is the gradient by Wx + b, for which the author has no name."""
+        error = b.everywhere(b.hadamard(gradient, slope), partial(named, scope=self.scope))
+        chain = Chain(name := self._new_name(gradient), self.scope)
+        chain.take(Step(error, "definition"))
+        self._substitute(chain)
+        simplify(chain)
+        self._show(chain, "layer", latex(gradient.variable), latex(name))
+        self.blocks[-1] = replace(self.blocks[-1], defines=True)
+        self._errors[error] = name
+
+    def _new_name(self, gradient: Partial) -> Ref:
+        indices = tuple(_free_indices(gradient))
+        below = f"_{{{','.join('#' * len(indices))}}}" if indices else ""
+        layer = self._layers.index(symbol_of(gradient.variable).name) + 1
+        letter = r"\delta" if is_scalar(gradient) else r"\boldsymbol{\delta}"
+        spellings = (rf"{letter}{below}^{{\text{{({n})}}}}" for n in count(layer))
+        spelling = next(s for s in spellings if not self.scope.has_name(s))
+        self.scope.names.add(spelling)
+        return Ref(spelling, indices, shape_of(gradient))
+
     def _name(self, gradient: Partial) -> None:
         """Calls the gradient by a layer δ, or what the author calls it, from its last chain on."""
         name = self._authors_name(gradient)
         defines = name is None
-        if name is None:
-            indices = tuple(_free_indices(gradient))
-            below = f"_{{{','.join('#' * len(indices))}}}" if indices else ""
-            layer = self._layers.index(symbol_of(gradient.variable).name) + 1
-            letter = r"\delta" if is_scalar(gradient) else r"\boldsymbol{\delta}"
-            spellings = (rf"{letter}{below}^{{\text{{({n})}}}}" for n in count(layer))
-            spelling = next(s for s in spellings if not self.scope.has_name(s))
-            self.scope.names.add(spelling)
-            name = Ref(spelling, indices, shape_of(gradient))
+        name = name or self._new_name(gradient)
         last = self.blocks[-1]
         lead = last.lead + " " * (self.language == "en")
         self.blocks[-1] = replace(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from chalkproof.derive import build as b
 from chalkproof.derive.entries import entry, gather, grid_for
-from chalkproof.derive.scope import Scope, cannot_derive, indices_of, symbol_of
+from chalkproof.derive.scope import Scope, cannot_derive, indices_of, symbol_of, under_one_norm
 from chalkproof.derive.slopes import SLOPES
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -55,6 +55,8 @@ class Pullback:
                 return self._arrive(term, seed)
             case t.Ref() if self.scope.is_defined(term) and not is_scalar(term):
                 return self.pull(self.scope.body(term), seed)
+            case t.Reduce() if vector := under_one_norm(term):
+                return self.pull(vector, b.mul(seed, t.call("sign", vector)))
             case t.Reduce("sum"):
                 sum_ = self.scope.apart(term, free_names(seed) | free_names(self.variable))
                 assert isinstance(sum_, t.Reduce)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from chalkproof.derive.build import everywhere, mul, ones, operands
 from chalkproof.errors import ChalkproofError
-from chalkproof.notation.printer import latex
+from chalkproof.notation.printer import NORM_INDEX, latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Model
 from chalkproof.terms.shapes import is_scalar
@@ -51,6 +51,21 @@ def is_index(term: Term) -> bool:
     return isinstance(term, Ref) and term.domain == "integer" and not term.args
 
 
+def under_one_norm(term: Term) -> Term | None:
+    """The v of ‖v‖₁, which is read as a sum over an index that the author never wrote."""
+    match term:
+        case t.Reduce("sum", Ref(index), body=t.Call("abs", (t.Entry(vector),))):
+            return vector if index == NORM_INDEX else None
+    return None
+
+
+def is_function(term: Term) -> bool:
+    """Whether this is a name applied to one real number, in brackets."""
+    if not (isinstance(term, Ref) and term.name.endswith("(#)")):
+        return False
+    return is_scalar(term) and is_scalar(term.args[-1])
+
+
 def is_whole_range(sum_: t.Reduce) -> bool:
     """Whether a sum runs from the start to a size, so that a free index lies in its range."""
     size = isinstance(sum_.high, Ref | t.Num) and not is_index(sum_.high)
@@ -79,6 +94,12 @@ class Scope:
         self.names = {ref.name for ref in refs}
         self._not_indices = {ref.name.split("_")[0] for ref in refs if not is_index(ref)}
         self.foldable = self.reached(target)  # the names that a result may be put in terms of
+        own = set(self.mentioned(target))
+        self.spare = [  # the names that the target does not use, and that do not use it
+            name
+            for name, definition in self.definitions.items()
+            if name not in self.foldable and not own & set(self.reached(definition.body))
+        ]
 
     def has_name(self, name: str) -> bool:
         """Whether the model has this name, with its scripts in either order."""
@@ -166,6 +187,8 @@ class Scope:
                 yield indices_of(term)
             case Ref() if self.is_defined(term):
                 yield from self.uses(self.body(term), name)
+            case t.Reduce() if vector := under_one_norm(term):
+                yield from self.uses(vector, name)
             case t.Reduce(index=index, low=low, high=high, body=body):
                 yield from _bind(self.uses(body, name), Span(index, low, high))
             case t.Tabulate(row, column, (rows, columns), body):

@@ -2,17 +2,20 @@
 
 from chalkproof.derive import build as b
 from chalkproof.derive.algebra import Algebra, cost, is_tractable
+from chalkproof.derive.deltas import contracted, holds_delta
 from chalkproof.derive.entries import entry, gather, grid_for
 from chalkproof.derive.factors import Factors, factors_of, is_product
 from chalkproof.derive.folding import (
     assumed_value,
     is_symmetric,
     named,
+    named_ratio,
     solved_for_names,
     spelt_out,
 )
+from chalkproof.derive.matching import match
 from chalkproof.derive.rewriting import Chain, Rule, Rules, Step
-from chalkproof.derive.scope import Scope, is_index, is_whole_range
+from chalkproof.derive.scope import Scope, is_whole_range
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, walk
@@ -22,6 +25,7 @@ NAMES = Rules("")
 SIMPLIFY = rule = Rules("simplify")
 
 NAMES("definition")(named)
+NAMES("definition")(named_ratio)
 rule("assumption")(assumed_value)
 
 
@@ -73,27 +77,19 @@ def _varies(term: Term, sum_: t.Reduce) -> bool:
     return sum_.index.name in free_names(term)
 
 
-def _picked(factor: Term, sum_: t.Reduce) -> Term | None:
-    """The one value of the sum's index at which this factor, a delta, is not 0."""
-    match factor:
-        case t.Call("delta", pair) if sum_.index in pair and is_whole_range(sum_):
-            other = pair[1] if pair[0] == sum_.index else pair[0]
-            return other if is_index(other) or other == sum_.low else None
-    return None
-
-
 @rule("Kronecker delta")
 def contract(term: Term, scope: Scope) -> Term | None:
-    if sum_ := _sum(term):
-        for factor, times in factors_of(sum_.body).powers.items():
-            if times > 0 and (value := _picked(factor, sum_)):
-                picked = scope.put(sum_.body, {sum_.index.name: value})
-                return b.everywhere(picked, _settled)
+    return contracted(sum_, scope) if (sum_ := _sum(term)) else None
+
+
+@rule("deviations from the mean")
+def sum_of_deviations(term: Term, scope: Scope) -> Term | None:
+    match term:
+        case t.Reduce("sum", body=t.Add((value, t.Neg(t.Ref() as mean))), low=t.ONE, where=None):
+            if scope.is_defined(mean) and not _varies(mean, term):
+                total = factors_of(scope.body(mean)).include(term.high).written()
+                return None if match(b.over(term, value), total) is None else t.ZERO
     return None
-
-
-def _settled(term: Term) -> Term | None:
-    return b.rebuild(term) if isinstance(term, t.Call) and term.function == "delta" else None
 
 
 @rule("sum of a constant")
@@ -139,10 +135,6 @@ def _brackets(body: Term) -> list[Term]:
     return [factor for factor in once + factors.matrices if isinstance(factor, t.Add)]
 
 
-def _holds_delta(term: Term, sum_: t.Reduce) -> bool:
-    return any(_picked(node, sum_) for node in walk(term) if isinstance(node, Term))
-
-
 @rule("split the sum")
 def split_sum(term: Term, scope: Scope) -> Term | None:
     """Splits a sum where a delta or an assumption can then remove a part of it."""
@@ -150,7 +142,7 @@ def split_sum(term: Term, scope: Scope) -> Term | None:
         return None
     for bracket in _brackets(sum_.body):
         parts = [b.over(sum_, part) for part in _distributed(sum_.body, bracket)]
-        if _holds_delta(bracket, sum_) or any(_is_assumed(part, scope) for part in parts):
+        if holds_delta(bracket, sum_) or any(_is_assumed(part, scope) for part in parts):
             return b.add(*parts)
     return None
 
@@ -189,10 +181,20 @@ def contract_inner(term: Term, scope: Scope) -> Term | None:
     return done and b.over(inner, done)
 
 
+def _keeps_its_fractions(term: Term) -> bool:
+    """A book leaves −n/b + (1/b²) Σ as it is, rather than put the sum above a line."""
+    parts = [factors_of(part) for part in b.summands(term)]
+    sums = [times for part in parts for base, times in part.powers.items() if _sum(base)]
+    below = {tuple(part.denominators().items()) for part in parts}
+    return len(below) > 1 and bool(sums) and min(sums) > 0
+
+
 def _shorter(term: Term, factorise: bool) -> Term | None:
     if not (isinstance(term, t.Add) or is_product(term)) or not is_tractable(term):
         return None
     if not any(isinstance(node, t.Add) for node in walk(term)):
+        return None
+    if factorise and _keeps_its_fractions(term):
         return None
     algebra = Algebra(term)
     value = algebra.lower(term)
@@ -240,6 +242,19 @@ def absorb_number(term: Term, scope: Scope) -> Term | None:
     return None
 
 
+@rule("multiply out", family="simplify")
+def absorb_denominator(term: Term, scope: Scope) -> Term | None:
+    """A fraction goes into a bracket of vectors or sums if part of it then cancels."""
+    brackets = _brackets(term) if isinstance(term, t.Mul) else []
+    if len(brackets) != 1 or (is_scalar(brackets[0]) and not b.trails(brackets[0])):
+        return None
+    below = factors_of(term).denominators()
+    inside = [factors_of(part).powers for part in b.summands(brackets[0])]
+    if not any(powers.get(base, 0) > 0 for powers in inside for base in below):
+        return None
+    return b.add(*(factors_of(part).written() for part in _distributed(term, brackets[0])))
+
+
 @rule("factorise")
 def common_number(term: Term, scope: Scope) -> Term | None:
     """A number that is in every term of a bracket joins the factors in front of it."""
@@ -261,6 +276,17 @@ def collect(term: Term, scope: Scope) -> Term | None:
 @rule("factorise")
 def factorise(term: Term, scope: Scope) -> Term | None:
     return _shorter(term, factorise=True) if isinstance(term, t.Add) else None
+
+
+@rule("factorise")
+def common_matrix(term: Term, scope: Scope) -> Term | None:
+    if not isinstance(term, t.Add) or is_scalar(term):
+        return None
+    parts = [b.split(part) for part in b.summands(term)]
+    if len({part.matrices for part in parts}) > 1:
+        return None
+    scales = (b.mul(b.constant(part.coefficient), *part.scalars) for part in parts)
+    return b.mul(b.add(*scales), *parts[0].matrices)
 
 
 @rule("simplify")

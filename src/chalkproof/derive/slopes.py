@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from chalkproof.derive.build import add, div, mul, neg, power, sub
-from chalkproof.terms.tree import ONE, TWO, ZERO, Const, Term, call
+from chalkproof.terms.tree import ONE, TWO, ZERO, Const, Ref, Term, call
 
 
 def _over_root(term: Term) -> Term:
@@ -36,5 +36,6 @@ SLOPES: dict[str, Callable[[Term], Term]] = {
     "arsinh": lambda u: _over_root(add(power(u, 2), ONE)),
     "arcosh": lambda u: _over_root(sub(power(u, 2), ONE)),
     "artanh": lambda u: div(ONE, sub(ONE, power(u, 2))),
+    "gamma": lambda u: Ref(r"\Gamma'(#)", (u,)),
     "erf": lambda u: mul(div(TWO, call("sqrt", Const("pi"))), call("exp", neg(power(u, 2)))),
 }

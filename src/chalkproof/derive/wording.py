@@ -48,6 +48,7 @@ RULES: dict[str, str] = {
     "sum of a constant": "定数の和",
     "take out a constant factor": "定数を和の外に出す",
     "Kronecker delta": "クロネッカーのデルタ",
+    "deviations from the mean": "偏差の和は 0",
     "symmetry": "対称性",
     "assumption": "仮定",
     "simplify": "整理",
@@ -69,6 +70,14 @@ LEADS: dict[str, dict[Language, str]] = {
     "chain": {
         "en": "${0}$ depends on ${1}$ through {2}, so use the chain rule.",
         "ja": "${0}$ は {2} を通して ${1}$ に依存するので、連鎖律を使う。",
+    },
+    "change variable": {
+        "en": "By the chain rule, divide by the derivative of ${0}$.",
+        "ja": "連鎖律により、${0}$ の微分で割る。",
+    },
+    "layer": {
+        "en": "Carry it back through the activation of ${0}$, and call the result ${1}$.",
+        "ja": "これを ${0}$ の活性化関数の手前まで戻し、${1}$ と書く。",
     },
     "combine": {
         "en": "Put the pieces together to get ${0}$.",
