@@ -1,7 +1,9 @@
 import mpmath
 import numpy as np
 import pytest
-from export.models import function, notes
+from export.models import function, notes, source
+
+from chalkproof.export import load_function
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -23,7 +25,7 @@ def assert_close(got, exact):
 @pytest.mark.parametrize("t", [0, 1])
 def test_binary_cross_entropy(name, t):
     value_and_grad = function(name)
-    for z in (-700, -40, -1e-9, 3, 40, 700):
+    for z in (-700, -40, -1e-9, 0, 3, 40, 700):
         y = 1 / (1 + mpmath.exp(-mpmath.mpf(z)))
         value, gradients = value_and_grad(w=[z / 2], b=0, x=[[2]], t=[t])
         assert_close(value, -mpmath.log(y if t else 1 - y))
@@ -44,6 +46,19 @@ def test_softmax_regression_with_a_tiny_loss():
     value, gradients = function("softmax regression")(w=[[20], [-20]], x=[[1]], t=[[1, 0]])
     assert_close(value, -mpmath.log(1 - tail))
     assert_close(gradients["w"], [[-tail], [tail]])
+
+
+@pytest.mark.parametrize("z", [-700, -40, 1e-17, 40, 700])
+def test_tiles_keep_the_accuracy(z):
+    x = [[z], [z * 0.99], [z * 0.98]]
+    tails = [1 / (1 + mpmath.exp(row[0])) for row in x]
+    loss = -sum(mpmath.log(1 - tail) for tail in tails)
+    slope = -sum(tail * row[0] for tail, row in zip(tails, x, strict=True))
+    binary = load_function(source("logistic"), tile_rows=2)(w=[1], b=0, x=x, t=[1] * 3)
+    assert_close([binary[0], *binary[1]["w"]], [loss, slope])
+    softmax = load_function(source("softmax regression"), tile_rows=2)
+    value, gradients = softmax(w=[[1], [0]], x=x, t=[[1, 0]] * 3)
+    assert_close([value, *gradients["w"][:, 0]], [loss, slope, -slope])
 
 
 @pytest.mark.parametrize("name", BINARY)

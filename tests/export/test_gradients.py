@@ -31,9 +31,9 @@ def test_agrees_with_finite_differences(name):
 @pytest.mark.parametrize(
     ("name", "present", "absent"),
     [
-        ("logistic", ["x @ w + b", " @ x", "_softplus("], ["einsum", "prod("]),
-        ("logistic written out", ["z = x @ w + b", "y = _sigmoid(z)"], ["np.exp"]),
-        ("softmax regression", ["z = x @ w.T", "log_y = _log_softmax(z", "grad_z.T @ x"], []),
+        ("logistic", ["x @ w + b", " @ x", "_Logit("], ["einsum", "prod("]),
+        ("logistic written out", ["z = x @ w + b", "grad_z = logit.error()"], ["np.exp"]),
+        ("softmax regression", ["z = np.matmul(x, w.T", "_Softmax(z", "grad_z.T @ x"], []),
         ("multivariate Gaussian", ["np.linalg.solve(", "_logdet(S)"], ["np.linalg.det"]),
         ("autoregression", ["x[1:]", "x[:-1]", "_scatter("], ["np.equal"]),
     ],

@@ -1,8 +1,8 @@
 """NumPy modules for a scalar and its gradients, proved right before they are written.
 
 lower → stable → gradient give a `Plan` in index form (`tensors`). The judge proves its formulas
-(`formulas`, `proof`), `compiler` and `module` write them as code, and `trial` runs that code
-against the evaluator.
+(`formulas`, `proof`), `compiler`, `body` and `module` write them as code, in `tiles` where the
+model allows, and `trial` runs that code against the evaluator.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,12 +28,20 @@ def module_source(
     prove(plan)
     module = Module(plan, threads)
     source = module.source()
-    compare(module, load_function(source))
+    functions = [load_function(source)]
+    if module.tiling:
+        functions += [load_function(source, tile_rows=rows) for rows in (1, 2)]
+    compare(module, functions)
     return source
 
 
-def load_function(source: str) -> ValueAndGrad:
-    """The `value_and_grad` of a module from `module_source`. This runs the source."""
+def load_function(source: str, *, tile_rows: int | None = None) -> ValueAndGrad:
+    """The `value_and_grad` of a module from `module_source`. This runs the source.
+
+    `tile_rows` overrides the length of a tile, so that a small input can test the tiles.
+    """
     namespace: dict[str, Any] = {"__name__": "chalkproof_export"}
     exec(compile(source, "<exported module>", "exec"), namespace)
+    if tile_rows:
+        namespace["_tile_rows"] = lambda width: tile_rows
     return cast(ValueAndGrad, namespace["value_and_grad"])

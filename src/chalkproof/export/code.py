@@ -6,7 +6,8 @@ from enum import IntEnum
 
 from chalkproof.terms.tree import Node, node
 
-LONGEST_INLINE = 72
+LONGEST_INLINE = 68
+WIDTH = 88
 
 
 class Binding(IntEnum):
@@ -123,3 +124,12 @@ def statements(
     for result in results:
         count(result)
     return lines, [write(result) for result in results]
+
+
+def wrapped(opening: str, parts: Sequence[str], closing: str) -> list[str]:
+    joined = ", ".join(parts)
+    if len(opening + joined + closing) + 4 <= WIDTH:
+        return [opening + joined + closing]
+    if len(joined) + 8 <= WIDTH:
+        return [opening, f"    {joined}", closing]
+    return [opening, *(f"    {part}," for part in parts), closing]

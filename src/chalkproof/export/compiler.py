@@ -8,7 +8,9 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.export import tensors as x
 from chalkproof.export.arrays import Array, contracted, einsum, joint_axes, summed
 from chalkproof.export.code import Binding, Code, atom, call, infix, negated, suffix
+from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
+from chalkproof.export.tiles import Tiling
 
 _SAME_NAME = (
     "exp log log1p expm1 abs sign floor ceil sin cos tan arcsin arccos arctan sinh cosh tanh"
@@ -36,6 +38,8 @@ FUNCTIONS: dict[str, str] = {
 
 _LOGS = {"log": "_xlogy({}, {})", "logabs": "_xlogy({}, np.abs({}))"}  # with a weight
 
+_ALONG_AN_AXIS = {"log_softmax": "log", "logsumexp": "logsumexp"}  # methods of `_Softmax`
+
 _ON_MATRICES = {
     "inverse": "np.linalg.inv({})",
     "det": "np.linalg.det({})",
@@ -52,7 +56,11 @@ class Compiler:
         names: Mapping[Input, str],
         spans: Mapping[Input, tuple[Span, ...]],
         named: Sequence[Table],
+        tiling: Tiling | None,
     ) -> None:
+        self.tiling = tiling
+        self.by_columns = tiling.classes if tiling else set()
+        self.row_numbers: dict[Code, None] = {}  # the sample's index, where it is used as a number
         self.names = names
         self.spans = spans
         # Products are laid out like the inputs and the named values, to spare transpositions.
@@ -74,7 +82,22 @@ class Compiler:
         """With exactly these axes, repeated along those that it does not depend on."""
         if len(array.axes) == len(axes):
             return array.along(axes)
-        return call(f"np.full({self.shape([axis.span for axis in axes])}, {{}})", array.along(axes))
+        lengths = [self._length(axis.span) for axis in axes]
+        shape = ", ".join(["{}"] * len(axes)) + "," * (len(axes) == 1)
+        return call(f"np.full(({shape}), {{}})", *lengths, array.along(axes))
+
+    def _length(self, span: Span) -> Code:
+        """For the samples, that of the tile at hand."""
+        if self.tiling and span == self.tiling.span:
+            source, dimension = next(iter(self.tiling.inputs.items()))
+            return suffix(atom(self.names[source]), f".shape[{dimension}]", view=True)
+        return atom(self.size(span.length))
+
+    def exponential(self, code: Code, name: str = "exp") -> Code:
+        """`exp` or `expm1`. A softmax has both at hand."""
+        if code.template == "{}.log()":
+            return suffix(code.operands[0], f".{OF_LOG_SOFTMAX[name]}()")
+        return call(FUNCTIONS[name], code)
 
     def array(self, expr: Expr) -> Array:
         array = self._array(expr)
@@ -85,13 +108,21 @@ class Compiler:
         match expr:
             case Axis(_, span):
                 stop = self.size(span.high.shifted(1))
-                return Array(call(f"np.arange({span.low}.0, {stop})"), (expr,))
+                numbers = call(f"np.arange({span.low}.0, {{}})", atom(stop))
+                if self.tiling and span == self.tiling.span:
+                    self.row_numbers[numbers] = None
+                return Array(numbers, (expr,))
             case x.Number(value):
                 return Array(_literal(value))
             case Item():
                 return self._item(expr)
             case Op("delta", (Axis() as i, Axis() as j)) if i != j and i.span == j.span:
                 return Array(call(f"np.eye({self.size(i.span.length)})"), (i, j))
+            case Op(name, (exponent,)) if name in OF_LOG_SOFTMAX and exponent.axes:
+                inner = self.array(exponent)
+                return Array(self.exponential(inner.code, name), inner.axes)
+            case Op("add", terms) if blend := find_blend(terms):
+                return self._blend(blend)
             case Op("add", terms):
                 first, *rest = sorted(terms, key=lambda term: x.split_coefficient(term)[0] < 0)
                 result = self.array(first)
@@ -114,6 +145,13 @@ class Compiler:
         ):
             return Array(call("float({})", made.code))  # a NumPy float64 would widen float32 data
         return made
+
+    def _blend(self, blend: Blend) -> Array:
+        logit = self._call("_Logit({}, {})", self.array(blend.z), self.array(blend.t))
+        made = Array(suffix(logit.code, f".{blend.method}()"), logit.axes)
+        if blend.rest != x.NOUGHT:
+            return self._infix(self.array(blend.rest), "-" if blend.less else "+", made)
+        return Array(negated(made.code), made.axes) if blend.less else made
 
     def _call(self, template: str, *args: Array) -> Array:
         axes = joint_axes(args)
@@ -153,6 +191,8 @@ class Compiler:
         if isinstance(item.source, Input):
             name = self.names[item.source]
             code, spans, indices = atom(name), self.spans.get(item.source, ()), item.indices
+            if spans in self.by_columns:
+                code = call("np.asfortranarray({})", code)
         else:
             stored = self.table(item.source)
             name, code, spans = "a table", stored.code, tuple(axis.span for axis in stored.axes)
@@ -182,7 +222,7 @@ class Compiler:
 
     def _positions(self, name: str, index: Expr, span: Span) -> Array:
         if isinstance(index, Axis) and index.span == span:
-            return Array(call(f"np.arange({self.size(span.length)})"), (index,))
+            return Array(call("np.arange({})", self._length(span)), (index,))
         read = [self.names[source] for source in _inputs(index) if source.symbol.domain != "size"]
         what = read[0] if isinstance(index, Item) and read else f"an index of {name}"
         template = f'_positions("{what}", {{}}, {span.low}, {self.size(span.high)})'
@@ -225,6 +265,8 @@ class Compiler:
         code, position = self.whole(body, axes), axes.index(table.axes[-1])
         if table.kind in x.NEUTRAL:
             code = suffix(code, f".{table.kind}({f'axis={position}' if axes[1:] else ''})")
+        elif method := _ALONG_AN_AXIS.get(table.kind):
+            code = suffix(call(f"_Softmax({{}}, axis={position})", code), f".{method}()")
         else:
             code = call(f"_{table.kind}({{}}, axis={position})", code)
         return Array(code, tuple(axis for axis in axes if axis in table.outer))
@@ -251,7 +293,10 @@ class Compiler:
         layout = tuple(it.span for it in (*one.axes, *other.axes) if it != axis)
         if layout not in self.layouts and layout[::-1] in self.layouts:
             one, other = other, one
-        return solved or contracted(self.array(one), self.array(other), axis)
+        made = solved or contracted(self.array(one), self.array(other), axis)
+        if made.code.template == "{} @ {}" and tuple(a.span for a in made.axes) in self.by_columns:
+            return Array(call('np.matmul({}, {}, order="F")', *made.code.operands), made.axes)
+        return made
 
     def _solve(self, axis: Axis, inverse: Expr, other: Expr) -> Array | None:
         inverse = x.reveal(inverse)

@@ -13,7 +13,7 @@ _BOLD = ("mathbf", "boldsymbol", "bm", "pmb", "bf", "textbf", "mathbfit")
 _FONTS = {"text", "operatorname", "rm", "it", "cal", "left", "right", "vec", "textrm", "textit"}
 _ACCENTS = {"hat", "tilde", "bar", "overline", "dot", "ddot", "check", "widehat", "widetilde"}
 _MARKS = {"'": "prime", "*": "star", "+": "plus", "-": "minus"}
-_RESERVED = {"np", "math", "float", "sizes", "value_and_grad", "ValueError"}
+_RESERVED = set("np math float list sizes dtype tile value_and_grad Any Array ValueError".split())
 
 
 def bare_name(symbol: Ref | Input) -> str:

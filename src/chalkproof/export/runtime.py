@@ -1,42 +1,100 @@
-"""The functions that exported modules use. A module gets a copy of those that it needs."""
+"""The definitions that exported modules use. A module gets a copy of those that it needs."""
 
 import math
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import ThreadpoolController
 
 Array = NDArray[Any]
 
 
-def _read(**given: tuple[ArrayLike, str]) -> tuple[list[Array], dict[str, int]]:
-    """Checks each argument against its shape, and finds the sizes."""
-    arrays = {}
-    for name, (value, _) in given.items():
-        try:
-            arrays[name] = array = np.asarray(value)
-        except ValueError as error:
-            raise ValueError(f"{name} is not a rectangular array") from error
-        if array.dtype.kind not in "biuf":
-            raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+@lru_cache(maxsize=64)
+def _check(*given: tuple[str, str, tuple[int, ...], Any]) -> tuple[dict[str, int], Any]:
+    """The sizes and the working type, from each name, due shape, shape and type."""
     sizes: dict[str, int] = {}
     origins: dict[str, str] = {}
-    for name, array in sorted(arrays.items(), key=lambda pair: -pair[1].ndim):
-        shape = given[name][1]
-        symbols = [symbol.strip() for symbol in shape[1:-1].split(",") if symbol]
-        wrong = f"{name} must have shape {shape}, not {array.shape}"
-        if array.ndim != len(symbols):
+    for name, due, shape, dtype in sorted(given, key=lambda it: -len(it[2])):
+        if dtype.kind not in "biuf":
+            raise TypeError(f"{name} must hold real numbers, not {dtype}")
+        symbols = [symbol.strip() for symbol in due[1:-1].split(",") if symbol]
+        wrong = f"{name} must have shape {due}, not {shape}"
+        if len(shape) != len(symbols):
             raise ValueError(wrong)
-        for symbol, size in zip(symbols, array.shape, strict=True):
+        for symbol, size in zip(symbols, shape, strict=True):
             if size == 0 or (symbol.isdigit() and size != int(symbol)):
                 raise ValueError(wrong)
             origin = origins.setdefault(symbol, name)
             if sizes.setdefault(symbol, size) != size:
                 raise ValueError(f"{wrong}: {symbol} is {sizes[symbol]} in {origin}")
-    floats = [array.dtype for array in arrays.values() if array.ndim and array.dtype.kind == "f"]
-    dtype = np.result_type(np.float32, *floats) if floats else np.float64
-    return [array.astype(dtype, copy=False) for array in arrays.values()], sizes
+    floats = [dtype for _, _, shape, dtype in given if shape and dtype.kind == "f"]
+    return sizes, np.result_type(np.float32, *floats or [np.float64])
+
+
+def _read(
+    tiled: str = "", /, **given: tuple[ArrayLike, str]
+) -> tuple[list[Array], dict[str, int], Any]:
+    """Checks the arguments, and converts all but those with a side of `tiled`."""
+    arrays, found = [], []
+    for name, (value, due) in given.items():
+        try:
+            array = np.asarray(value)
+        except ValueError as error:
+            raise ValueError(f"{name} is not a rectangular array") from error
+        arrays.append(array)
+        found.append((name, due, array.shape, array.dtype))
+    sizes, dtype = _check(*found)
+    for k, (_, due, _, actual) in enumerate(found):
+        if actual != dtype and not (tiled and tiled in due.strip("(,)").split(", ")):
+            arrays[k] = arrays[k].astype(dtype)
+    return arrays, sizes, dtype
+
+
+def _tile_rows(width: int) -> int:
+    """As many samples as stay in the processor's cache."""
+    return max(2**18 // width, 32)
+
+
+@lru_cache(maxsize=1)
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _on_threads(function: Callable[[int], list[Any]], starts: range) -> Any:
+    """`map` on the cores. BLAS gets one thread each, or its threads would fight these."""
+    context = copy_context()  # holds np.errstate
+    with _blas().limit(limits=1), ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        yield from pool.map(lambda start: context.copy().run(function, start), starts)
+
+
+def _sum_tiles(
+    tile: Callable[..., list[Any]],
+    arrays: list[tuple[Array, int]],
+    dtype: Any,
+    width: int,
+    run: Callable[..., Any] = map,
+) -> list[Any]:
+    """Cuts each array along its axis, and adds up the results of `tile` in order."""
+    count, rows = arrays[0][0].shape[arrays[0][1]], _tile_rows(width)
+    if count <= rows:
+        return tile(*[np.asarray(array, dtype) for array, _ in arrays])
+
+    def at(start: int) -> list[Any]:
+        cut = slice(start, start + rows)
+        parts = [array[(slice(None),) * axis + (cut,)] for array, axis in arrays]
+        return tile(*[np.asarray(part, dtype) for part in parts])
+
+    results = run(at, range(0, count, rows))
+    totals: list[Any] = next(results)
+    for result in results:
+        totals = [total + part for total, part in zip(totals, result, strict=True)]
+    return totals
 
 
 def _count(name: str, value: int) -> int:
@@ -63,7 +121,8 @@ def _scatter(values: Array, index: Array, first: int, last: int) -> Array:
 
 def _sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z))"""
-    return np.asarray(np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z))))
+    small = np.exp(-np.abs(z))
+    return np.asarray(np.maximum(small, z > 0) / (1 + small))
 
 
 def _softplus(z: Array) -> Array:
@@ -83,24 +142,47 @@ def _logcosh(z: Array) -> Array:
     return np.where(np.abs(z) < 1, near, np.logaddexp(z, -z) - math.log(2))
 
 
-def _split_logsumexp(z: Array, axis: int) -> tuple[Array, Array]:
-    """The largest z, and what the others add to it in log(sum(exp(z)))."""
-    top = z.max(axis, keepdims=True)
-    below = z < top
-    ties = z.shape[axis] - 1 - below.sum(axis, keepdims=True, dtype=z.dtype)
-    return top, np.log1p((np.exp(z - top) * below).sum(axis, keepdims=True) + ties)
+class _Logit:
+    """A logit z against a target t. Nothing overflows or cancels."""
+
+    def __init__(self, z: Array, t: Array) -> None:
+        self.z = z
+        self.small = np.exp(-np.abs(z))
+        self.miss = np.subtract(~np.signbit(z), t, dtype=self.small.dtype)
+
+    def loss(self) -> Any:
+        """(1 - t) softplus(z) + t softplus(-z)"""
+        return self.miss * self.z + np.log1p(self.small)
+
+    def error(self) -> Any:
+        """(1 - t) sigmoid(z) - t sigmoid(-z), which is sigmoid(z) - t"""
+        return self.miss - np.copysign(self.small / (1 + self.small), self.z)
 
 
-def _logsumexp(z: Array, axis: int) -> Array:
-    """log(sum(exp(z)))"""
-    top, rest = _split_logsumexp(z, axis)
-    return (top + rest).squeeze(axis)
+class _Softmax:
+    """exp(z) / sum(exp(z)). The largest term is kept apart, so that nothing cancels."""
 
+    def __init__(self, z: Array, axis: int) -> None:
+        self.axis = axis
+        self.top = z.max(axis, keepdims=True)
+        self.shifted = z - self.top
+        self.terms = np.exp(self.shifted)
+        ones = np.floor(self.terms)
+        ties = ones.sum(axis, keepdims=True) - 1
+        self.rest = (self.terms - ones).sum(axis, keepdims=True) + ties
+        self.scale = 1 / (1 + self.rest)
 
-def _log_softmax(z: Array, axis: int) -> Array:
-    """z - log(sum(exp(z)))"""
-    top, rest = _split_logsumexp(z, axis)
-    return np.asarray((z - top) - rest)
+    def value(self) -> Any:
+        return self.terms * self.scale
+
+    def value_less_one(self) -> Any:
+        return (self.terms - 1 - self.rest) * self.scale
+
+    def log(self) -> Any:
+        return self.shifted - np.log1p(self.rest)
+
+    def logsumexp(self) -> Any:
+        return (self.top + np.log1p(self.rest)).squeeze(self.axis)
 
 
 def _xlogy(x: Array, y: Array) -> Array:

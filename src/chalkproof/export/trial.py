@@ -1,7 +1,8 @@
 """Runs a finished module at random points, against the evaluator on the author's own formulas."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ Point = Mapping[Input, Any]
 Sample = tuple[Input | None, tuple[int, ...], float]  # of the value, or of a gradient at a place
 
 
-def compare(module: Module, function: Callable[..., Any]) -> None:
+def compare(module: Module, functions: Sequence[Callable[..., Any]]) -> None:
     """Raises unless they agree. No formula leans on an assumption, so the points need meet none."""
     trial = _Trial(module.plan)
     refusal = f"cannot export {latex(module.plan.target)}"
@@ -41,8 +42,8 @@ def compare(module: Module, function: Callable[..., Any]) -> None:
             continue
         arguments = {module.names[it]: point[it] for it in (*module.arrays, *module.counts)}
         with np.errstate(all="ignore"):
-            value, gradients = function(**arguments)
-        for variable, place, wanted in expected:
+            results = [function(**arguments) for function in functions]
+        for (value, gradients), (variable, place, wanted) in product(results, expected):
             got = np.asarray(gradients[module.names[variable]] if variable else value)
             subject = f"the gradient by {module.names[variable]}" if variable else "the value"
             if variable and got.shape != np.shape(point[variable]):

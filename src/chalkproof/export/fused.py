@@ -1,0 +1,50 @@
+"""Expressions that share one exponential, and so are read from one object of the runtime."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from chalkproof.export import tensors as x
+from chalkproof.export.tensors import Expr, Number, Op
+
+# For f in (1 − t) f(z) ± t f(−z): that sign, and the method of `_Logit` that computes it.
+_BLENDS = {"softplus": (x.UNIT, "loss"), "sigmoid": (x.MINUS_ONE, "error")}
+
+# The method of `_Softmax` for a function of a log-softmax.
+OF_LOG_SOFTMAX = {"exp": "value", "expm1": "value_less_one"}
+
+
+@dataclass(frozen=True)
+class Blend:
+    """A sum that is `rest` plus, or `less`, a method of `_Logit(z, t)`."""
+
+    method: str
+    z: Expr
+    t: Expr
+    less: bool
+    rest: Expr
+
+
+def find_blend(terms: Sequence[Expr]) -> Blend | None:
+    for one, other in permutations(terms, 2):
+        for name, z, weight in _weighted(one):
+            sign, method = _BLENDS[name]
+            for second in _weighted(other):
+                if second[:2] != (name, x.neg(z)):
+                    continue
+                scale = x.add(weight, x.mul(sign, second[2]))
+                t = x.mul(scale, sign, second[2])
+                # Of the two readings, by z and t or by −z and 1 − t, take the plain one.
+                if isinstance(scale, Number) and abs(scale.value) == 1 and not x.terms_of(t)[1:]:
+                    rest = x.add(*(term for term in terms if term not in (one, other)))
+                    return Blend(method, z, t, scale.value < 0, rest)
+    return None
+
+
+def _weighted(term: Expr) -> list[tuple[str, Expr, Expr]]:
+    shown = [(x.reveal(factor), factor) for factor in x.factors_of(term)]
+    return [
+        (it.name, it.args[0], x.div(term, factor))
+        for it, factor in shown
+        if isinstance(it, Op) and it.name in _BLENDS
+    ]

@@ -1,0 +1,96 @@
+"""Finds the samples of a model: the range along which its inputs can be cut into tiles.
+
+That is a range whose rows meet only in sums, where no row needs such a sum. The sums over each tile
+then add up to the whole, and all else is computed once, before or after.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chalkproof.export import tensors as x
+from chalkproof.export.plan import Plan
+from chalkproof.export.tensors import Axis, Expr, Input, Item, Op, Span, Table
+
+SHORTEST = 1000  # a range of a fixed length below this is not worth cutting
+
+
+@dataclass(frozen=True)
+class Tiling:
+    span: Span
+    inputs: dict[Input, int]  # those that are cut, and along which dimension
+    tables: list[Table]  # those that have the range as an axis
+    sums: list[Table]  # those that add up over the tiles
+
+    @property
+    def classes(self) -> set[tuple[Span, ...]]:
+        """The shapes whose rows are normalised. NumPy reduces short rows fastest by columns."""
+        normalised = [it for it in self.tables if it.kind in ("log_softmax", "logsumexp")]
+        return {tuple(axis.span for axis in it.axes) for it in normalised if len(it.axes) == 2}
+
+
+def find_tiling(plan: Plan) -> Tiling | None:
+    """Prefers a range of data alone, and then one that comes first in the shapes."""
+    varied = {gradient.variable for gradient in plan.gradients}
+    parameters = {span for variable in varied for span in plan.spans[variable]}
+    # Along a parameter, tiles save memory only if there is a matrix to cut.
+    parameters_alone = parameters.difference(*(it for it in plan.spans.values() if len(it) > 1))
+    candidates = [
+        (span in parameters, position, -len(spans), span)
+        for source, spans in plan.spans.items()
+        for position, span in enumerate(spans)
+        if source not in varied and span not in parameters_alone
+        if span.high.size or span.length.offset >= SHORTEST
+    ]
+    ranked = sorted(candidates, key=lambda candidate: candidate[:-1])
+    return next(filter(None, (_tiling(plan, candidate[-1]) for candidate in ranked)), None)
+
+
+def _tiling(plan: Plan, span: Span) -> Tiling | None:
+    results = [(plan.value, ()), *((it.body, it.axes) for it in plan.gradients)]
+    inputs = {source: spans for source, spans in plan.spans.items() if span in spans}
+    if any(spans.count(span) > 1 for spans in inputs.values()):
+        return None
+    tables: list[Table] = []
+    sums: list[Table] = []
+    late: set[Table] = set()  # known only after the last tile
+
+    def needs_every_row(body: Expr) -> bool:
+        return any(item.source in late for item in x.items(body))
+
+    def is_local(body: Expr, axes: tuple[Axis, ...]) -> bool:
+        rows = [axis for axis in axes if axis.span == span]
+        if len(rows) > 1 or (rows and needs_every_row(body)):
+            return False
+        return all([index] == rows for index in _row_indices(body, plan, span))
+
+    for table in x.sources(*(body for body, _ in results)):
+        if not isinstance(table, Table):
+            continue
+        if not is_local(table.body, table.axes):
+            return None
+        worked = table.axes[len(table.axes) - x.KINDS[table.kind][0] :]
+        across = any(axis.span == span for axis in worked)
+        if across and table.kind != "sum":
+            return None
+        tables += [table] * any(axis.span == span for axis in table.axes)
+        inner = x.reveal(table.body)
+        if across or (table.kind == "sum" and isinstance(inner, Item) and inner.source in sums):
+            sums.append(table)
+        if across or needs_every_row(table.body):
+            late.add(table)
+    if not (sums and all(is_local(body, axes) for body, axes in results)):
+        return None
+    return Tiling(span, {it: spans.index(span) for it, spans in inputs.items()}, tables, sums)
+
+
+def _row_indices(expr: Expr, plan: Plan, span: Span) -> Iterator[Expr]:
+    """Whatever picks a row."""
+    match expr:
+        case Item(Table() as table, indices):
+            yield from (i for i, a in zip(indices, table.outer, strict=True) if a.span == span)
+        case Item(Input() as source, indices) if indices:
+            yield from (i for i, s in zip(indices, plan.spans[source], strict=True) if s == span)
+        case Op("delta", (index, Axis() as onto)) if onto.span == span:
+            yield index
+    for part in x.operands(expr):
+        yield from _row_indices(part, plan, span)
