@@ -217,6 +217,24 @@ EXAMPLES = {
         normal(x=4, y=4),
         lambda x, y: np.cos(x) @ np.cumsum(y),
     ),
+    "distinct pairs": Example(
+        (),
+        (r"U := \sum_{i=1}^N \sum_{j \ne i} (x_i - x_j)^2",),
+        ("x_i",),
+        normal(x=4),
+        lambda x: np.sum((x[:, None] - x) ** 2),
+    ),
+    "Huber": Example(
+        (r"c > 0",),
+        (
+            r"r_n := y_n - a x_n",
+            r"E := \sum_{n=1}^N \begin{cases} r_n^2 / 2 & |r_n| \le c \\"
+            r" c (|r_n| - c / 2) & \text{otherwise} \end{cases}",
+        ),
+        ("a",),
+        also(normal(a=(), x=9, y=9), c=lambda rng: 0.6),
+        lambda a, x, y, c: np.sum((y - a * x) ** 2 - np.maximum(abs(y - a * x) - c, 0) ** 2) / 2,
+    ),
     "product": Example(
         (),
         (r"P := \prod_{i=1}^N x_i",),

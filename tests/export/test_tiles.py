@@ -7,7 +7,8 @@ from export.models import EXAMPLES, VECTORS, function, normal, notes, source
 from chalkproof.errors import ChalkproofError
 from chalkproof.export import load_function, module
 
-WHOLE = "trace|autoregression|pairs|product|softmax|softmax by log-sum-exp|softmax of one class"
+WHOLE = ["trace", "autoregression", "pairs", "distinct pairs", "product"]
+WHOLE += ["softmax", "softmax by log-sum-exp", "softmax of one class"]
 
 
 def assert_same(got, wanted, rtol=1e-12):
@@ -19,7 +20,7 @@ def assert_same(got, wanted, rtol=1e-12):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_tiles_add_up_to_the_whole(name):
-    assert ("_sum_tiles(" in source(name)) == (name not in WHOLE.split("|"))
+    assert ("_sum_tiles(" in source(name)) == (name not in WHOLE)
     arguments = EXAMPLES[name].arguments(np.random.default_rng(2))
     assert_same(load_function(source(name), tile_rows=2)(**arguments), function(name)(**arguments))
 

@@ -11,6 +11,8 @@ from chalkproof.export.tensors import Bound
 from chalkproof.export.tiles import Tiling
 from chalkproof.terms.tree import Ref
 
+_OBJECTS = ("_Logit(", "_Softmax(")
+
 
 class Body:
     def __init__(self, plan: Plan, compiler: Compiler, namespace: Namespace, threads: bool) -> None:
@@ -41,7 +43,8 @@ class Body:
         results = [self.value, *self.gradients.values()]
         additive = {compiler.table(table).code for table in tiling.sums} if tiling else set()
         sums = [code for code in _parts(results, {*additive, *self.filled}) if code in additive]
-        wanted = {*self.titles, *compiler.named, *sums, *compiler.row_numbers}
+        logits = [it.operands[0] for it in _parts(results) if it.template.startswith(_OBJECTS)]
+        wanted = {*self.titles, *compiler.named, *sums, *logits, *compiler.row_numbers}
         lines, (total, *texts) = statements(results, wanted.__contains__, self._name)
         if tiling:
             yield from self._tiled(tiling, sums, lines)
@@ -120,7 +123,7 @@ class Body:
         for prefix, value in (("", code), ("log_", self.compiler.exponential(code))):
             if (table := self.compiler.named.get(value)) and table.label:
                 return prefix + "grad_" * table.label.adjoint + bare_name(table.label.symbol)
-        if code.template.startswith(("_Logit(", "_Softmax(")):
+        if code.template.startswith(_OBJECTS):
             return code.template[1:].partition("(")[0].lower()
         return next(name for k in count(1) if (name := f"u{k}") not in self.namespace.taken)
 
