@@ -323,5 +323,6 @@ Family = Callable[[Site], Iterator[Edit]]
 
 # Edits so small that one which makes a step provable is itself evidence of a slip.
 TELLING: tuple[Family, ...] = (_indices, _signs, _numbers, _shapes, _powers, _symbols, _factors)
+SLIGHT: tuple[Family, ...] = (_signs, _numbers, _indices, _powers)  # no name changes
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

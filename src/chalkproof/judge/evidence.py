@@ -80,6 +80,10 @@ def is_accidental(
         return True  # μ may be E[X]
     if claim.left == claim.right and assessor.chain.roles[link.left].kind != "claim":
         return True  # a line like an earlier one but for a letter is a variant of it
+    if (side.names - old.names) & reading.definitions.keys() and any(
+        doubt for doubt in other.doubts
+    ):
+        return True  # its value has been put in for it
     dropped = {
         name for name in old.names - side.names - other.names if not name.startswith(UNNAMED_SIZE)
     }

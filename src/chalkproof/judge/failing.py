@@ -90,7 +90,7 @@ class Failure:
             return None
         stated = self.chain.scope.premises
         groups = [tuple(entry for entry in stated if entry.near)]
-        if not self.quiet:
+        if not self.quiet and not any(doubt.firm for doubt in self.doubts):
             current = [entry for entry in stated if not entry.lapsed]
             group = stated_premises(self.assessor, self.link, current).sufficient
             groups += [group] if group and can_prove(self.assessor, self.link, group) else []

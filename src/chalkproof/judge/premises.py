@@ -10,7 +10,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, free_symbols, size_of, walk
 
-MAX_TRIED = 5
+MAX_TRIED = 4
 MAX_SIZE = 150
 WORK = 300_000  # the evaluator's, on the premises of one step
 

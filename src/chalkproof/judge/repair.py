@@ -20,6 +20,7 @@ from chalkproof.terms.traverse import free_names, size_of, walk
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 150_000
 MAX_EDITS = 2_500
+TELLING_ATOMS = 12_000  # edits tried as evidence, times the length of the lines
 TELLING_WORK = 400_000  # the evaluator's, on edits that are only tried as evidence
 _OTHER_SIGNS = {"<": (r"\le", ">"), ">": (r"\ge", "<"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
@@ -46,6 +47,9 @@ def repair(
     ):
         size += 400
     allowed = min(MAX_EDITS, BUDGET // size) // (3 if telling else 1)
+    if telling:
+        atoms = sum(1 for place in places for _ in atoms_in(assessor.chain.sides[place]))
+        allowed = min(allowed, TELLING_ATOMS // max(atoms, 1))
     if link.sign not in EQUALITIES:
         if (found := _other_sign(assessor, link, telling)) or telling:
             return found
@@ -76,7 +80,10 @@ def _candidates(
     rounds = [edits.TELLING, edits.DROPPED, edits.LARGER]
     if link.right in places[:1]:  # a term dropped here is likelier than any slip in the line before
         rounds[:2] = [edits.TELLING + edits.DROPPED]
-    for families in ([edits.TELLING] if telling else rounds) if is_plausible else ():
+    grave = any(doubt.firm for doubt in failure.doubts)
+    for families in (
+        ([edits.SLIGHT if grave else edits.TELLING] if telling else rounds) if is_plausible else ()
+    ):
         for place, site in sites.items():
             for family in families:
                 plausible = (

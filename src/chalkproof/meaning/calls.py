@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 
 from chalkproof.meaning import built_ins, expression
 from chalkproof.meaning.cursor import Cursor
-from chalkproof.meaning.heads import Arguments, arguments_of, function_key, is_probability
+from chalkproof.meaning.heads import (
+    Arguments,
+    arguments_of,
+    function_key,
+    is_probability,
+    with_variances_fixed,
+)
 from chalkproof.meaning.names import Name, is_bold, is_capital, is_transpose, plain
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.meaning.survey import is_plain_argument, key_of
@@ -142,6 +148,9 @@ def applied_to(r: Resolver, name: Name, values: list[Term]) -> Term:
 
 
 def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] | None) -> Term:
+    fixed = with_variances_fixed(arguments)
+    if values is None and function_key(name, fixed, r.scope.definitions)[0] in r.scope.definitions:
+        arguments = fixed
     key, indices = function_key(name, arguments, r.scope.definitions)
     if specialised := _with_functions_as_arguments(r, key, arguments):
         return specialised

@@ -7,6 +7,7 @@ from chalkproof.meaning.names import Name, is_bold, letters_in, name_of, plain, 
 from chalkproof.meaning.scope import Head
 from chalkproof.meaning.survey import Survey, bold_key
 from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell
+from chalkproof.notation.printer import fill
 from chalkproof.terms.functions import BY_SPELLING
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", r"\mid": "|", r"\|": r"\|"}
@@ -29,6 +30,17 @@ def arguments_of(inside: Row) -> Arguments:
         else:
             rows[-1].append(atom)
     return Arguments(pattern, tuple(map(tuple, rows)))
+
+
+def with_variances_fixed(arguments: Arguments) -> Arguments:
+    """In `ℓ(μ, σ²) := …`, the σ² is a part of the name."""
+    fixed = [
+        len(row) == 1 and row[0].text == r"\sigma" and spell(row[0].sup or ()) == "2"
+        for row in arguments.rows
+    ]
+    texts = [spell(row) if kept else "#" for row, kept in zip(arguments.rows, fixed, strict=False)]
+    rows = tuple(row for row, kept in zip(arguments.rows, fixed, strict=True) if not kept)
+    return Arguments(fill(arguments.pattern, texts), rows) if any(fixed) else arguments
 
 
 def is_probability(stem: str, arguments: Arguments) -> bool:
@@ -91,7 +103,7 @@ def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
     bracket = row[1]
     if bracket.text != "( )" or bracket.sup or bracket.primes or row[0].primes:
         return None
-    arguments = arguments_of(bracket.parts[0])
+    arguments = with_variances_fixed(arguments_of(bracket.parts[0]))
     names = [
         survey_name(a[0], survey) if len(a) == 1 and a[0].is_name else None for a in arguments.rows
     ]
@@ -118,4 +130,5 @@ def keys_in(row: Row, survey: Survey) -> Iterator[str]:
                 if following and following.text == "( )":
                     arguments = arguments_of(following.parts[0])
                     yield function_key(name, arguments, ())[0]
+                    yield function_key(name, with_variances_fixed(arguments), ())[0]
                     yield function_key(Name(name.literal), arguments, ())[0]

@@ -73,6 +73,8 @@ class Inference:
 
     def set_rank(self, name: str, rank: Rank) -> None:
         if not self.frozen and self.ranks.get(name) != rank and name not in self.scalars:
+            if self.narrowed:
+                raise Restart  # sizes do not match yet, so this may be no real need
             self.ranks[name] = rank
             self.sizes.clear()
             raise Restart

@@ -104,6 +104,9 @@ class Shaper:
         return fitted
 
     def add(self, terms: Sequence[Term]) -> Term:
+        vector = next((s for s in map(self.shape, terms) if s.count(ONE) == 1), None)
+        if vector:  # as in 1 - y
+            terms = [filled(term, vector) if t.rational(term) else term for term in terms]
         return terms[0] if len(terms) == 1 else t.Add(tuple(self.alike(terms, "add")))
 
     def multiply(self, factors: Sequence[Term]) -> Term:
@@ -111,13 +114,10 @@ class Shaper:
             return factors[0]
         for left, right, after in zip(factors, factors[1:], [*factors[2:], ONE], strict=False):
             rows, columns = self.shape(left)
-            if (
-                columns != ONE
-                and not isinstance(left, t.Identity)
-                and (rows == ONE or not isinstance(right, t.Reduce))
-            ):
-                self.promote(right, capitals_only=self.shape(after)[0] != ONE)
-            if not is_scalar(right) and self.shape(right)[0] != ONE:
+            if columns != ONE and not isinstance(left, t.Identity):
+                if rows == ONE or not self.has_entries(right):
+                    self.promote(right, capitals_only=self.shape(after)[0] != ONE)
+            if self.shape(right)[0] != ONE and not self.has_entries(left):
                 self.promote(left, capitals_only=True)
         grouped = list(factors)
         shape, place = SCALAR, 0
@@ -130,6 +130,10 @@ class Shaper:
                     raise self.mismatch("multiply", before, grouped[place])
             shape, place = product_shape(shape, factor), place + 1
         return t.Mul(tuple(grouped))
+
+    def has_entries(self, term: Term) -> bool:
+        """A scalar made of entries may stand beside a matrix, and says nothing by that."""
+        return any(isinstance(node, t.Entry) for node in walk(term))
 
     def follows(self, shape: Shape, factor: Shape, factors: list[Term], place: int) -> bool:
         """If not, an inner product that starts at `place` is grouped as the scalar that it is."""
