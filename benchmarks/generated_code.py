@@ -153,7 +153,7 @@ def race(model: str, data: Data, rounds: int) -> dict[str, float]:
         for got, wanted in zip(other, first, strict=True):
             np.testing.assert_allclose(got, wanted, rtol=1e-8, atol=1e-8)
     turns = [[turn(run) for run, _ in contenders] for _ in range(rounds)]
-    return dict(zip((*PEERS, *OURS), np.median(turns, axis=0), strict=True))
+    return dict(zip((*PEERS, *OURS), np.min(turns, axis=0), strict=True))
 
 
 def extra_megabytes(model: str, data: Data, threads: bool) -> float:

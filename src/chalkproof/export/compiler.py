@@ -8,7 +8,7 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.export import tensors as x
 from chalkproof.export.arrays import Array, contracted, einsum, joint_axes, summed
 from chalkproof.export.code import Binding, Code, atom, call, infix, negated, suffix
-from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend
+from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend, find_softmax_error
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
 from chalkproof.export.tiles import Tiling
 
@@ -123,6 +123,11 @@ class Compiler:
                 return Array(self.exponential(inner.code, name), inner.axes)
             case Op("add", terms) if blend := find_blend(terms):
                 return self._blend(blend)
+            case Op("add", terms) if found := find_softmax_error(terms):
+                log, t = map(self.array, found)
+                return Array(
+                    suffix(log.code.operands[0], ".error({})", t.along(log.axes)), log.axes
+                )
             case Op("add", terms):
                 first, *rest = sorted(terms, key=lambda term: x.split_coefficient(term)[0] < 0)
                 result = self.array(first)

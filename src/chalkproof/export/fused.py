@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from chalkproof.export import tensors as x
-from chalkproof.export.tensors import Expr, Number, Op
+from chalkproof.export.tensors import Axis, Expr, Item, Number, Op, Table
 
 # For f in (1 − t) f(z) ± t f(−z): that sign, and the method of `_Logit` that computes it.
 _BLENDS = {"softplus": (x.UNIT, "loss"), "sigmoid": (x.MINUS_ONE, "error")}
@@ -38,6 +38,20 @@ def find_blend(terms: Sequence[Expr]) -> Blend | None:
                 if isinstance(scale, Number) and abs(scale.value) == 1 and not x.terms_of(t)[1:]:
                     rest = x.add(*(term for term in terms if term not in (one, other)))
                     return Blend(method, z, t, scale.value < 0, rest)
+    return None
+
+
+def find_softmax_error(terms: Sequence[Expr]) -> tuple[Expr, Expr] | None:
+    """log p and t, if the terms are those of t (p − 1) + p (Σt − t) for a softmax p."""
+    for one, other in permutations(terms) if len(terms) == 2 else ():
+        for factor in x.factors_of(one):
+            match factor:
+                case Op("expm1", (Item(Table("log_softmax", axes), (*_, Axis() as k)) as log,)):
+                    t = x.div(one, factor)
+                    others = x.mul(x.op("exp", log), x.sub(x.total([k], t), t))
+                    whole = log.indices == log.axes and k.span == axes[-1].span
+                    if whole and other == others and set(t.axes) == set(log.axes):
+                        return log, t
     return None
 
 

@@ -164,19 +164,29 @@ class _Softmax:
 
     def __init__(self, z: Array, axis: int) -> None:
         self.axis = axis
-        self.top = z.max(axis, keepdims=True)
+        self.top = np.maximum.reduce(z, axis, keepdims=True)
         self.shifted = z - self.top
         self.terms = np.exp(self.shifted)
         ones = np.floor(self.terms)
-        ties = ones.sum(axis, keepdims=True) - 1
-        self.rest = (self.terms - ones).sum(axis, keepdims=True) + ties
-        self.scale = 1 / (1 + self.rest)
+        self.rest = self.sum(self.terms - ones) + (self.sum(ones) - 1)
+        self.total = 1 + self.rest
+
+    def sum(self, a: Array) -> Any:
+        return np.add.reduce(a, self.axis, keepdims=True)
 
     def value(self) -> Any:
-        return self.terms * self.scale
+        return self.terms / self.total
 
     def value_less_one(self) -> Any:
-        return (self.terms - 1 - self.rest) * self.scale
+        return (self.terms - 1 - self.rest) / self.total
+
+    def error(self, t: Array) -> Any:
+        """value * sum(t) - t"""
+        result = self.terms * self.sum(t)
+        result -= t
+        result -= t * self.rest
+        result /= self.total
+        return result
 
     def log(self) -> Any:
         return self.shifted - np.log1p(self.rest)
