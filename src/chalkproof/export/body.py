@@ -7,10 +7,11 @@ from chalkproof.export.code import Code, atom, call, statements, wrapped
 from chalkproof.export.compiler import Compiler
 from chalkproof.export.names import Namespace, bare_name
 from chalkproof.export.plan import Plan
-from chalkproof.export.tensors import Bound
+from chalkproof.export.tensors import Bound, Span
 from chalkproof.export.tiles import Tiling
 from chalkproof.terms.tree import Ref
 
+COPIES = 6  # about how many intermediate values of one shape are alive at once
 _OBJECTS = ("_Logit(", "_Softmax(")
 
 
@@ -93,19 +94,22 @@ class Body:
         yield from after
 
     def _width(self, tiling: Tiling) -> str:
-        """About how many numbers one sample takes, counting each shape once."""
-        shapes = [self.plan.spans[source] for source in tiling.inputs]
-        shapes += [
-            tuple(axis.span for axis in axes)
-            for axes in self.compiler.shapes.values()
-            if any(axis.span == tiling.span for axis in axes)
-        ]
-        lengths = ([span.length for span in spans if span != tiling.span] for spans in shapes)
-        products = (
-            " * ".join(sorted(self.compiler.size(Bound(n.size) if n.size else n) for n in row))
-            for row in lengths
-        )
-        return " + ".join(sorted(set(products) - {""})) or "1"
+        """About how many numbers one sample takes: its data, and what is computed from them."""
+
+        def row(spans: Iterable[Span]) -> tuple[str, ...]:
+            lengths = (span.length for span in spans if span != tiling.span)
+            return tuple(
+                sorted(self.compiler.size(Bound(n.size) if n.size else n) for n in lengths)
+            )
+
+        given = {row(self.plan.spans[source]) for source in tiling.inputs}
+        computed = {
+            row(axis.span for axis in axes)
+            for code, axes in self.compiler.shapes.items()
+            if not code.view and any(axis.span == tiling.span for axis in axes)
+        }
+        terms = [*sorted(given - computed - {()}), *((str(COPIES), *it) for it in sorted(computed))]
+        return " + ".join(map(" * ".join, terms)) or "1"
 
     def _assignment(self, name: str, text: str, code: Code) -> str:
         axes = None if code in self.titles else self.compiler.shapes.get(code)

@@ -58,7 +58,7 @@ def _read(
 
 def _tile_rows(width: int) -> int:
     """As many samples as stay in the processor's cache."""
-    return max(2**18 // width, 32)
+    return max(2**19 // width, 32)
 
 
 @lru_cache(maxsize=1)
