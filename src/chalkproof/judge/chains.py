@@ -98,7 +98,9 @@ class _Judge:
         texts += [entry.text for entry in scope.assumptions if used & set(main.assumed(entry))]
         texts += [entry.text for entry in self.assessor.antecedent]
         texts += [
-            text for key, text in main.resolver.supposed.items() if key in left.names | right.names
+            text
+            for key, text in sorted(main.resolver.supposed.items())
+            if key in left.names | right.names
         ]
         if scope.log_base:
             reading = natural_as_ln(reading)

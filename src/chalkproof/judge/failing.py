@@ -105,7 +105,13 @@ class Failure:
         doubts = self.doubts
         if self.role.kind == "restatement":
             doubts.insert(0, _RESTATED)
-        if self.link.left and self.link.sign == "=" and self.has_unknowns and not self.right.names:
+        if (
+            self.link.left
+            and self.link.sign == "="
+            and self.has_unknowns
+            and self.right.term
+            and not self.right.names
+        ):
             doubts.append(_TO_SOLVE)
         if self.chain.antecedent and not self.chain.display:
             doubts.append(Doubt("it may rest on the sentence around it", firm=True))

@@ -81,13 +81,6 @@ def can_prove(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> boo
             symbols = [ref for ref in free_symbols(condition).values() if ref.domain == "real"]
             pins = len(symbols) == 1 and symbols[0].shape == t.SCALAR and not symbols[0].args
             zeroes = not free_names(condition.right) and isinstance(condition.left, t.Ref)
-            scalars = all(ref.shape == t.SCALAR and not ref.args for ref in symbols)
-            slip = scalars and free_names(condition.left) == free_names(condition.right)  # perhaps
-            if (
-                pins
-                or zeroes
-                or slip
-                or {condition.left, condition.right} == {claim.left, claim.right}
-            ):
+            if pins or zeroes or {condition.left, condition.right} == {claim.left, claim.right}:
                 return False
     return True

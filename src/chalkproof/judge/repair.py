@@ -158,7 +158,11 @@ def _checked(
     other = reading.sides[link.left + link.right - place]
     try:
         row = parse(text)
-        if not row or spell(row) == spell(other.row):
+        if (
+            not row
+            or spell(row) in map(spell, assessor.chain.sides[: link.right])
+            or spell(row) == spell(other.row)
+        ):
             return None
         side = reading.edited(row)
         known = frozenset().union(*(one.names for one in reading.sides), reading.definitions)

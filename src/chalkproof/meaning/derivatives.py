@@ -232,6 +232,15 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
     if root in r.roots:
         raise Unreadable("it differentiates by a matrix whose square root is taken")
     names = calls.reached(r, body)
+    if (
+        root.name == "t"
+        and "t" not in names
+        and any(
+            n not in r.definitions and not r.survey.has("differentiated", template_key(n))
+            for n in names
+        )
+    ):
+        raise Unreadable(f"it is not clear which letters of {latex(body)} change with t")
     if root.name not in names:
         r.doubt(f"it is not clear how {latex(body)} depends on {latex(variable)}", firm=True)
     shapes = r.shaper.shape(body), r.shaper.shape(variable)

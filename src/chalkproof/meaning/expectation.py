@@ -16,7 +16,7 @@ from chalkproof.meaning.unfold import OUTCOME
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
-from chalkproof.terms.traverse import children
+from chalkproof.terms.traverse import children, free_symbols
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, ZERO, Condition, Node, Ref, Term
 
 if TYPE_CHECKING:
@@ -90,6 +90,9 @@ def _moment(r: Resolver, kind: str, label: str, items: list[Row]) -> Term:
         values = [r.term(item) for item in items]
     finally:
         r.distribution = outer
+    sizes = (ref for ref in free_symbols(*values).values() if ref.domain != "real")
+    if size := next((ref for ref in sizes if r.survey.has("random", ref.name)), None):
+        raise Unreadable(f"{size.name} is random, and is used as a size or an index")
     r.expects = True
     r.distributions.add(label)
     r.doubt("it may rest on what is known of the distribution")
@@ -102,7 +105,7 @@ def _moment(r: Resolver, kind: str, label: str, items: list[Row]) -> Term:
 
 
 def _weight(label: str) -> Ref:
-    return Ref(f"{WEIGHT}^{{{label}}}_{{#}}", (OUTCOME,))
+    return Ref(f"{WEIGHT}^{{{label}}}_{{#}}" if label else WEIGHT + "_{#}", (OUTCOME,))
 
 
 def _outcomes(label: str) -> Ref:

@@ -113,7 +113,7 @@ def run(r: Resolver, cursor: Cursor) -> list[Term]:
         _note_invisible(r, atom, True)
     match factors:
         case [t.Num(whole), t.Div(t.Num(top), t.Num(bottom))] if top < bottom and whole % 1 == 0:
-            if r.choose(spell(atoms), f"{spell(atoms)} may be a mixed number", lenient=True):
+            if r.choose(spell(atoms), f"{spell(atoms)} is a mixed number", lenient=True):
                 return [t.Add(tuple(factors))]
     return factors
 

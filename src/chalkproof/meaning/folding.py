@@ -24,19 +24,14 @@ def folded(reading: Reading) -> tuple[Scope, dict[str, Rank]] | None:
         for key, entry in scope.definitions.items()
         if _can_be_spared(key, entry, scope, moved, reading.values)
     }
-    loose = {
-        key: entry for key, entry in scope.declarations.items() if entry.sizes and not entry.firm
-    }
-    if not letters_in(*rows) & set(map(letter_of, [*spared, *loose])):
+    if not letters_in(*rows) & set(map(letter_of, spared)):
         return None
     current = (
         key for key in scope.definitions if key in spared and not scope.definitions[key].lapsed
     )
     ranks = {key: rank for key in current if (rank := reading.resolver.rank(key))}
     kept = {key: entry for key, entry in scope.definitions.items() if key not in spared}
-    ranks |= {key: "vector" if len(entry.sizes) == 1 else "matrix" for key, entry in loose.items()}
-    declarations = {key: entry for key, entry in scope.declarations.items() if key not in loose}
-    return replace(scope, definitions=kept, declarations=declarations), ranks
+    return replace(scope, definitions=kept), ranks
 
 
 def _moving_letters(rows: list[Row]) -> set[str] | None:

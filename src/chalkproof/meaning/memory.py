@@ -127,8 +127,8 @@ class Memory:
         premise = Assumed(row, spell(row), section=self.section, near=True)
         self.near = [*(old for old in self.near if old.letters != premise.letters), premise]
 
-    def note_premise(self, row: Row) -> None:
-        premises = (*self.scope.premises, Assumed(row, spell(row)))
+    def note_premise(self, row: Row, usable: bool) -> None:
+        premises = (*self.scope.premises, Assumed(row, spell(row), lapsed=not usable))
         self.scope = replace(self.scope, premises=premises[-MAX_PREMISES:])
 
 

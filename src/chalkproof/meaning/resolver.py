@@ -29,7 +29,7 @@ from chalkproof.terms.tree import ONE, SCALAR, ZERO, Domain, Ref, Shape, Term
 
 @dataclass(frozen=True)
 class Doubt:
-    """Why a step that fails may not be wrong. If `firm`, only an edit of a long step overrules it."""
+    """Why a failing step may not be wrong. If `firm`, only an edit of a long step overrules it."""
 
     reason: str
     firm: bool = False
@@ -386,6 +386,8 @@ class Resolver:
                 self.supposed[key] = f"{key} = {spell(entry.body)}"
             if entry is None:
                 return None
+            if entry.stated:
+                self.supposed[key] = entry.stated
             outer, self.doubts = self.doubts, [Doubt(entry.doubt)] if entry.doubt else []
             choices, self.choices = self.choices, {}
             self._active.append(key)

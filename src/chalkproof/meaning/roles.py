@@ -141,7 +141,10 @@ def _defining(
     built_in = head.key in _BUILT_IN_KEYS or sides[0][0].text.lower() in _BUILT_IN_WORDS
     if stated_key(sides[0]):
         doubt = f"{spell(sides[0])} is taken to be what an earlier line says"
-        stated = replace(entry, firmness="plain", doubt=doubt)
+        if _relates_moments(sides[0], entry.body):
+            return Casting([Role("restatement"), *roles[1:]])
+        fact = f"{spell(sides[0])} = {spell(entry.body)}"
+        stated = replace(entry, firmness="plain", doubt=doubt, stated=fact)
         return Casting([Role("restatement", _STATED), *roles[1:]], (stated,), contested=True)
     if firmness == "plain" and (old or built_in) and not (old and old.firmness == "special"):
         if old and _is_claim(old, entry, scope):
@@ -168,6 +171,14 @@ def _defining(
         else:
             roles[place] = Role("restatement", "it says what an undefined expression stands for")
     return Casting(roles, tuple(found))
+
+
+def _relates_moments(head: Row, body: Row) -> bool:
+    """`Var(X - Y) = Var(X) - Var(Y)` is a claim about the same variables, and names nothing."""
+    inside = head[1].parts[0]
+    pairs = (pair for row in rows_in(body) for pair in zip(row, row[1:], strict=False))
+    again = letters_in(*(pair[1].parts[0] for pair in pairs if stated_key(pair)))
+    return (len(inside) > 1 or bool(inside[0].sup)) and bool(again) and again <= letters_in(inside)
 
 
 def _in_force(head: Head, scope: Scope) -> Defined | None:

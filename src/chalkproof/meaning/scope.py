@@ -35,6 +35,7 @@ class Defined:
     section: Path = ()
     doubt: str = ""  # why it may not be the one that the author has in mind
     lapsed: bool = False  # its section has ended
+    stated: str = ""  # the fact, if it is one that is only used like a definition
 
     @cached_property
     def letters(self) -> set[str]:
@@ -60,7 +61,7 @@ class Assumed:
     section: Path | None = None  # it lapses with this section
     near: bool = False  # a premise that the prose puts on the formula at hand
     contradicts: bool = False
-    lapsed: bool = False  # a premise of an earlier section
+    lapsed: bool = False  # a premise that proves nothing: of an earlier section, or perhaps a slip
 
     @cached_property
     def letters(self) -> set[str]:

@@ -100,6 +100,10 @@ def _doubts(reading: Reading, left: Side, right: Side, shown: tuple[Term, Term])
         Doubt(why) for name, why in reading.tied.items() if name in left.names | right.names
     )
     symbols = free_symbols(*shown)
+    if reading.scope.survey.modular:
+        yield Doubt("it may be meant modulo some number", firm=True)
+    if len({name for name, ref in symbols.items() if is_unnamed(ref)}) > 1 and not left.expects:
+        yield Doubt("its matrices may be square: `assume` the shapes")
     if symbols.get("i") == Ref("i"):
         yield Doubt("i may be the imaginary unit, and complex numbers are not read", firm=True)
     if reading.scope.survey.implicit_sums and any(r.domain == "integer" for r in symbols.values()):

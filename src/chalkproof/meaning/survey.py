@@ -36,6 +36,7 @@ Fact: TypeAlias = tuple[Use, str]
 # What holds for the whole document; other uses speak only for their section.
 LASTING: frozenset[Use] = frozenset({"called", "index", "indexed", "random"})
 _EINSTEIN = re.compile(r"Einstein|summation convention|縮約")
+_MODULAR = re.compile(r"\b[pb]?mod(ulo)?\b|\\mathbb\{[ZF]\}(_\{[\dnpq]|/)|合同式")
 _MATRICES = re.compile(r"matri[xc]|行列", re.IGNORECASE)
 DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
 
@@ -45,6 +46,7 @@ class Survey:
     facts: frozenset[Fact] = frozenset()
     bold: Mapping[str, str] = field(default_factory=dict)  # the first spelling of each bold letter
     implicit_sums: bool = False  # the prose speaks of Einstein's convention
+    modular: bool = False  # the section may calculate with residues
     limits: Mapping[str, Atom] = field(default_factory=dict)  # a sum that gives an index a range
 
     def has(self, use: Use, key: str) -> bool:
@@ -89,6 +91,9 @@ def facts_in(whole: Row) -> Iterator[Fact]:
                 )
                 if place >= 2 and (row[place - 2].text, row[place - 1].text) == ("1", "-"):
                     yield "complement", key_of(atom)
+            if place >= 2 and following and following.text == "( )" and row[place - 1].text == "=":
+                if atom.is_name and spell(row[place - 2 : place - 1]) == spell((atom,)):
+                    yield "differentiated", key_of(atom)  # y = y(x)
             if atom.text in ("<", ">") and 0 < place < len(row) - 1:
                 for name, number in (
                     (row[place - 1], row[place + 1]),
@@ -212,6 +217,7 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
         facts,
         lasting.bold,
         earlier.implicit_sums or bool(_EINSTEIN.search(prose)),
+        bool(_MODULAR.search(prose + "".join(map(spell, rows)))),
         {**earlier.limits, **limits},
     )
 
@@ -228,5 +234,6 @@ def restricted(survey: Survey, letters: set[str]) -> Survey:
         frozenset(fact for fact in survey.facts if letter_of(fact[1]) in letters),
         {key: stem for key, stem in survey.bold.items() if letter_of(stem) in letters},
         survey.implicit_sums,
+        survey.modular,
         {key: atom for key, atom in survey.limits.items() if letter_of(key) in letters},
     )

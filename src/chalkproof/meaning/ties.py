@@ -8,7 +8,7 @@ from chalkproof.meaning.expectation import WEIGHT, random_names
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import is_accented, is_word, letter_of, letters_in, plain
 from chalkproof.meaning.survey import template_key
-from chalkproof.meaning.unfold import Ties
+from chalkproof.meaning.unfold import OUTCOME, Ties
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import children, free_names, free_symbols, walk
@@ -85,6 +85,16 @@ def ties_of(reading: Reading) -> tuple[Ties, dict[str, str]]:
         if reading.resolver.distributions
         else frozenset()
     )
+    inside = (
+        n for term in terms for n in walk(term) if isinstance(n, t.Reduce) and n.index == OUTCOME
+    )
+    for name in frozenset().union(*map(free_names, inside)) & symbols.keys() - random:
+        if (
+            symbols[name].domain == "real"
+            and not name.startswith(WEIGHT)
+            and not name.endswith(")")
+        ):
+            reading.resolver.supposed[name] = rf"{latex(symbols[name])} \text{{ is not random}}"
     names = {variable.name for variable in variables if isinstance(variable, Ref)}
     independent = {
         (name, variable)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from chalkproof.document import Directive, Document, Formula, Section
-from chalkproof.meaning import directives
+from chalkproof.meaning import directives, prose
 from chalkproof.meaning.chain import CLAIM, Chain, Role, joined
 from chalkproof.meaning.memory import Memory
 from chalkproof.meaning.names import letters_in
@@ -15,8 +15,9 @@ from chalkproof.meaning.reading import check_directive
 from chalkproof.meaning.roles import Casting, cast
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.survey import key_of, lasting_survey, section_survey
-from chalkproof.notation.atoms import Row, Unreadable, split
+from chalkproof.notation.atoms import Row, Unreadable, atoms_in, split
 from chalkproof.notation.chains import Statement, statements
+from chalkproof.notation.parser import parse
 from chalkproof.notation.vocabulary import STEP_RELATIONS
 from chalkproof.results import Verdict
 
@@ -67,6 +68,7 @@ class Walk:
         self.memory = Memory(start or Scope())
         self.ended: list[Scope] = []  # just before each `reset`
         self.last: Chain | None = None  # the last chain of the last display
+        self.entries: list[Entry] = []  # of the part that is being read
         self.equation: Row = ()  # the last display, if it was an equation but no identity
         self.implied: Chain | None = None  # the last chain, if it came after an arrow
 
@@ -78,6 +80,8 @@ class Walk:
                 self.ended.append(memory.scope)
             rows = [outline.rows[number] for number in part if number in outline.rows]
             survey = section_survey(rows, outline.prose(part), lasting, memory.scope.survey)
+            self.entries = [outline.entries[number] for number in part if number in outline.entries]
+            survey = replace(survey, facts=survey.facts.union(prose.random_names(self.entries)))
             memory.scope, self.last, self.equation = replace(memory.scope, survey=survey), None, ()
             for number in outline.in_reading_order(part, survey):
                 item = outline.items[number]
@@ -119,6 +123,10 @@ class Walk:
         if entry.fault:
             yield Fault(entry.item, "formula-too-deep", f"this formula is not read: {entry.fault}")
         self.memory.begin(entry.formula)
+        if len(entry.row) == 3 and (
+            shape := prose.stated_shape(self.entries, self.entries.index(entry))
+        ):
+            self.prepare(statements(parse(shape))[0])
         found = [statement for statement in statements(entry.row) if statement.signs]
         for statement in found:
             self.prepare(statement)
@@ -205,7 +213,8 @@ class Walk:
         if may_suppose and not casting.definitions and not leads_on:
             if {"given", "unchecked"} & set(self.referee.verdicts(chain)):
                 self.note_premise(joined(chain.sides, chain.signs), entry.formula)
-                self.equation = joined(chain.sides, chain.signs) if chain.display else self.equation
+                if chain.display and not _may_be_a_slip(row := joined(chain.sides, chain.signs)):
+                    self.equation = row
         return chain
 
     def rearranged(self, chain: Chain, casting: Casting, entry: Entry) -> Chain | None:
@@ -241,7 +250,7 @@ class Walk:
         return chain
 
     def note_premise(self, row: Row, formula: Formula) -> None:
-        self.memory.note_premise(row)
+        self.memory.note_premise(row, usable=not _may_be_a_slip(row))
         cued = _CUE.search(formula.before) or formula.after.startswith("のとき")
         if not formula.display and cued and _is_condition(row):
             self.memory.assume_for_paragraph(row)
@@ -252,6 +261,13 @@ class Walk:
             roles=tuple(roles),
             scope=self.memory.visible.around(*chain.sides, chain.antecedent),
         )
+
+
+def _may_be_a_slip(row: Row) -> bool:
+    """Both sides have the same letters, as in an identity: then nothing is proved from it."""
+    sides = split(row, lambda atom: atom.kind == "relation")
+    short = all(len(list(atoms_in(side))) <= 3 for side in sides)
+    return letters_in(sides[0]) == letters_in(sides[-1]) and not short
 
 
 def _is_condition(row: Row) -> bool:
