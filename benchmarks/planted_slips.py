@@ -144,10 +144,8 @@ def main() -> int:
                     + f"«{chain.text[edit.start : edit.end]}|{edit.text}»"
                     + chain.text[edit.end : edit.end + 30]
                 )
-                print(
-                    f"{document.path.name}: {' '.join(around.split())}\n    {ruling.verdict}: {ruling.reason}",
-                    flush=True,
-                )
+                print(f"{document.path.name}: {' '.join(around.split())}")
+                print(f"    {ruling.verdict}: {ruling.reason}", flush=True)
     flagged = (tally["refuted"] + tally["conditional"]) / tally.total()
     print(f"{tally.total()} slips, {flagged:.1%} flagged: {dict(tally.most_common())}")
     return int(flagged < TARGET or tally["proved"] > 0)
