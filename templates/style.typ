@@ -25,6 +25,8 @@
     conditional: (strong[!], ink.open),
     unchecked: ($compose$, ink.open),
     slip: (strong[?], ink.slip),
+    refuted: ($bold(times)$, ink.slip),
+    hint: ($triangle.stroked.small.r$, ink.quiet),
   ).at(status)
   box(width: 0.9em, align(center, text(fill: colour, sign)))
 }
@@ -46,6 +48,8 @@
   })
   par(hanging-indent: indent, fitted.join(sym.zws))
 })
+
+#let blank(width) = box(width: width, height: 2.7em, baseline: 0.5em, stroke: (bottom: 0.4pt + ink.quiet))
 
 #let chain(number, ..rows) = block(above: 1.2em, below: 1.3em, layout(size => {
   set par(justify: false, leading: 0.7em)
@@ -79,7 +83,9 @@
     let sticky = position + 1 < rows.len() and position in (0, rows.len() - 2)
     line(first, sticky, {
       box(width: indent, if not stacked { h(indent - length(row.left)) + row.left.map(box).join() })
-      flow(row.right, if fits { beside } else { full } - indent)
+      let room = if fits { beside } else { full } - indent
+      let space = if row.blank { (blank(room - length(row.right) - 2em.to-absolute()),) }
+      flow(row.right + space, room)
       if row.marks != () {
         if not fits { linebreak() + box(width: number-width + beside) }
         box(width: reason-gap) + box(width: reason-width - 0.1pt, reasons(row.marks))
@@ -116,6 +122,15 @@
     body
   },
 )
+
+#let illustration(file, alt, caption) = block(width: 100%, above: 1.4em, below: 1.4em, breakable: false, layout(size => {
+  set align(center)
+  set par(justify: false)
+  let natural = measure(image(file))
+  let factor = calc.min(1, size.width / natural.width, 145mm / natural.height)
+  image(file, alt: alt, width: factor * natural.width)
+  block(above: 0.8em, text(size: 0.9em, caption))
+}))
 
 #let divider = align(center, line(length: 30%, stroke: 0.4pt + ink.rule))
 

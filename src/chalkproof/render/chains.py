@@ -1,7 +1,8 @@
 """A formula and its steps as a chain of marked rows."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chalkproof.document import Formula
 from chalkproof.render.formula import vet
@@ -17,6 +18,7 @@ STATUS_WORDS: dict[Status, str] = {
     "unchecked": "not checked",
     "slip": "find the slip",
 }
+_SIGN = re.compile(r"\{\}\s*(?:\\not\b\s*)?(?::=|=:|[=<>]|\\[A-Za-z]+)")
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,17 @@ def row(line: Line, place: str, marks: Sequence[Mark] = ()) -> Row:
         for side in (line.left, right)
     )
     return Row(left_pieces, right_pieces, tuple(dict.fromkeys(marks)))
+
+
+def blanked(row: Row) -> Row:
+    """The row with space to write in after its sign, and its reasons as hints."""
+    sign = tuple(
+        replace(piece, latex=found[0] + "{}")
+        for piece in row.right[:1]
+        if (found := _SIGN.match(piece.latex))
+    )
+    hints = tuple(replace(mark, status="hint") for mark in row.marks)
+    return Row(row.left, sign, hints, blank=True)
 
 
 def _mark(step: Step, rule: str, language: str) -> Mark:

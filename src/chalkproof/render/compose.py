@@ -1,7 +1,7 @@
 """Put a checked Markdown document together as a page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -14,7 +14,17 @@ from chalkproof.render.closing import closing_note
 from chalkproof.render.formula import JAPANESE, cannot_typeset
 from chalkproof.render.front_matter import read_front_matter
 from chalkproof.render.lines import tags
-from chalkproof.render.page import Badge, Block, Heading, Inline, Inlines, Page, Paragraph, Text
+from chalkproof.render.page import (
+    Badge,
+    Block,
+    Figure,
+    Heading,
+    Inline,
+    Inlines,
+    Page,
+    Paragraph,
+    Text,
+)
 from chalkproof.render.prose import CLOSE, OPEN, Insert, parse_blocks, parse_sentence, placeholder
 from chalkproof.render.words import phrase
 from chalkproof.results import FileReport, Step
@@ -32,7 +42,10 @@ def judged_formulas(document: Document, report: FileReport) -> dict[int, Judged]
     }
 
 
-def compose(document: Document, report: FileReport) -> Page:
+def compose(
+    document: Document, report: FileReport, figures: Mapping[int, Figure] | None = None
+) -> Page:
+    """`figures` stand in place of directives, by their index in `document.items`."""
     source = document.sources[0]
     if stray := re.search(f"[{OPEN}{CLOSE}\x00-\x08\x0b-\x1f\x7f]", source.text):
         line, _ = source.position(stray.start())
@@ -45,7 +58,8 @@ def compose(document: Document, report: FileReport) -> Page:
     }
     setter = _Setter(formulas, report, front.language)
     inserts = {key: setter.insert(key) for key in formulas}
-    blocks = parse_blocks(_with_placeholders(document, formulas, front.end), inserts)
+    inserts |= {key: _figure_insert(figure) for key, figure in (figures or {}).items()}
+    blocks = parse_blocks(_with_placeholders(document, inserts, front.end), inserts)
     for key, judged in formulas.items():
         if judged.steps and key not in setter.placed:
             raise cannot_typeset(judged.place, "it stands where Markdown prints no formula")
@@ -63,17 +77,22 @@ def compose(document: Document, report: FileReport) -> Page:
         japanese=front.language == "ja" or bool(re.search(f"[{JAPANESE}]", source.text)),
         blocks=_from_level_one(blocks),
         closing=setter.closing(),
+        stem=source.path.stem,
     )
 
 
-def _with_placeholders(document: Document, formulas: dict[int, Judged], start: int) -> str:
+def _figure_insert(figure: Figure) -> Insert:
+    return Insert("", lambda: figure.caption, lambda: (figure,))
+
+
+def _with_placeholders(document: Document, inserts: Mapping[int, Insert], start: int) -> str:
     source = document.sources[0]
     parts = []
     for key, item in enumerate(document.items):
-        if key in formulas:
-            (low, high), stand_in = formulas[key].formula.extent, placeholder(key)
+        if isinstance(item, Formula) and key in inserts:
+            (low, high), stand_in = item.extent, placeholder(key)
         elif isinstance(item, Directive) and item.words.source == source:
-            (low, high), stand_in = item.extent, ""
+            (low, high), stand_in = item.extent, placeholder(key) if key in inserts else ""
         else:
             continue
         parts += [source.text[start:low], stand_in]

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,8 +24,14 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts(include_system_fonts=False, font_paths=[folder])
 
 
-def typst_pdf(markup: str, source: Source) -> bytes:
+def _write(folder: str, files: Mapping[str, bytes] | None) -> None:
+    for name, content in (files or {}).items():
+        Path(folder, name).write_bytes(content)
+
+
+def typst_pdf(markup: str, source: Source, files: Mapping[str, bytes] | None = None) -> bytes:
     with TemporaryDirectory() as folder:
+        _write(folder, files)
         try:
             main = Path(folder, "handout.typ")
             main.write_text(markup, encoding="utf-8")
@@ -41,7 +48,9 @@ def typst_pdf(markup: str, source: Source) -> bytes:
             raise _failure("Typst", error.message, source) from None
 
 
-def latex_pdf(tex: str, source: Source, program: str) -> bytes:
+def latex_pdf(
+    tex: str, source: Source, program: str, files: Mapping[str, bytes] | None = None
+) -> bytes:
     """`program` is `pdflatex` or `lualatex`. Files that `tex` names are sought beside `source`."""
     if not shutil.which("latexmk"):
         raise ChalkproofError("--engine latex needs latexmk, which is not installed")
@@ -51,6 +60,7 @@ def latex_pdf(tex: str, source: Source, program: str) -> bytes:
     settings = {name: beside + os.environ.get(name, "") for name in ("TEXINPUTS", "BIBINPUTS")}
     settings |= {"SOURCE_DATE_EPOCH": "0", "max_print_line": "1000"}
     with TemporaryDirectory() as folder:
+        _write(folder, files)
         Path(folder, "handout.tex").write_text(tex, encoding="utf-8")
         try:
             run = subprocess.run(

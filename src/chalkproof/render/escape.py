@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from chalkproof.errors import ChalkproofError
 from chalkproof.render.formula import COMMAND, symbol_commands
 from chalkproof.render.lines import LINE_WIDTH, width
 from chalkproof.render.page import Math, Table, plain
@@ -44,6 +45,13 @@ def _tex_run(run: str) -> str:
 def tex_url(url: str) -> str:
     """markdown-it has percent-encoded backslashes, braces and spaces."""
     return re.sub(r"[%#&_]", r"\\\g<0>", url.replace("~", "%7E").replace("$", "%24"))
+
+
+def tex_file(name: str) -> str:
+    """TeX has no escapes in the name of a file."""
+    if found := re.search(r'[\\{}%#"$\x00-\x1f]|\^\^|  ', name):
+        raise ChalkproofError(f"{name}: LaTeX cannot load a figure with {found[0]!r} in its name")
+    return rf"\detokenize{{{name}}}"
 
 
 def tex_columns(table: Table) -> str:

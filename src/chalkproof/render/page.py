@@ -1,18 +1,30 @@
-"""A handout as the templates see it: the same tree for every format."""
+"""A handout as the templates see it: the same tree for every format.
 
+`compose.compose` makes a `Page`, an edition may transform it (`dataclasses.replace`), and
+`printing.print_page` gives its bytes in each format, with the side files of its figures.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
-Status: TypeAlias = Literal["proved", "given", "tested", "conditional", "unchecked", "slip"]
+Status: TypeAlias = Literal[
+    "proved", "given", "tested", "conditional", "unchecked", "slip", "refuted", "hint"
+]
 Alignment: TypeAlias = Literal["left", "center", "right"]
 
 
 @dataclass(frozen=True)
 class Mark:
-    """What the check made of a step, in the page's language."""
+    """What the check made of a step, in the page's language.
+
+    `slip` asks the reader to find a fault, `refuted` points at one, and `hint` goes with a blank.
+    """
 
     status: Status
     reason: str
+    assumptions: tuple["Math", ...] = ()
+    detail: str = ""  # why a step is not proved
 
 
 @dataclass(frozen=True)
@@ -63,11 +75,16 @@ Inlines: TypeAlias = tuple[Inline, ...]
 
 @dataclass(frozen=True)
 class Row:
-    """One line of a chain. `right` opens with the sign. A line may break between two pieces."""
+    """One line of a chain. `right` opens with the sign. A line may break between two pieces.
+
+    A `blank` row has ruled space for writing after `right`, which then holds only the sign, and
+    its marks are the hints. `chains.blanked(row)` makes one of a row, with its reason as the hint.
+    """
 
     left: tuple[Math, ...]
     right: tuple[Math, ...]
     marks: tuple[Mark, ...] = ()
+    blank: bool = False
 
 
 @dataclass(frozen=True)
@@ -126,7 +143,32 @@ class Rule:
     kind: ClassVar[str] = "rule"
 
 
-Block: TypeAlias = Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule
+@dataclass(frozen=True)
+class PageBreak:
+    """What follows starts a new page: an answer key, say. On a screen it is a rule."""
+
+    kind: ClassVar[str] = "pagebreak"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An image or a plot, at its own size unless it is wider than the page.
+
+    `files` holds its bytes by suffix: `svg` and `pdf` together, or `png`, or `jpg`. `name`, such
+    as `plot-1`, is unique in the page and names the side files: `plot-1.pdf` for the `.tex` and
+    `plot-1.svg` for the `.md`. `caption` is also the alternative text; `prose.parse_sentence`
+    makes one of Markdown with formulas.
+    """
+
+    kind: ClassVar[str] = "figure"
+    name: str
+    caption: Inlines
+    files: Mapping[str, bytes]
+
+
+Block: TypeAlias = (
+    Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | PageBreak | Figure
+)
 
 
 @dataclass(frozen=True)
@@ -139,6 +181,7 @@ class Page:
     japanese: bool  # it holds Japanese text, whatever its language
     blocks: tuple[Block, ...]
     closing: tuple[Block, ...]  # the answers to slips; what was proved, under which assumptions
+    stem: str = "handout"  # of the files that it is written to; side files are `STEM.KEY`
 
 
 def plain(content: Inlines) -> str:

@@ -1,17 +1,20 @@
 """Fill a template with a page. Whatever a template prints is escaped for its format."""
 
+import base64
 import html
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.render import escape
+from chalkproof.render.figures import key_for, suffix_for
 from chalkproof.render.formula import mathml
-from chalkproof.render.page import Math, plain
+from chalkproof.render.page import Figure, Math, plain
 from chalkproof.render.typst_math import typst_math, typst_string
 from chalkproof.render.words import translate
 
@@ -33,6 +36,12 @@ def _html_math(math: Math) -> str:
     return f'<math{style} alttext="{html.escape(math.latex)}">{contents}</math>'
 
 
+def _data_address(figure: Figure) -> str:
+    suffix = suffix_for(figure, "html")
+    media = {"svg": "svg+xml", "jpg": "jpeg"}.get(suffix, suffix)
+    return f"data:image/{media};base64,{base64.b64encode(figure.files[suffix]).decode()}"
+
+
 def _prefixed(text: str, first: str, rest: str) -> str:
     head, *lines = str(text).strip("\n").split("\n")
     return "\n".join([first + head, *(rest + line if line else rest.rstrip() for line in lines)])
@@ -47,10 +56,18 @@ _SYNTAXES = {
             "code": escape.tex_code,
             "url": escape.tex_url,
             "columns": escape.tex_columns,
+            "file": lambda figure, stem: escape.tex_file(f"{stem}.{key_for(figure, 'tex')}"),
         },
     ),
-    "typ": _Syntax(escape.typst_text, {"math": typst_math, "quoted": typst_string}),
-    "html": _Syntax(html.escape, {"math": _html_math}),
+    "typ": _Syntax(
+        escape.typst_text,
+        {
+            "math": typst_math,
+            "quoted": typst_string,
+            "file": lambda figure: typst_string(key_for(figure, "typ")),
+        },
+    ),
+    "html": _Syntax(html.escape, {"math": _html_math, "file": _data_address}),
     "md": _Syntax(
         escape.markdown_text,
         {
@@ -62,6 +79,7 @@ _SYNTAXES = {
             "cell": lambda text: str(text).replace("\\|", "|").replace("|", "\\|"),
             "label": lambda text: text.translate(str.maketrans("", "", "\\{}$`")),
             "prefixed": _prefixed,
+            "file": lambda figure, stem: quote(f"{stem}.{key_for(figure, 'md')}"),
         },
     ),
 }

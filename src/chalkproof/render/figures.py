@@ -1,0 +1,40 @@
+"""The files behind a page's figures: which one each format shows, and under what name."""
+
+from collections.abc import Iterable, Iterator
+
+from chalkproof.render.page import Aside, Block, Figure, Items, Page
+
+# The suffixes that each syntax can show, best first. PDF/A cannot hold another PDF.
+_SUFFIXES = {
+    "tex": ("pdf", "png", "jpg"),
+    "typ": ("svg", "png", "jpg"),
+    "html": ("svg", "png", "jpg"),
+    "md": ("svg", "png", "jpg"),
+}
+
+
+def suffix_for(figure: Figure, syntax: str) -> str:
+    return next(suffix for suffix in _SUFFIXES[syntax] if suffix in figure.files)
+
+
+def key_for(figure: Figure, syntax: str) -> str:
+    return f"{figure.name}.{suffix_for(figure, syntax)}"
+
+
+def side_files(page: Page, syntax: str) -> dict[str, bytes]:
+    """By keys such as `plot-1.pdf`. A `.tex` or `.md` looks for them beside it as `STEM.KEY`."""
+    return {
+        key_for(figure, syntax): figure.files[suffix_for(figure, syntax)]
+        for figure in _figures(page.blocks + page.closing)
+    }
+
+
+def _figures(blocks: Iterable[Block]) -> Iterator[Figure]:
+    for block in blocks:
+        match block:
+            case Figure():
+                yield block
+            case Aside():
+                yield from _figures(block.blocks)
+            case Items():
+                yield from _figures(inner for entry in block.entries for inner in entry)

@@ -1,0 +1,31 @@
+"""Print a page in each format."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from chalkproof.document import Source
+from chalkproof.render.engines import latex_pdf, typst_pdf
+from chalkproof.render.figures import side_files
+from chalkproof.render.page import Page
+from chalkproof.render.templating import fill
+
+
+def print_page(
+    page: Page, source: Source, formats: Iterable[str], engine: str, templates: Path | None
+) -> dict[str, bytes]:
+    """Each format by its suffix, and the figures of `tex` and `md` by keys like `plot-1.pdf`."""
+
+    def text(syntax: str) -> str:
+        return fill("handout", syntax, templates, page=page)
+
+    def pdf() -> bytes:
+        if engine == "typst":
+            return typst_pdf(text("typ"), source, side_files(page, "typ"))
+        files = {f"{page.stem}.{key}": content for key, content in side_files(page, "tex").items()}
+        return latex_pdf(text("tex"), source, "lualatex" if page.japanese else "pdflatex", files)
+
+    outputs = {suffix: pdf() if suffix == "pdf" else text(suffix).encode() for suffix in formats}
+    for syntax in ("tex", "md"):
+        if syntax in outputs:
+            outputs |= side_files(page, syntax)
+    return outputs
