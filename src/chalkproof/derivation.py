@@ -33,3 +33,15 @@ class Derivation:
             lines = tuple(Line(change(line.right), line.rule) for line in block.lines)
             blocks.append(Block(change(block.lead), change(block.left), lines, block.defines))
         return Derivation(tuple(blocks))
+
+    def _repr_html_(self) -> str:
+        """How a notebook displays it."""
+        from chalkproof.notebook import math, paragraph, sentence, table, text, whole
+
+        parts = []
+        for block in self.blocks:
+            rows = [["", math(f"{{}}= {line.right}"), text(line.rule)] for line in block.lines]
+            sign = ":=" if block.defines else "="
+            rows[0][:2] = math(block.left), math(f"{{}}{sign} {block.lines[0].right}")
+            parts += [paragraph(sentence(block.lead)), table(rows)]
+        return whole(parts)

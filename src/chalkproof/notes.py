@@ -1,9 +1,10 @@
 """A document that has been read: check it, derive from it, export it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkproof.cache.chains import Remembering
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
     from chalkproof.derive import Detail, Language
     from chalkproof.export import ValueAndGrad
+    from chalkproof.render.page import Figure
 
 
 def _with_detail(request: str) -> tuple[str, "Detail"]:
@@ -56,6 +58,11 @@ class Notes:
         self._workers = workers
         self._progress = progress
         self.complete = True  # so far, the cache has seen no step given up
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that were read for it, or looked for."""
+        return tuple(self._written.inputs)
 
     def alike(self, written: ReadDocument) -> "Notes":
         """Another document, with the same cache and workers."""
@@ -130,6 +137,18 @@ class Notes:
                     finding if home is own else replace(finding, origin=None)
                 )
         return [own, *chapters.values()]
+
+    @cached_property
+    def figures(self) -> Mapping[int, "Figure"]:
+        """The figure of each sound `plot` directive, by its place in `document.items`."""
+        if not (graphs := self._judged.graphs):
+            return {}
+        from chalkproof.plots import figure_of
+
+        return {
+            item: figure_of(graph, f"plot-{number}", self._language, self._store)
+            for number, (item, graph) in enumerate(graphs.items(), 1)
+        }
 
     @property
     def model(self) -> Model:

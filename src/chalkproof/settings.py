@@ -12,6 +12,7 @@ from chalkproof.errors import ChalkproofError
 REPORT_FORMATS = ("text", "json", "github", "sarif", "junit")
 HANDOUT_FORMATS = ("tex", "md", "pdf", "html")
 ENGINES = ("typst", "latex")
+EDITIONS = ("handout", "worksheet", "quiz", "review")
 
 
 @dataclass(frozen=True)

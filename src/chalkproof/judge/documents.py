@@ -5,13 +5,15 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from chalkproof.document import Directive, Document, Formula
+from chalkproof.errors import ChalkproofError
+from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.places import fault_finding, problem_finding, step_and_findings
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.scope import Scope
-from chalkproof.meaning.walk import Fault, Placed, Request, Walk
-from chalkproof.results import FileReport, Verdict
+from chalkproof.meaning.walk import Fault, Placed, Plotted, Request, Walk
+from chalkproof.results import FileReport, Graph, Verdict
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Judged:
     report: FileReport
     scope: Scope  # at the end of the document
     ended: list[Scope]  # just before each `reset`
+    graphs: dict[int, Graph]  # by the place of their directives in `document.items`
 
 
 class _Bench:
@@ -69,6 +72,7 @@ def judge_document(
     bench = _Bench(workers)
     walk = Walk(document, bench, start)
     placed: list[Placed] = []
+    graphs: dict[int, Graph] = {}
     for found in walk:
         if isinstance(found, Placed):
             bench.submit(found.chain)
@@ -76,6 +80,12 @@ def judge_document(
             progress(found.item / len(document.items) / 2)
         elif isinstance(found, Fault):
             report.findings.append(fault_finding(document, found))
+        elif isinstance(found, Plotted):
+            try:
+                graphs[found.item] = graph_of(found.plot)
+            except ChalkproofError as error:
+                fault = Fault(found.item, "bad-directive", f"this plot cannot be drawn: {error}")
+                report.findings.append(fault_finding(document, fault))
     for entry in sorted(placed, key=lambda entry: (entry.item, entry.chain.signs[0].start)):
         progress((1 + entry.item / len(document.items)) / 2)
         for number, ruling in enumerate(bench.rulings(entry.chain)):
@@ -86,7 +96,7 @@ def judge_document(
         fault_finding(document, fault) for fault in _missing_slips(document, report)
     ]
     report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
-    return Judged(report, walk.memory.scope, walk.ended)
+    return Judged(report, walk.memory.scope, walk.ended, graphs)
 
 
 def _missing_slips(document: Document, report: FileReport) -> list[Fault]:

@@ -12,8 +12,9 @@ from chalkproof.notation.atoms import Row, Unreadable, spell, split
 from chalkproof.notation.chains import Statement, statements
 from chalkproof.notation.parser import parse
 
-KEYWORDS = ("assume", "define", "log-base", "derive", "wrong", "skip", "reset")
-_WITH_ARGUMENT = KEYWORDS[:4]
+KEYWORDS = ("assume", "define", "log-base", "derive", "plot", "wrong", "skip", "reset")
+_WITH_ARGUMENT = KEYWORDS[:5]
+_PLOT_WORD = re.compile(r"(?<!\S)(for|with)(?![A-Za-z])")
 _PROPERTIES = {
     "symmetric": r"# = #^\top",
     "orthogonal": r"#^\top # = I, \quad # #^\top = I",
@@ -33,6 +34,8 @@ def keyword_and_argument(words: str) -> tuple[str, str]:
         raise Unreadable(f"there is no directive `{keyword}`; did you mean `{nearest}`?")
     if bool(argument) != (keyword in _WITH_ARGUMENT):
         raise Unreadable(f"`{keyword}` takes {'nothing' if argument else 'a formula'} after it")
+    if keyword == "plot":
+        argument = _PLOT_WORD.sub(r"\\text{\1}", argument.replace("$", " "))
     return keyword, argument.strip().strip("$")
 
 

@@ -11,6 +11,7 @@ from chalkproof.meaning.chain import CLAIM, Chain, Role, joined
 from chalkproof.meaning.memory import Memory
 from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.outline import Entry, Outline, divides
+from chalkproof.meaning.plots import Plot, read_plot
 from chalkproof.meaning.reading import check_directive
 from chalkproof.meaning.roles import Casting, cast
 from chalkproof.meaning.scope import Scope
@@ -61,6 +62,12 @@ class Request:
     scope: Scope
 
 
+@dataclass(frozen=True)
+class Plotted:
+    item: int
+    plot: Plot
+
+
 class Walk:
     def __init__(self, document: Document, referee: Referee, start: Scope | None = None) -> None:
         self.outline = Outline(document)
@@ -72,7 +79,7 @@ class Walk:
         self.equation: Row = ()  # the last display, if it was an equation but no identity
         self.implied: Chain | None = None  # the last chain, if it came after an arrow
 
-    def __iter__(self) -> Iterator[Placed | Fault | Request]:
+    def __iter__(self) -> Iterator[Placed | Fault | Request | Plotted]:
         outline, memory = self.outline, self.memory
         lasting = lasting_survey(outline.rows.values(), memory.scope.survey)
         for part in outline.parts():
@@ -94,7 +101,7 @@ class Walk:
         if outline.dangling is not None:
             yield Fault(outline.dangling, "bad-directive", "no formula follows this directive")
 
-    def obey(self, directive: Directive, number: int) -> Iterator[Fault | Request]:
+    def obey(self, directive: Directive, number: int) -> Iterator[Fault | Request | Plotted]:
         scope = self.memory.scope
         try:
             keyword, argument = directives.keyword_and_argument(directive.words.text)
@@ -102,6 +109,8 @@ class Walk:
                 self.memory.reset()
             elif keyword == "derive":
                 yield Request(number, argument, scope)
+            elif keyword == "plot":
+                yield Plotted(number, read_plot(scope, argument))
             elif change := directives.CHANGES.get(keyword):
                 self.memory.scope = check_directive(change(scope, argument), scope)
                 yield from self.check_consistency(number, len(scope.assumptions))

@@ -1,0 +1,139 @@
+"""The commands' arguments, with a project's settings for those that are not given."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from chalkproof.report import FORMATS
+from chalkproof.search import Search
+from chalkproof.settings import EDITIONS, ENGINES, HANDOUT_FORMATS, Settings, find_settings
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    arguments = _parser().parse_args(argv)
+    if arguments.command != "init":
+        _fill_in(arguments, find_settings())
+    return arguments
+
+
+def reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options of every function that reads a document."""
+    return {"context": arguments.context, "macros": arguments.macros, "cache": arguments.cache}
+
+
+def _fill_in(arguments: argparse.Namespace, settings: Settings) -> None:
+    """A setting counts where no argument was given."""
+    for field in fields(settings):
+        if getattr(arguments, field.name, None) in (None, []):
+            setattr(arguments, field.name, getattr(settings, field.name))
+    hook = getattr(arguments, "hook", False)
+    arguments.search = Search(settings.exclude, settings.root, arguments.out, named_too=hook)
+
+
+def _handout_formats(text: str) -> list[str]:
+    formats = list(dict.fromkeys(name.strip() for name in text.split(",")))
+    if unknown := [name for name in formats if name not in HANDOUT_FORMATS]:
+        choices = ", ".join(HANDOUT_FORMATS)
+        raise argparse.ArgumentTypeError(f"unknown format {unknown[0]!r} (choose from {choices})")
+    return formats
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="chalkproof",
+        description="A proofreader for the mathematics in Markdown and LaTeX documents.",
+        epilog="Exit status: 0, no error; 1, an error in the mathematics; "
+        "2, a wrong call, a file that cannot be read, or no formula in any file.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, add_arguments, purpose in (
+        ("check", _check_arguments, "prove each step, or show a counterexample"),
+        ("build", _build_arguments, "check, then write handouts"),
+        ("derive", _derive_arguments, "print a proved derivation as Markdown"),
+        ("export", _export_arguments, "write a NumPy module for a value and gradients"),
+    ):
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.set_defaults(command=name)
+        add_arguments(command)
+        for flag, holds in (
+            ("--context", "directives, one a line, to apply before the document"),
+            ("--macros", "a TeX file to take macros from"),
+        ):
+            command.add_argument(flag, type=Path, action="append", metavar="FILE", help=holds)
+        command.add_argument(
+            "--cache", action=argparse.BooleanOptionalAction, help="reuse verdicts (default: yes)"
+        )
+    purpose = "start a folder with a derivation, settings and a CI workflow"
+    init = commands.add_parser("init", help=purpose, description=purpose, allow_abbrev=False)
+    init.set_defaults(command="init")
+    init.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="(default: .)"
+    )
+    return parser
+
+
+def _paths_argument(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a file or a folder (default: derivations)",
+    )
+
+
+def _check_arguments(command: argparse.ArgumentParser) -> None:
+    _paths_argument(command)
+    add = command.add_argument
+    add("--format", choices=FORMATS, help="the report's format (default: text)")
+    add(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        help="fail on a warning or a step that is not proved",
+    )
+    add("--fix", action="store_true", help="apply the unambiguous fixes, then report what remains")
+    add("-v", "--verbose", action="store_true", help="show how each step was read and decided")
+    add("--hook", action="store_true", help="skip named files that are excluded; allow no formula")
+
+
+def _build_arguments(command: argparse.ArgumentParser) -> None:
+    _paths_argument(command)
+    add = command.add_argument
+    every = ",".join(HANDOUT_FORMATS)
+    add("--out", type=Path, metavar="DIR", help="(default: output)")
+    add("--to", type=_handout_formats, metavar="LIST", help=f"(default: {every})")
+    add("--engine", choices=ENGINES, help="for PDF (default: typst)")
+    add("--templates", type=Path, metavar="DIR", help="templates that override the built-in ones")
+    add("--edition", choices=EDITIONS, default="handout", help="(default: handout)")
+    add("--seed", type=int, default=0, metavar="N", help="chooses a quiz's slips (default: 0)")
+    add("--blank", metavar="STEPS", help="the steps that a worksheet leaves blank")
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--watch", action="store_true", help="build again on every save, until Ctrl-C")
+    add("--check", action="store_true", help="write nothing; fail if a .tex or .md is out of date")
+
+
+def _quantity_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE", help="the document with the model")
+    command.add_argument("--of", required=True, metavar="LATEX", help="the quantity, such as E")
+
+
+def _derive_arguments(command: argparse.ArgumentParser) -> None:
+    _quantity_arguments(command)
+    add = command.add_argument
+    add("--wrt", metavar="LATEX", help="the variable to differentiate by")
+    add(
+        "--detail",
+        choices=("brief", "normal", "full"),
+        default="normal",
+        help="how many steps to show (default: normal)",
+    )
+
+
+def _export_arguments(command: argparse.ArgumentParser) -> None:
+    _quantity_arguments(command)
+    add = command.add_argument
+    add("--wrt", action="append", required=True, metavar="LATEX", help="a variable; can repeat")
+    add("-o", "--output", type=Path, metavar="FILE", help="(default: standard output)")
+    add("--threads", action="store_true", help="use every core; the module needs threadpoolctl")
