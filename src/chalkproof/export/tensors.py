@@ -55,9 +55,6 @@ class Bound:
         return add(Item(self.size, ()) if self.size else NOUGHT, number(self.offset))
 
 
-FIRST = Bound(None, 1)
-
-
 @dataclass(frozen=True)
 class Span:
     """The integers from `low` to `high`, both included."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from chalkproof.meaning.inference import Mismatch, is_unnamed
-from chalkproof.meaning.names import is_capital, plain
+from chalkproof.meaning.names import is_capital
 from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
@@ -221,7 +221,3 @@ class Shaper:
 
 def _is_zero(term: Term) -> bool:
     return term == ZERO or term == t.Neg(ZERO)
-
-
-def is_identity_letter(stem: str) -> bool:
-    return plain(stem) == "I"
