@@ -34,7 +34,9 @@ class Watcher:
     def poll(self) -> tuple[list[Path], list[Path]]:
         documents, shared = self._documents(), _stamps(self._shared())
         now = {path: _stamps(self._inputs.get(path, [path])) for path in documents}
-        before = self._inputs if shared == self._shared_stamps else {}
+        # When a document goes, another may be free of a clash with it, or be a chapter no longer.
+        same = shared == self._shared_stamps and self._inputs.keys() <= now.keys()
+        before = self._inputs if same else {}
         self._inputs, self._shared_stamps = now, shared
         return documents, [path for path in documents if now[path] != before.get(path)]
 

@@ -14,12 +14,12 @@ INTERVALS = 240  # has many divisors, so that round numbers are among the points
 def graph_of(plot: Plot) -> Graph:
     """Raises `ChalkproofError` if there is nothing to draw."""
     low, high = _end(plot.low), _end(plot.high)
-    if not float(low) < float(high):
-        raise ChalkproofError(f"the range of {plot.variable} is empty")
     places = [low + (high - low) * step / INTERVALS for step in range(INTERVALS + 1)]
     if plot.whole:
         first, last = ceil(low), floor(high)
         places = list(map(Fraction, range(first, last + 1, (last - first) // INTERVALS + 1 or 1)))
+    if not (places and float(low) < float(high)):
+        raise ChalkproofError(f"the range of {plot.variable} is empty")
     curves = tuple(Curve(label, _values(label, term, places)) for label, term in plot.curves)
     return Graph(plot.variable, tuple(map(float, places)), curves, plot.fixed, plot.whole)
 
