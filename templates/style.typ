@@ -51,7 +51,7 @@
 
 #let blank(width) = box(width: width, height: 2.7em, baseline: 0.5em, stroke: (bottom: 0.4pt + ink.quiet))
 
-#let chain(number, ..rows) = block(above: 1.2em, below: 1.3em, layout(size => {
+#let chain(..rows) = block(above: 1.2em, below: 1.3em, layout(size => {
   set par(justify: false, leading: 0.7em)
   set text(top-edge: "bounds", bottom-edge: "bounds")
   let rows = rows.pos()
@@ -65,15 +65,15 @@
   let stacked = lefts + rights > beside and lefts > 0.3 * beside
   let indent = if stacked { 1.5em.to-absolute() } else { lefts }
 
-  let line(first, sticky, body) = block(spacing: 0.85em, breakable: false, sticky: sticky, {
-    box(width: number-width, if first and number != "" [(#number)])
+  let line(number, sticky, body) = block(spacing: 0.85em, breakable: false, sticky: sticky, {
+    box(width: number-width, if number != "" [(#number)])
     body
   })
   for (position, row) in rows.enumerate() {
-    let first = position == 0
+    let number = row.number
     if stacked and row.left != () {
-      line(first, true, flow(row.left, full))
-      first = false
+      line(number, true, flow(row.left, full))
+      number = ""
     }
     let widths = row.right.enumerate().map(((position, piece)) => {
       measure(piece).width + if position > 0 { 1.5em.to-absolute() } else { 0pt }
@@ -81,7 +81,7 @@
     let fits = indent + calc.max(0pt, ..widths) <= beside
     // Neither end of a chain is left alone on a page.
     let sticky = position + 1 < rows.len() and position in (0, rows.len() - 2)
-    line(first, sticky, {
+    line(number, sticky, {
       box(width: indent, if not stacked { h(indent - length(row.left)) + row.left.map(box).join() })
       let room = if fits { beside } else { full } - indent
       let space = if row.blank { (blank(room - length(row.right) - 2em.to-absolute()),) }
@@ -96,7 +96,7 @@
 
 #let lead(body) = block(sticky: true, width: 100%, par(body))
 
-#let ruled(alignments, header, ..rows) = align(center, block(above: 1.4em, below: 1.4em, {
+#let ruled(alignments, header, ..rows) = align(center, block(above: 1.4em, below: 1.4em, breakable: rows.pos().len() >= 10, {
   set par(justify: false)
   table(
     columns: alignments.len(),
@@ -130,6 +130,17 @@
   let factor = calc.min(1, size.width / natural.width, 145mm / natural.height)
   image(file, alt: alt, width: factor * natural.width)
   block(above: 0.8em, text(size: 0.9em, caption))
+}))
+
+#let inset(file, alt) = context {
+  let natural = measure(image(file))
+  let side = 6em.to-absolute()
+  box(image(file, alt: alt, width: side * (natural.width / calc.max(natural.width, natural.height))))
+}
+
+// The last blocks stay together, so that the last page never holds just a line.
+#let ending(body) = block(above: 1.7em, layout(size => {
+  block(width: 100%, breakable: measure(body, width: size.width).height > 85mm, body)
 }))
 
 #let divider = align(center, line(length: 30%, stroke: 0.4pt + ink.rule))

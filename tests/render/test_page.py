@@ -147,7 +147,7 @@ def test_title_language_and_headings(text, title, language, headings):
         ("<!-- a\n\nb --> rest", "rest"),
         ("<div>\n*kept* $x$\n</div>", "<div> kept x </div>"),
         ("日本語の\n文です。\n$x$", "日本語の文です。x"),
-        ("Text[^1]\n\n[^1]: Word", "Text[^1] [^1]: Word"),
+        ("Text[^1]\n\n[^1]: Word", "Text"),
         ("[run](run:program) `$x$`", "run $x$"),
     ],
 )

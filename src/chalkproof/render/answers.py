@@ -35,7 +35,7 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
     blocks: list[Block] = []
     if finding.fix and (lines := list(_mended(judged, finding.fix))):
         content += [space, *phrase("It should read:", language)]
-        blocks.append(Chain("", tuple(row(line, judged.place) for line in lines)))
+        blocks.append(Chain("", tuple(row(judged.cited(line), judged.place) for line in lines)))
     return Aside("answer", (Paragraph(tuple(content)), *blocks))
 
 

@@ -1,13 +1,14 @@
 """A formula and its steps as a chain of marked rows."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from chalkproof.document import Formula
 from chalkproof.render.formula import vet
-from chalkproof.render.lines import Line, split_lines, split_pieces
+from chalkproof.render.lines import LINE_WIDTH, Line, split_lines, split_pieces, width
 from chalkproof.render.page import Chain, Mark, Math, Row, Status
+from chalkproof.render.references import cited_latex, row_tags
 from chalkproof.render.words import translate
 from chalkproof.results import Step
 
@@ -18,6 +19,7 @@ STATUS_WORDS: dict[Status, str] = {
     "unchecked": "not checked",
     "slip": "find the slip",
 }
+_STEPS_TO_A_RESULT = 3  # a shorter chain is taken in at a glance
 _SIGN = re.compile(r"\{\}\s*(?:\\not\b\s*)?(?::=|=:|[=<>]|\\[A-Za-z]+)")
 
 
@@ -27,6 +29,8 @@ class Judged:
 
     formula: Formula
     steps: tuple[Step, ...]
+    numbers: Mapping[str, str] = field(default_factory=dict)  # of the document's labels
+    concludes: bool = False  # it is the last formula that a `derive` directive generated
 
     @property
     def place(self) -> str:
@@ -37,8 +41,15 @@ class Judged:
     def claims(self) -> list[Step]:
         return [step for step in self.steps if step.verdict != "given" and not step.deliberate]
 
+    def cited(self, line: Line) -> Line:
+        """The line with numbers in place of its references."""
+        left, right = (
+            cited_latex(side, self.numbers, self.place) for side in (line.left, line.right)
+        )
+        return replace(line, left=left, right=right)
+
     def inline(self) -> Math:
-        lines = split_lines(self.formula.latex.text)
+        lines = map(self.cited, split_lines(self.formula.latex.text))
         return vet(r" \quad ".join(f"{line.left} {line.right}" for line in lines), self.place)
 
 
@@ -55,12 +66,46 @@ def status(step: Step) -> Status:
 def chain(judged: Judged, number: str, language: str) -> Chain:
     rules = dict(enumerate(judged.formula.rules))
     rows = []
-    for line in split_lines(judged.formula.latex.text, judged.steps):
+    lines = split_lines(judged.formula.latex.text, judged.steps)
+    for line, tag in zip(lines, row_tags(lines, number), strict=True):
         # A deliberate slip is marked once, at the top: finding its line is the reader's job.
         shown = (n for n in line.steps if n == 0 or not judged.steps[n].deliberate)
-        marks = [_mark(judged.steps[n], rules.get(n, ""), language) for n in shown]
-        rows.append(row(line, judged.place, marks))
+        marks = [_mark(judged.steps[n], rules.get(n, ""), judged.place, language) for n in shown]
+        rows.append(replace(row(judged.cited(line), judged.place, marks), tag=tag))
+    if _has_result(judged) and len(lines[-1].steps) == 1:
+        rows[-1] = _boxed(rows[-1])
     return Chain(number, tuple(rows))
+
+
+def _has_result(judged: Judged) -> bool:
+    """One proved chain of equalities that ends a derivation, where the author boxed nothing."""
+    steps, formula = judged.steps, judged.formula
+    ends = judged.concludes if formula.rules else len(steps) >= _STEPS_TO_A_RESULT
+    return (
+        ends
+        and bool(steps)
+        and formula.display
+        and r"\boxed" not in formula.latex.text
+        and all(status(step) == "proved" and step.relation == "=" for step in steps)
+        and not any(step.layout.left for step in steps[1:])
+    )
+
+
+def _boxed(row: Row) -> Row:
+    """A box cannot break, so a long result, or one with a remark beside it, goes without."""
+    latex = "{}" + " ".join(piece.latex.removeprefix("{}") for piece in row.right)
+    found = re.fullmatch(r"\{\}=\s*(.+?)((?:\s|\\[,; ])*(?<!\\)(?<!\\right)[.,;])?", latex)
+    if not found or width(latex) > LINE_WIDTH or re.search(r"\\q?quad", latex):
+        return row
+    boxed = vet(rf"{{}}= \boxed{{{found[1]}}}{found[2] or ''}", row.right[0].place, display=True)
+    return replace(row, right=(boxed,))
+
+
+def assumption(latex: str, place: str, language: str) -> Math:
+    """An assumption, with its fixed words in the page's language."""
+    # In `A is symmetric` the words would be set as a product of letters.
+    latex = re.sub(r"\s+((?:[a-z]{2,} )*[a-z]{8,})$", r" \\text{ \1}", latex)
+    return vet(re.sub(r"(?<=\\text\{)[^{}]+", lambda m: translate(m[0], language), latex), place)
 
 
 def row(line: Line, place: str, marks: Sequence[Mark] = ()) -> Row:
@@ -81,9 +126,15 @@ def blanked(row: Row) -> Row:
         if (found := _SIGN.match(piece.latex))
     )
     hints = tuple(replace(mark, status="hint") for mark in row.marks)
-    return Row(row.left, sign, hints, blank=True)
+    return replace(row, right=sign, marks=hints, blank=True)
 
 
-def _mark(step: Step, rule: str, language: str) -> Mark:
+def _mark(step: Step, rule: str, place: str, language: str) -> Mark:
     shown = status(step)
-    return Mark(shown, translate(STATUS_WORDS.get(shown) or rule or step.reason, language))
+    assumptions = step.assumptions if shown == "proved" else ()
+    return Mark(
+        shown,
+        translate(STATUS_WORDS.get(shown) or rule or step.reason, language),
+        tuple(assumption(latex, place, language) for latex in assumptions),
+        translate(step.reason, language) if shown in ("tested", "conditional", "unchecked") else "",
+    )

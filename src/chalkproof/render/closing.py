@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from chalkproof.render.chains import STATUS_WORDS, Numbered, status
-from chalkproof.render.formula import vet
+from chalkproof.render.chains import STATUS_WORDS, Numbered, assumption, status
 from chalkproof.render.page import (
     Badge,
     Block,
@@ -82,15 +81,17 @@ def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[
     users: dict[str, dict[int, None]] = {}
     for position, formula in enumerate(formulas):
         for step in formula.judged.claims:
-            for assumption in step.assumptions if step.verdict == "proved" else ():
-                users.setdefault(assumption, {})[position] = None
+            for latex in step.assumptions if step.verdict == "proved" else ():
+                users.setdefault(latex, {})[position] = None
     groups: dict[tuple[int, ...], list[str]] = {}
-    for assumption, positions in users.items():
-        groups.setdefault(tuple(positions), []).append(assumption)
+    for latex, positions in users.items():
+        groups.setdefault(tuple(positions), []).append(latex)
     for group, assumptions in groups.items():
         place = formulas[group[0]].judged.place
         yield (
-            series([(vet(assumption, place),) for assumption in assumptions], language, "; "),
+            series(
+                [(assumption(latex, place, language),) for latex in assumptions], language, "; "
+            ),
             series(list(_ranges(group, formulas)), language),
         )
 

@@ -13,7 +13,7 @@ from chalkproof.render.chains import Judged, Numbered, chain, status
 from chalkproof.render.closing import closing_note
 from chalkproof.render.formula import JAPANESE, cannot_typeset
 from chalkproof.render.front_matter import read_front_matter
-from chalkproof.render.lines import tags
+from chalkproof.render.lines import labels, split_lines, tags
 from chalkproof.render.page import (
     Badge,
     Block,
@@ -25,7 +25,16 @@ from chalkproof.render.page import (
     Paragraph,
     Text,
 )
-from chalkproof.render.prose import CLOSE, OPEN, Insert, parse_blocks, parse_sentence, placeholder
+from chalkproof.render.prose import (
+    CLOSE,
+    OPEN,
+    Insert,
+    Origin,
+    parse_blocks,
+    parse_sentence,
+    placeholder,
+)
+from chalkproof.render.references import REFERENCE, reference, row_tags
 from chalkproof.render.words import phrase
 from chalkproof.results import FileReport, Step
 
@@ -35,8 +44,13 @@ def judged_formulas(document: Document, report: FileReport) -> dict[int, Judged]
     steps: dict[int, list[Step]] = {}
     for step in sorted(report.steps, key=lambda step: step.layout.sign):
         steps.setdefault(step.layout.item, []).append(step)
+    last_generated = {
+        item.extent: key
+        for key, item in enumerate(document.items)
+        if isinstance(item, Formula) and item.rules
+    }
     return {
-        key: Judged(item, tuple(steps.get(key, ())))
+        key: Judged(item, tuple(steps.get(key, ())), concludes=key in last_generated.values())
         for key, item in enumerate(document.items)
         if isinstance(item, Formula) and item.latex.source == document.sources[0]
     }
@@ -59,7 +73,8 @@ def compose(
     setter = _Setter(formulas, report, front.language)
     inserts = {key: setter.insert(key) for key in formulas}
     inserts |= {key: _figure_insert(figure) for key, figure in (figures or {}).items()}
-    blocks = parse_blocks(_with_placeholders(document, inserts, front.end), inserts)
+    markdown, lines = _with_placeholders(document, inserts, front.end)
+    blocks = parse_blocks(markdown, inserts, Origin(source.path, lines, setter.labels))
     for key, judged in formulas.items():
         if judged.steps and key not in setter.placed:
             raise cannot_typeset(judged.place, "it stands where Markdown prints no formula")
@@ -85,9 +100,17 @@ def _figure_insert(figure: Figure) -> Insert:
     return Insert("", lambda: figure.caption, lambda: (figure,))
 
 
-def _with_placeholders(document: Document, inserts: Mapping[int, Insert], start: int) -> str:
+def _with_placeholders(
+    document: Document, inserts: Mapping[int, Insert], start: int
+) -> tuple[str, list[int]]:
+    """The text, and the line of the source on which each of its lines starts."""
     source = document.sources[0]
-    parts = []
+    parts, lines = [], [source.position(start)[0]]
+
+    def kept(low: int, high: int) -> str:
+        lines.extend(range(source.position(low)[0] + 1, source.position(high)[0] + 1))
+        return source.text[low:high]
+
     for key, item in enumerate(document.items):
         if isinstance(item, Formula) and key in inserts:
             (low, high), stand_in = item.extent, placeholder(key)
@@ -95,9 +118,9 @@ def _with_placeholders(document: Document, inserts: Mapping[int, Insert], start:
             (low, high), stand_in = item.extent, placeholder(key) if key in inserts else ""
         else:
             continue
-        parts += [source.text[start:low], stand_in]
+        parts += [kept(start, low), stand_in]
         start = max(start, high)
-    return "".join(parts) + source.text[start:]
+    return "".join(parts) + kept(start, len(source.text)), lines
 
 
 def _from_level_one(blocks: Sequence[Block]) -> tuple[Block, ...]:
@@ -112,7 +135,8 @@ class _Setter:
     """Sets the formulas in reading order, and keeps what the closing note needs."""
 
     def __init__(self, formulas: dict[int, Judged], report: FileReport, language: str) -> None:
-        self._formulas = formulas
+        self.labels: dict[str, str] = {}
+        self._formulas = {key: replace(one, numbers=self.labels) for key, one in formulas.items()}
         self._slips = report.expected
         self._language = language
         self._displays: dict[int, Numbered] = {}
@@ -120,6 +144,24 @@ class _Setter:
         taken = {tag for judged in formulas.values() for tag in tags(judged.formula.latex.text)}
         self._numbers = (number for number in map(str, count(1)) if number not in taken)
         self.placed: set[int] = set()
+        # Displays are numbered first, since a reference may come before its formula.
+        self._assigned = {
+            key: self._number(judged) for key, judged in formulas.items() if judged.formula.display
+        }
+
+    def _number(self, judged: Judged) -> str:
+        latex = judged.formula.latex.text
+        lines = split_lines(latex, judged.steps)
+        number = ", ".join(tags(latex))
+        if not number and (judged.steps or labels(latex)):
+            number = next(self._numbers)
+        rows = zip(lines, row_tags(lines, number), strict=True)
+        own = {label: tag for line, tag in rows for label in line.labels}
+        for label in labels(latex):
+            if label in self.labels:
+                raise ChalkproofError(rf"{judged.place}: \label{{{label}}} is used twice")
+            self.labels[label] = own.get(label) or number
+        return number
 
     def insert(self, key: int) -> Insert:
         formula = self._formulas[key].formula
@@ -131,7 +173,7 @@ class _Setter:
 
     def closing(self) -> tuple[Block, ...]:
         language = self._language
-        inline = {key: self._numbered(self._formulas[key]) for key in self._in_text}
+        inline = {key: self._numbered(key) for key in self._in_text}
         answers: list[Block] = [
             answer(formula, finding, language)
             for key, formula in (self._displays | inline).items()
@@ -142,15 +184,16 @@ class _Setter:
             answers.insert(0, Heading(1, phrase("The slips, as Chalkproof found them", language)))
         return (*answers, *closing_note([*self._displays.values()], [*inline.values()], language))
 
-    def _numbered(self, judged: Judged) -> Numbered:
-        number = ", ".join(tags(judged.formula.latex.text))
-        if judged.steps and not number:
-            number = next(self._numbers)
+    def _numbered(self, key: int) -> Numbered:
+        judged = self._formulas[key]
+        number = self._assigned[key] if judged.formula.display else self._number(judged)
         return Numbered(judged, chain(judged, number, self._language))
 
     def _inlines(self, key: int) -> Inlines:
         judged = self._formulas[key]
         self.placed.add(key)
+        if found := REFERENCE.fullmatch(judged.formula.latex.text.strip()):
+            return (reference(found, self.labels, judged.place),)
         if any(step.verdict != "given" for step in judged.steps):
             self._in_text.append(key)
         shown = dict.fromkeys(status(step) for step in judged.steps)
@@ -164,7 +207,7 @@ class _Setter:
         judged = self._formulas[key]
         if judged.formula.rules and judged.formula.before:
             yield Paragraph(parse_sentence(judged.formula.before, judged.place))
-        numbered = self._numbered(judged)
+        numbered = self._numbered(key)
         if numbered.chain.number:
             self._displays[key] = numbered
         if numbered.chain.rows:

@@ -48,6 +48,23 @@ def typst_pdf(markup: str, source: Source, files: Mapping[str, bytes] | None = N
             raise _failure("Typst", error.message, source) from None
 
 
+def image_pdf(content: bytes, suffix: str, failure: str) -> bytes:
+    """An image alone on a page of its own size."""
+    markup = f'#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image("a.{suffix}")'
+    with TemporaryDirectory() as folder:
+        _write(folder, {f"a.{suffix}": content, "a.typ": markup.encode()})
+        try:
+            return typst.compile(
+                Path(folder, "a.typ"),
+                root=Path(folder),
+                font_paths=_fonts(),
+                ignore_system_fonts=True,
+                timestamp=0,
+            )
+        except typst.TypstError as error:
+            raise ChalkproofError(f"{failure}: {error.message}") from None
+
+
 def latex_pdf(
     tex: str, source: Source, program: str, files: Mapping[str, bytes] | None = None
 ) -> bytes:

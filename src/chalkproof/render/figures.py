@@ -1,8 +1,6 @@
 """The files behind a page's figures: which one each format shows, and under what name."""
 
-from collections.abc import Iterable, Iterator
-
-from chalkproof.render.page import Aside, Block, Figure, Items, Page
+from chalkproof.render.page import Figure, Page, walk
 
 # The suffixes that each syntax can show, best first. PDF/A cannot hold another PDF.
 _SUFFIXES = {
@@ -25,16 +23,6 @@ def side_files(page: Page, syntax: str) -> dict[str, bytes]:
     """By keys such as `plot-1.pdf`. A `.tex` or `.md` looks for them beside it as `STEM.KEY`."""
     return {
         key_for(figure, syntax): figure.files[suffix_for(figure, syntax)]
-        for figure in _figures(page.blocks + page.closing)
+        for figure in walk(page)
+        if isinstance(figure, Figure)
     }
-
-
-def _figures(blocks: Iterable[Block]) -> Iterator[Figure]:
-    for block in blocks:
-        match block:
-            case Figure():
-                yield block
-            case Aside():
-                yield from _figures(block.blocks)
-            case Items():
-                yield from _figures(inner for entry in block.entries for inner in entry)

@@ -45,6 +45,22 @@ JAPANESE_WORDS = {
     "These steps are not proved:": "次のステップは証明されていません。",
     "Assumption": "仮定",
     "In force for": "適用される式",
+    "Proved symbolically, and confirmed by evaluation.": "記号的に証明し、数値でも確かめました。",
+    "No assumption is in force for it.": "適用される仮定はありません。",
+    "Assumptions in force:": "仮定：",
+    **{
+        f" {verb}{english}": f" は{japanese}"
+        for verb in ("is ", "are ", "")
+        for english, japanese in {
+            "symmetric": "対称",
+            "orthogonal": "直交行列",
+            "invertible": "正則",
+            "positive definite": "正定値",
+            "symmetric positive definite": "正定値対称",
+            "positive semidefinite": "半正定値",
+        }.items()
+    },
+    " is not random": " は確率変数でない",
     # Why a step is given.
     "a definition": "定義",
     "a new definition": "再定義",

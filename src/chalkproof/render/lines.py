@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from string import ascii_letters, digits
 
+from chalkproof.render.formula import COMMAND, symbol_commands
 from chalkproof.render.vocabulary import LETTERS, SWITCHES
 from chalkproof.results import Step
 
@@ -48,6 +49,8 @@ class Line:
     left: str
     right: str
     steps: tuple[int, ...]
+    tag: str = ""
+    labels: tuple[str, ...] = ()
 
 
 def _tokens(latex: str) -> Iterator[_Token]:
@@ -64,7 +67,18 @@ def _tokens(latex: str) -> Iterator[_Token]:
 
 def tags(latex: str) -> list[str]:
     """The numbers that the author gave with `\\tag`."""
-    return re.findall(r"\\tag\*?\s*\{([^{}]*)\}", latex)
+    found = re.findall(r"\\tag\*?\s*\{([^{}]*)\}", latex)
+    return [COMMAND.sub(_character, tag).replace("$", "").strip() for tag in found]
+
+
+def _character(command: re.Match[str]) -> str:
+    return next(
+        (char for char, name in symbol_commands().items() if name == command[0]), command[0]
+    )
+
+
+def labels(latex: str) -> tuple[str, ...]:
+    return tuple(label.strip() for label in re.findall(r"\\label\s*\{([^{}]*)\}", latex))
 
 
 def width(latex: str) -> int:
@@ -99,7 +113,8 @@ def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
         middle = next((at for at in signs + tabs if at in free), start)
         left, right = "".join(printed[start:middle]), "".join(printed[middle:end])
         if (left + right).strip():
-            lines.append(Line(left.strip(), right.strip(), tuple(inside)))
+            names = ", ".join(tags(latex[start:end])), labels(latex[start:end])
+            lines.append(Line(left.strip(), right.strip(), tuple(inside), *names))
     return lines
 
 

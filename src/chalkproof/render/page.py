@@ -4,8 +4,8 @@
 `printing.print_page` gives its bytes in each format, with the side files of its figures.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 Status: TypeAlias = Literal[
@@ -69,7 +69,41 @@ class Break:
     kind: ClassVar[str] = "break"
 
 
-Inline: TypeAlias = Text | Code | Math | Badge | Span | Break
+@dataclass(frozen=True)
+class Reference:
+    """`text` cites the formula that has `number`."""
+
+    kind: ClassVar[str] = "reference"
+    text: str
+    number: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A footnote. Where it is cited a second time it has no content."""
+
+    kind: ClassVar[str] = "note"
+    number: int
+    content: tuple["Inline", ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An image or a plot, at its own size unless it is wider than the page.
+
+    `files` holds its bytes by suffix: `svg` and `pdf` together, or `png`, or `jpg`. `name`, such
+    as `plot-1`, is unique in the page and names the side files: `plot-1.pdf` for the `.tex` and
+    `plot-1.svg` for the `.md`. `caption` is also the alternative text; `prose.parse_sentence`
+    makes one of Markdown with formulas. Within a link, a table or a heading it is an inline.
+    """
+
+    kind: ClassVar[str] = "figure"
+    name: str
+    caption: tuple["Inline", ...]
+    files: Mapping[str, bytes]
+
+
+Inline: TypeAlias = Text | Code | Math | Badge | Span | Break | Reference | Note | Figure
 Inlines: TypeAlias = tuple[Inline, ...]
 
 
@@ -85,6 +119,7 @@ class Row:
     right: tuple[Math, ...]
     marks: tuple[Mark, ...] = ()
     blank: bool = False
+    tag: str = ""  # its own number, where several rows of a chain have one
 
 
 @dataclass(frozen=True)
@@ -92,6 +127,12 @@ class Chain:
     kind: ClassVar[str] = "chain"
     number: str  # empty for a formula with no step
     rows: tuple[Row, ...]
+
+    @property
+    def numbers(self) -> list[str]:
+        """The number beside each row, if any."""
+        tags = [row.tag for row in self.rows]
+        return tags if any(tags) else [self.number, *tags[1:]]
 
 
 @dataclass(frozen=True)
@@ -150,22 +191,6 @@ class PageBreak:
     kind: ClassVar[str] = "pagebreak"
 
 
-@dataclass(frozen=True)
-class Figure:
-    """An image or a plot, at its own size unless it is wider than the page.
-
-    `files` holds its bytes by suffix: `svg` and `pdf` together, or `png`, or `jpg`. `name`, such
-    as `plot-1`, is unique in the page and names the side files: `plot-1.pdf` for the `.tex` and
-    `plot-1.svg` for the `.md`. `caption` is also the alternative text; `prose.parse_sentence`
-    makes one of Markdown with formulas.
-    """
-
-    kind: ClassVar[str] = "figure"
-    name: str
-    caption: Inlines
-    files: Mapping[str, bytes]
-
-
 Block: TypeAlias = (
     Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | PageBreak | Figure
 )
@@ -184,12 +209,24 @@ class Page:
     stem: str = "handout"  # of the files that it is written to; side files are `STEM.KEY`
 
 
+def walk(node: object) -> Iterator[object]:
+    """Any part of a page and everything within it, in reading order."""
+    yield node
+    parts = vars(node).values() if is_dataclass(node) else node if isinstance(node, tuple) else ()
+    for part in parts:
+        yield from walk(part)
+
+
+def notes(node: object) -> list[Note]:
+    return [part for part in walk(node) if isinstance(part, Note) and part.content]
+
+
 def plain(content: Inlines) -> str:
     """The text with no styling, and formulas as LaTeX."""
     parts = []
     for node in content:
         match node:
-            case Text(text) | Code(text) | Math(text):
+            case Text(text) | Code(text) | Math(text) | Reference(text):
                 parts.append(text)
             case Span():
                 parts.append(plain(node.content))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Literal, cast
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
@@ -11,10 +12,14 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
+from chalkproof.errors import ChalkproofError
 from chalkproof.render import page
 from chalkproof.render.formula import JAPANESE, vet
+from chalkproof.render.images import is_remote, read_image
 from chalkproof.render.page import Block, Inline, Inlines
+from chalkproof.render.references import cited_text
 
 # Unicode sets these two aside for a program's own use, so no text has them.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
@@ -35,12 +40,34 @@ class Insert:
     blocks: Callable[[], Iterable[Block]] | None = None
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where some Markdown comes from."""
+
+    path: Path
+    lines: Sequence[int]  # the line of the file for each of its own
+    labels: Mapping[str, str] = field(default_factory=dict)  # the numbers of formulas
+
+
 def placeholder(key: int) -> str:
     return f"{OPEN}{key}{CLOSE}"
 
 
-def parse_blocks(markdown: str, inserts: Mapping[int, Insert]) -> tuple[Block, ...]:
-    return _Reader(inserts).blocks(SyntaxTreeNode(_parser(False).parse(markdown)).children)
+def parse_blocks(
+    markdown: str, inserts: Mapping[int, Insert], origin: Origin | None = None
+) -> tuple[Block, ...]:
+    """With no `origin` an image is a link to its file, and references stay as they are written."""
+    tree = SyntaxTreeNode(_parser(False).parse(markdown))
+    reader = _Reader(inserts, origin=origin)
+    footnotes = [node for node in tree.walk() if node.type == "footnote_reference"]
+    reader.uncited = {node.meta["label"]: node for node in reversed(footnotes)}
+    blocks = reader.blocks(tree.children)
+    for node in footnotes:
+        label = node.meta["label"]
+        if label in reader.uncited or sum(other.meta["label"] == label for other in footnotes) > 1:
+            reader.move_to(node)
+            raise ChalkproofError(f"{reader.place}: the footnote [^{label}] is unused or doubled")
+    return blocks
 
 
 def parse_sentence(markdown: str, place: str) -> Inlines:
@@ -54,7 +81,7 @@ def _parser(dollars: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"typographer": True})
     parser.enable(["table", "strikethrough", "smartquotes"])
     parser.block.ruler.at("html_block", _comment_block, {"alt": ["paragraph", "blockquote"]})
-    parser.block.ruler.at("reference", _link_reference)
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.inline.ruler.at("html_inline", _comment)
     return parser.use(dollarmath_plugin) if dollars else parser
 
@@ -72,26 +99,39 @@ def _comment(state: StateInline, silent: bool) -> bool:
     return state.src.startswith("<!--", state.pos) and rules_inline.html_inline(state, silent)
 
 
-def _link_reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A footnote of one word would pass for the address of a link, and vanish."""
-    return not _opens_with(state, line, "[^") and rules_block.reference(state, line, end, silent)
-
-
-@dataclass(frozen=True)
+@dataclass
 class _Reader:
     inserts: Mapping[int, Insert]
     place: str = ""
+    origin: Origin | None = None
+    line: int = 0  # of the Markdown, from 0
+    images: int = 0
+    uncited: dict[str, SyntaxTreeNode] = field(default_factory=dict)  # footnotes, by label
+    cited: dict[str, int] = field(default_factory=dict)
+
+    def move_to(self, node: SyntaxTreeNode) -> None:
+        if node.map:
+            self._move(node.map[0])
+
+    def _move(self, line: int) -> None:
+        self.line = line
+        if self.origin:
+            self.place = f"{self.origin.path}:{self.origin.lines[: line + 1][-1]}"
 
     def blocks(self, nodes: Iterable[SyntaxTreeNode]) -> tuple[Block, ...]:
         return tuple(block for node in nodes for block in self._block(node))
 
     def _block(self, node: SyntaxTreeNode) -> Iterator[Block]:
+        self.move_to(node)
         match node.type:
+            case "footnote_reference":
+                pass  # it is set where it is cited
             case "paragraph":
-                yield from self._paragraph(node.children[0])
+                yield from self._paragraph(node.children[0].children)
             case "html_block":
                 rest = re.sub(r"<!--.*?-->", "", node.content, flags=re.DOTALL).strip()
-                yield from self._paragraph(SyntaxTreeNode(_parser(False).parseInline(rest))[0])
+                inline = SyntaxTreeNode(_parser(False).parseInline(rest))[0]
+                yield from self._paragraph(inline.children)
             case "heading":
                 yield page.Heading(int(node.tag[1]), self.inlines(node.children))
             case "fence" | "code_block":
@@ -117,10 +157,10 @@ class _Reader:
             tuple(cast(page.Alignment, style.removeprefix("text-align:")) for style in styles),
         )
 
-    def _paragraph(self, inline: SyntaxTreeNode) -> Iterator[Block]:
-        """A display parts its paragraph in two."""
+    def _paragraph(self, nodes: Sequence[SyntaxTreeNode]) -> Iterator[Block]:
+        """A display or an image parts its paragraph in two."""
         pending: list[Inline] = []
-        for part in self._parts(inline.children):
+        for part in self._parts(nodes):
             if not isinstance(part, Insert):
                 pending.append(part)
             elif part.blocks is None:
@@ -141,14 +181,17 @@ class _Reader:
         for node in nodes:
             match node.type:
                 case "inline":
+                    self.move_to(node)
                     yield from self._parts(node.children)
                 case "text" | "text_special":
-                    for position, part in enumerate(_PLACEHOLDER.split(node.content)):
-                        yield self.inserts[int(part)] if position % 2 else page.Text(part)
-                case "softbreak":
-                    yield page.Text("\n")
-                case "hardbreak":
-                    yield page.Break()
+                    yield from self._text(node.content)
+                case "softbreak" | "hardbreak":
+                    self._move(self.line + 1)
+                    yield page.Text("\n") if node.type == "softbreak" else page.Break()
+                case "footnote_ref":
+                    yield self._note(node.meta["label"])
+                case "image" if self.origin and not is_remote(str(node.attrs["src"])):
+                    yield self._image(node, self.origin.path.parent)
                 case "code_inline":
                     yield page.Code(self._literal(node.content))
                 case "math_inline":
@@ -159,6 +202,37 @@ class _Reader:
                     pass
                 case other:
                     yield page.Span(_SPANS[other], self.inlines(node.children))
+
+    def _text(self, text: str) -> Iterator[Inline | Insert]:
+        for position, part in enumerate(_PLACEHOLDER.split(text)):
+            if position % 2:
+                yield self.inserts[int(part)]
+            elif self.origin:
+                yield from cited_text(part, self.origin.labels, self.place)
+            else:
+                yield page.Text(part)
+
+    def _note(self, label: str) -> page.Note:
+        if label in self.cited:
+            return page.Note(self.cited[label], ())
+        number = self.cited[label] = len(self.cited) + 1
+        line = self.line
+        content: list[Inline] = []
+        for node in self.uncited.pop(label).children:
+            self.move_to(node)
+            content += (
+                [page.Break(), *self.inlines(node.children)] if node.type == "paragraph" else []
+            )
+            if node.type != "paragraph" or page.notes(tuple(content)):
+                raise ChalkproofError(f"{self.place}: a footnote may hold only text and formulas")
+        self._move(line)
+        return page.Note(number, tuple(content[1:]) or (page.Text(" "),))
+
+    def _image(self, node: SyntaxTreeNode, folder: Path) -> Insert:
+        self.images += 1
+        files = read_image(str(node.attrs["src"]), folder, self.place)
+        figure = page.Figure(f"image-{self.images}", self.inlines(node.children), files)
+        return Insert("", lambda: (figure,), lambda: (figure,))
 
     def _link(self, node: SyntaxTreeNode) -> Inlines:
         url = str(node.attrs.get("href") or node.attrs.get("src") or "")

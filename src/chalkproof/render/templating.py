@@ -14,13 +14,14 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.render import escape
 from chalkproof.render.figures import key_for, suffix_for
 from chalkproof.render.formula import mathml
-from chalkproof.render.page import Figure, Math, plain
+from chalkproof.render.page import Figure, Math, notes, plain
 from chalkproof.render.typst_math import typst_math, typst_string
 from chalkproof.render.words import translate
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has them inside the package; a checkout, at its top.
 _INSTALLED, _CHECKOUT = _PACKAGE / "templates", _PACKAGE.parents[1] / "templates"
+_TEMPLATES = _INSTALLED if _INSTALLED.is_dir() else _CHECKOUT
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ def _data_address(figure: Figure) -> str:
     suffix = suffix_for(figure, "html")
     media = {"svg": "svg+xml", "jpg": "jpeg"}.get(suffix, suffix)
     return f"data:image/{media};base64,{base64.b64encode(figure.files[suffix]).decode()}"
+
+
+def _font_address(name: str) -> str:
+    content = (_TEMPLATES / "fonts" / name).read_bytes()
+    return f"data:font/woff2;base64,{base64.b64encode(content).decode()}"
 
 
 def _prefixed(text: str, first: str, rest: str) -> str:
@@ -67,7 +73,9 @@ _SYNTAXES = {
             "file": lambda figure: typst_string(key_for(figure, "typ")),
         },
     ),
-    "html": _Syntax(html.escape, {"math": _html_math, "file": _data_address}),
+    "html": _Syntax(
+        html.escape, {"math": _html_math, "file": _data_address, "font": _font_address}
+    ),
     "md": _Syntax(
         escape.markdown_text,
         {
@@ -89,7 +97,7 @@ def fill(name: str, syntax: str, overrides: Path | None, **values: object) -> st
     """Fill `NAME.SYNTAX.j2`. A file in `overrides` takes the place of ours with its name."""
     if overrides and not overrides.is_dir():
         raise ChalkproofError(f"{overrides}: there is no such folder of templates")
-    folders = [_INSTALLED if _INSTALLED.is_dir() else _CHECKOUT]
+    folders = [_TEMPLATES]
     environment = _environment(_SYNTAXES[syntax], [overrides, *folders] if overrides else folders)
     file = f"{name}.{syntax}.j2"
     try:
@@ -124,5 +132,5 @@ def _environment(syntax: _Syntax, folders: list[Path]) -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(folders),
     )
     environment.filters |= {name: finished(function) for name, function in syntax.filters.items()}
-    environment.filters |= {"plain": plain, "translate": translate}
+    environment.filters |= {"plain": plain, "notes": notes, "translate": translate}
     return environment

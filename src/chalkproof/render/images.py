@@ -1,0 +1,36 @@
+"""The author's own images, read from beside the document."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from chalkproof.errors import ChalkproofError
+from chalkproof.render.engines import image_pdf
+
+_SUFFIXES = {".png": "png", ".jpg": "jpg", ".jpeg": "jpg", ".svg": "svg"}
+MAX_IMAGE_BYTES = 50 * 2**20
+
+
+def is_remote(address: str) -> bool:
+    return bool(re.match(r"(?i)https?:|//", address))
+
+
+def read_image(address: str, folder: Path, place: str) -> dict[str, bytes]:
+    """The files of a `Figure`."""
+    name = unquote(address)
+    path, suffix = folder / name, _SUFFIXES.get(Path(name).suffix.lower())
+    if suffix is None or Path(name).is_absolute():
+        raise ChalkproofError(
+            f"{place}: an image must be a relative path to a PNG, JPEG or SVG, not {name[:60]!r}"
+        )
+    try:
+        if not path.is_file():
+            raise ChalkproofError(f"{place}: the image {name} is missing")
+        if path.stat().st_size > MAX_IMAGE_BYTES:
+            raise ChalkproofError(f"{place}: the image {name} is over {MAX_IMAGE_BYTES >> 20} MB")
+        content = path.read_bytes()
+    except OSError as error:
+        raise ChalkproofError(f"{place}: the image {name}: {error.strerror}") from None
+    # LaTeX needs this for an SVG; for the others it finds a damaged file while its line is known.
+    pdf = image_pdf(content, suffix, f"{place}: the image {name} cannot be read")
+    return {suffix: content, "pdf": pdf} if suffix == "svg" else {suffix: content}
