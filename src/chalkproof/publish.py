@@ -40,41 +40,47 @@ def outputs(
     if edition == "handout":
         report, figures = notes.check(), notes.figures
         return render(document, report, wanted, engine=engine, templates=templates, figures=figures)
-    files = {}
-    for name, page in _pages(notes, edition, seed, blank).items():
+    # A notebook may have no Markdown at all.
+    source = next(iter(document.sources), Source(document.path, ""))
+
+    def printed(name: str, page: Page, formats: list[str]) -> dict[str, bytes]:
         named = replace(page, stem=f"{document.path.stem}.{name}")
-        printed = print_page(named, _whole(notes), wanted, engine, templates)
-        files |= {f"{name}.{key}": content for key, content in printed.items()}
+        files = print_page(named, source, formats, engine, templates)
+        return {f"{name}.{key}": content for key, content in files.items()}
+
+    if edition != "review":
+        name, sheet, key = _sheet_and_key(notes, edition, seed, blank)
+        return printed(name, sheet, wanted) | printed(f"{name}.key", key, wanted)
+    page = review(document, notes.check())
+    files = printed("review", page, [suffix for suffix in wanted if suffix != "pdf"])
+    if "pdf" in wanted:
+        try:
+            files |= printed("review", page, ["pdf"])
+        except ChalkproofError:  # a review is of any text, and the PDF has only its own fonts
+            files |= printed("review", review(document, notes.check(), any_font=True), ["pdf"])
     return files
 
 
-def _whole(notes: Notes) -> Source:
-    """Where a fault in printing is looked for. A notebook may have no Markdown at all."""
-    return next(iter(notes.document.sources), Source(notes.document.path, ""))
-
-
-def _pages(notes: Notes, edition: str, seed: int, blank: str | None) -> dict[str, Page]:
+def _sheet_and_key(
+    notes: Notes, edition: str, seed: int, blank: str | None
+) -> tuple[str, Page, Page]:
     document, report = notes.document, notes.check()
-    if edition == "review":
-        return {"review": review(document, report)}
     if document.format != "markdown":
         raise ChalkproofError(f"{document.path}: a {edition} is made only from Markdown")
     refuse_errors(report)
     handout = compose(document, report, notes.figures)
     if edition == "quiz":
-        name, (sheet, key) = f"quiz-{seed}", quiz(handout, _slips(notes, handout, seed), seed)
-    else:
-        try:
-            name, (sheet, key) = "worksheet", worksheet(handout, blank, seed)
-        except ChalkproofError as error:
-            raise ChalkproofError(f"{document.path}: {error}") from None
-    return {name: sheet, f"{name}.key": key}
+        return f"quiz-{seed}", *_quiz(notes, handout, seed)
+    try:
+        return "worksheet", *worksheet(handout, blank, seed)
+    except ChalkproofError as error:
+        raise ChalkproofError(f"{document.path}: {error}") from None
 
 
-def _slips(notes: Notes, handout: Page, seed: int) -> list[Slip]:
-    before = judged_formulas(notes.document, notes.check())
-    chains = displays(handout, before)
-    planted, kinds = plant(notes, seed, chains)
-    after = judged_formulas(planted.document, planted.check())
-    errors = {error.item: error for error in planted.check().errors}
-    return [Slip(chains[n], before[n], after[n], errors[n], kind) for n, kind in kinds.items()]
+def _quiz(notes: Notes, handout: Page, seed: int) -> tuple[Page, Page]:
+    among = displays(handout, judged_formulas(notes.document, notes.check()))
+    planted, kinds = plant(notes, seed, among)
+    document, report = planted.document, planted.check()
+    formulas, errors = judged_formulas(document, report), {e.item: e for e in report.errors}
+    slips = [Slip(formulas[item], errors[item], kind) for item, kind in kinds.items()]
+    return quiz(handout, compose(document, report, notes.figures), slips, seed)

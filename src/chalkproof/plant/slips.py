@@ -13,7 +13,7 @@ from chalkproof.notation.atoms import Atom, Row, atoms_in
 from chalkproof.notation.parser import parse
 
 _DIFFERENTIAL = re.compile(r"\\partial|\\nabla|(?<![A-Za-z\\])d(?![A-Za-z]{2})")
-_CONFUSED = ({r"\sum", r"\prod"}, {r"\sin", r"\cos"}, {r"\sinh", r"\cosh"}, {r"\max", r"\min"})
+_CONFUSED = ({r"\sin", r"\cos"}, {r"\sinh", r"\cosh"}, {r"\max", r"\min"})
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,15 @@ def _name(change: _Change) -> bool:
     return stem == new_stem or index == new_index != ""
 
 
+def _term(change: _Change) -> bool:
+    """Not if it leaves a bare number in its group, as in `x (1)`."""
+    text, edit = change.site.text, change.edit
+    bare = re.search(r"[({\[]\s*\d+\s*$", text[: edit.start]) and not re.match(
+        r"\s*[+-]", text[edit.end :]
+    )
+    return not change.new and change.old[:1] in ("+", "-") and len(change.old) > 1 and not bare
+
+
 def _factor(change: _Change) -> bool:
     if change.new or not (around := change.around()):
         return False
@@ -79,7 +88,7 @@ _KINDS: dict[str, Callable[[_Change], bool]] = {
     "A number is wrong.": _number,
     "One symbol stands for another.": _name,
     "A factor is missing.": _factor,
-    "A term is missing.": lambda c: not c.new and c.old[:1] in ("+", "-") and len(c.old) > 1,
+    "A term is missing.": _term,
     "An exponent is missing.": lambda c: not c.new and bool(re.match(r"\^\{?-?\d", c.old)),
     "A fraction is upside down.": lambda c: (
         c.old.startswith(r"\frac")
@@ -87,7 +96,7 @@ _KINDS: dict[str, Callable[[_Change], bool]] = {
         and sorted(c.old) == sorted(c.new)
         and c.old != c.new
     ),
-    "One operation stands for another.": lambda c: {c.old, c.new} in _CONFUSED,
+    "One function stands for another.": lambda c: {c.old, c.new} in _CONFUSED,
 }
 
 

@@ -1,56 +1,47 @@
 """A quiz: the handout with slips planted in it, and no mark that shows where."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from chalkproof.render.answers import answer
-from chalkproof.render.chains import STATUS_WORDS, Judged, Numbered, chain, row
+from chalkproof.render.chains import STATUS_WORDS, Judged, Numbered
 from chalkproof.render.editions.chains import chains_in, with_chains
 from chalkproof.render.editions.sheets import answer_key, for_students
 from chalkproof.render.editions.words import say
-from chalkproof.render.lines import Line, split_lines
-from chalkproof.render.page import Aside, Chain, Mark, Math, Page, Paragraph, Row, Text, plain
+from chalkproof.render.page import Aside, Chain, Mark, Page, Paragraph, Row, Text, plain
 from chalkproof.render.words import series, translate
 from chalkproof.results import Finding
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A formula before and after a slip was planted in it, and what the judge then found."""
+    """A formula with a planted slip, and what the judge found in it."""
 
-    original: Chain  # as the handout has it
-    written: Judged
-    changed: Judged
+    judged: Judged
     finding: Finding
     kind: str
 
 
-def displays(handout: Page, formulas: Mapping[int, Judged]) -> dict[int, Chain]:
-    """The chains in the body of the page, by their item in the document."""
-    printed = {_pieces(each): each for each in chains_in(handout.blocks)}
-    found = {
-        key: printed.get(_pieces(chain(judged, "", handout.language)))
-        for key, judged in formulas.items()
-        if judged.steps and judged.formula.display
-    }
-    return {key: each for key, each in found.items() if each}
+def displays(handout: Page, formulas: Mapping[int, Judged]) -> set[int]:
+    """The items of the document that stand as chains in the body of the page."""
+    rows = (row for chain in chains_in(handout.blocks) for row in chain.rows)
+    places = {piece.place for row in rows for piece in row.right}
+    return {key for key, one in formulas.items() if one.formula.display and one.place in places}
 
 
-def quiz(handout: Page, slips: list[Slip], seed: int) -> tuple[Page, Page]:
-    """The quiz and its key."""
+def quiz(handout: Page, changed: Page, slips: Sequence[Slip], seed: int) -> tuple[Page, Page]:
+    """The quiz and its key. `changed` is the handout with the slips, which are in reading order."""
     language = handout.language
-    planted = {slip.original: slip for slip in slips}
+    pairs = zip(chains_in(handout.blocks), chains_in(changed.blocks), strict=True)
+    planted = [(old, new) for old, new in pairs if _has_slip(*new.rows) > _has_slip(*old.rows)]
     query = Mark("slip", translate(STATUS_WORDS["slip"], language))
 
-    def asked(original: Chain) -> Chain:
-        slip = planted.get(original)
-        rows = chain(slip.changed, "", language).rows if slip else original.rows
-        first, *rest = (Row(each.left, each.right) for each in rows)
-        is_exercise = any(mark.status == "slip" for row in original.rows for mark in row.marks)
-        first = replace(first, marks=(query,)) if slip or is_exercise else first
-        return replace(original, rows=(first, *rest))
+    def asked(chain: Chain) -> Chain:
+        first, *rest = (replace(row, marks=()) for row in chain.rows)
+        first = replace(first, marks=(query,)) if _has_slip(*chain.rows) else first
+        return replace(chain, rows=(first, *rest))
 
-    numbers = series([(Text(f"({slip.original.number})"),) for slip in slips], language)
+    numbers = series([(Text(f"({new.number})"),) for _, new in planted], language)
     where = (
         "In each of formulas {numbers}, one line has a slip."
         if len(slips) > 1
@@ -65,37 +56,30 @@ def quiz(handout: Page, slips: list[Slip], seed: int) -> tuple[Page, Page]:
         say(words, language, title=handout.title, seed=seed)
         for words in ("{title}: quiz {seed}", "{title}: answers to quiz {seed}")
     )
+    answers = [_answer(slip, *pair, language) for slip, pair in zip(slips, planted, strict=True)]
     return (
-        for_students(handout, title, task, with_chains(handout.blocks, asked)),
-        answer_key(handout, key_title, [_answer(slip, language) for slip in slips]),
+        for_students(handout, title, task, with_chains(changed.blocks, asked)),
+        answer_key(handout, key_title, answers),
     )
 
 
-def _pieces(chain: Chain) -> tuple[Math, ...]:
-    return tuple(piece for row in chain.rows for piece in (*row.left, *row.right))
+def _has_slip(*rows: Row) -> bool:
+    return any(mark.status == "slip" for row in rows for mark in row.marks)
 
 
-def _answer(slip: Slip, language: str) -> Aside:
-    """The step as the quiz has it, and as the author wrote and Chalkproof proved it."""
-    [position] = (n for n, step in enumerate(slip.changed.steps) if step.verdict == "refuted")
+def _answer(slip: Slip, old: Chain, new: Chain, language: str) -> Aside:
+    """The line as the quiz has it, below the one before; then as the author wrote it."""
+    at = next(n for n, row in enumerate(new.rows) if _has_slip(row))
+    start = at if new.rows[at].left else max(at - 1, 0)
+    before = tuple(Row(row.left, row.right) for row in new.rows[start:at])
     kind = Mark("refuted", plain(say(slip.kind, language)))
-    proved = Mark("proved", translate(slip.written.steps[position].reason, language))
-    formula = Numbered(slip.changed, slip.original)
-    return Aside(
-        "answer",
-        (
-            *answer(formula, replace(slip.finding, fix=None), language).blocks,
-            _step(slip.changed, position, kind),
+    found = answer(Numbered(slip.judged, new), replace(slip.finding, fix=None), language)
+    return replace(
+        found,
+        blocks=(
+            *found.blocks,
+            Chain("", (*before, replace(new.rows[at], marks=(kind,), tag=""))),
             Paragraph(say("It should read:", language)),
-            _step(slip.written, position, proved),
+            Chain("", (replace(old.rows[at], tag=""),)),
         ),
     )
-
-
-def _step(judged: Judged, position: int, mark: Mark) -> Chain:
-    step, text = judged.steps[position], judged.formula.latex.text
-    left, right = (
-        " ".join(f"{line.left} {line.right}" for line in split_lines(side)).strip()
-        for side in (step.left, text[step.layout.sign[0] : step.layout.right[1]])
-    )
-    return Chain("", (row(Line(left, right, ()), judged.place, [mark]),))

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 from chalkproof.document import Document, Formula, Section, Source
 from chalkproof.errors import ChalkproofError
@@ -17,7 +16,7 @@ from chalkproof.render.chains import STATUS_WORDS, Judged, Numbered, row
 from chalkproof.render.editions.words import say
 from chalkproof.render.formula import JAPANESE
 from chalkproof.render.front_matter import read_front_matter
-from chalkproof.render.lines import split_lines
+from chalkproof.render.lines import labels, split_lines
 from chalkproof.render.page import (
     Aside,
     Badge,
@@ -48,16 +47,19 @@ _VERDICTS: dict[Status, str] = {
     "slip": "wrong on purpose",
     "refuted": "wrong",
 }
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+_RARE = re.compile(f"[^\t\n -~{JAPANESE}]")
 
 
-def review(document: Document, report: FileReport) -> Page:
+def review(document: Document, report: FileReport, *, any_font: bool = False) -> Page:
+    """With `any_font`, a character that a PDF's fonts may lack is given by its code point."""
     text = "\n".join(source.text for source in document.sources)
     front = read_front_matter(Source(document.path, text if document.format == "markdown" else ""))
     language = front.language if document.format == "markdown" else language_of(text)
-    reviewer = _Reviewer(document, report, language)
+    reviewer = _Reviewer(document, report, language, _RARE if any_font else _CONTROL)
     body = tuple(reviewer.body())
     blocks = (*reviewer.summary(), *body)
-    title = say("{title}: review", language, title=document.path.name)
+    title = say("{title}: review", language, title=reviewer.shown(document.path.name))
     return Page(
         title=title,
         author="",
@@ -75,16 +77,23 @@ def _status(step: Step) -> Status:
 
 
 class _Reviewer:
-    def __init__(self, document: Document, report: FileReport, language: str) -> None:
+    def __init__(
+        self, document: Document, report: FileReport, language: str, unprintable: re.Pattern[str]
+    ) -> None:
+        self._unprintable = unprintable
         self._document, self._report, self._language = document, report, language
         self._numbers: dict[int | None, str] = {}
+
+    def shown(self, text: str) -> str:
+        return self._unprintable.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
 
     def _say(self, english: str, **slots: Inlines | str | int) -> Inlines:
         return say(english, self._language, **slots)
 
     def _verbatim(self, message: str) -> Inlines:
         """A message may quote LaTeX, whose braces are no slots."""
-        return (Text(message),) if "{" in message else self._say(message)
+        parts = re.split(r"`([^`]+)`", message if "{" in message else plain(self._say(message)))
+        return tuple((Code if n % 2 else Text)(self.shown(p)) for n, p in enumerate(parts) if p)
 
     def summary(self) -> Iterator[Block]:
         """It names formulas by the numbers that `body` gave them."""
@@ -115,15 +124,19 @@ class _Reviewer:
         findings: dict[int | None, list[Finding]] = {}
         for finding in (*self._report.findings, *self._report.expected):
             findings.setdefault(finding.item, []).append(finding)
-        numbers, heading = count(1), ""
+        labelled: dict[str, str] = {}
+        for key, item in enumerate(self._document.items):
+            if isinstance(item, Formula) and (item.display or key in steps or key in findings):
+                self._numbers[key] = str(len(self._numbers) + 1)
+                labelled |= dict.fromkeys(labels(item.latex.text), self._numbers[key])
+        heading = ""  # one with no formula under it is left out
         for key, item in enumerate(self._document.items):
             if isinstance(item, Section):
                 heading = item.title
-            elif isinstance(item, Formula) and (item.display or key in steps or key in findings):
+            elif isinstance(item, Formula) and key in self._numbers:
                 if heading:
-                    yield Heading(1, (Text(heading),))
-                heading, self._numbers[key] = "", str(next(numbers))
-                judged = Judged(item, tuple(steps.get(key, ())))
+                    yield Heading(1, (Text(self.shown(heading)),))
+                heading, judged = "", Judged(item, tuple(steps.get(key, ())), labelled)
                 yield from self._formula(judged, self._numbers[key], findings.get(key, ()))
 
     def _place(self, file: str | None, cell: int | None, line: int) -> Paragraph:
@@ -141,7 +154,7 @@ class _Reviewer:
         else:
             why = self._say("This formula cannot be typeset, so here is its source.")
             yield Paragraph((Text(f"({number}) "), *place.content, Text(". "), *why))
-            yield Listing(source.text[slice(*extent)].strip())
+            yield Listing(self.shown(source.text[slice(*extent)].strip()))
         if notes := tuple(self._notes(judged, every=not chain.rows)):
             yield Items(notes)
         for finding in findings:
@@ -153,11 +166,13 @@ class _Reviewer:
         with suppress(ChalkproofError):
             rows = [
                 row(line, judged.place, [self._mark(judged.steps[n]) for n in line.steps])
-                for line in split_lines(judged.formula.latex.text, judged.steps)
+                for line in map(judged.cited, split_lines(judged.formula.latex.text, judged.steps))
             ]
-            for piece in (piece for each in rows for piece in (*each.left, *each.right)):
+            pieces = [piece for each in rows for piece in (*each.left, *each.right)]
+            for piece in pieces:
                 typst_math(piece)
-            return Chain(number, tuple(rows))
+            if not any(self._unprintable.search(piece.latex) for piece in pieces):
+                return Chain(number, tuple(rows))
         return Chain(number, ())
 
     def _mark(self, step: Step) -> Mark:
@@ -168,20 +183,20 @@ class _Reviewer:
     def _notes(self, judged: Judged, every: bool) -> Iterator[tuple[Block, ...]]:
         """What the margin has no room for: why a step is open, and what would settle it."""
         for position, step in enumerate(judged.steps, 1):
-            undecided = step.verdict in ("tested", "conditional", "unchecked")
-            if not (every or undecided):
+            if not (every or step.verdict in ("tested", "conditional", "unchecked")):
                 continue
             content = self._say("Step {step}: ", step=position) if len(judged.steps) > 1 else ()
             content += (Badge(_status(step)), Text(" "), *self._verbatim(step.reason))
-            advice = (*self._say("This directive would settle it: "), Code(step.advice))
+            advice = (*self._say("This directive would settle it: "), Code(self.shown(step.advice)))
             yield (Paragraph(content), Paragraph(advice)) if step.advice else (Paragraph(content),)
 
     def _explained(self, formula: Numbered, finding: Finding) -> Iterator[Block]:
         if finding.counterexample:
-            try:
-                yield from answer(formula, finding, self._language).blocks
-            except ChalkproofError:  # the mended line cannot be typeset
-                yield from answer(formula, replace(finding, fix=None), self._language).blocks
+            blocks = answer(formula, replace(finding, fix=None), self._language).blocks
+            if formula.chain.rows:
+                with suppress(ChalkproofError):  # the mended line may not typeset
+                    blocks = answer(formula, finding, self._language).blocks
+            yield from blocks
             yield from self._edit(finding)
         else:
             yield from self._remark(finding)
@@ -197,6 +212,8 @@ class _Reviewer:
             new = fix.text.strip()
             words = "write {new} for {old}." if new else "remove {old}."
             words = words if old else "insert {new} at column {column}."
-            action = self._say(words, old=(Code(old),), new=(Code(new),), column=fix.column)
+            action = self._say(
+                words, old=(Code(self.shown(old)),), new=(Code(self.shown(new)),), column=fix.column
+            )
             place = self._place(None, finding.cell, fix.line).content
             yield Paragraph((*place, Text(": "), *action))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 
 from chalkproof.render.editions.words import say
 from chalkproof.render.page import Block, Heading, Inlines, Page, Paragraph, Span, Table
@@ -9,12 +10,14 @@ from chalkproof.render.page import Block, Heading, Inlines, Page, Paragraph, Spa
 
 def for_students(handout: Page, title: Inlines, task: Inlines, blocks: Iterable[Block]) -> Page:
     """Of the closing note they get only the assumptions, which they need for the task."""
-    tables = [block for block in handout.closing if isinstance(block, Table)]
-    closing = (Heading(1, say("Assumptions", handout.language)), *tables) if tables else ()
+    # The table may cite the claims of the running text, which follow it with their numbers.
+    kept = tuple(dropwhile(lambda block: not isinstance(block, Table), handout.closing))
+    closing = (Heading(1, say("Assumptions", handout.language)), *kept) if kept else ()
     opening = Paragraph((Span("strong", task),))
     return replace(handout, title=title, blocks=(opening, *blocks), closing=closing)
 
 
 def answer_key(handout: Page, title: Inlines, blocks: Iterable[Block]) -> Page:
-    """It ends as the handout does, with the answers to the author's own slips."""
-    return replace(handout, title=title, blocks=tuple(blocks))
+    """It ends with the answers to the author's own slips, if there are any."""
+    last = max((n for n, b in enumerate(handout.closing) if b.kind == "answer"), default=-1)
+    return replace(handout, title=title, blocks=tuple(blocks), closing=handout.closing[: last + 1])

@@ -7,7 +7,7 @@ JAPANESE_WORDS = {
     "{title}: worksheet": "{title}：演習",
     "{title}: answers": "{title}：解答",
     "{title}: quiz {seed}": "{title}：小テスト {seed}",
-    "{title}: answers to quiz {seed}": "{title}：小テスト {seed} の解答",
+    "{title}: answers to quiz {seed}": "{title}：解答 {seed}",
     "{title}: review": "{title}：検証結果",
     "Assumptions": "仮定",
     # The worksheet.
@@ -34,7 +34,7 @@ JAPANESE_WORDS = {
     "A term is missing.": "項が抜けています。",
     "An exponent is missing.": "指数が抜けています。",
     "A fraction is upside down.": "分子と分母が逆です。",
-    "One operation stands for another.": "演算を取り違えています。",
+    "One function stands for another.": "関数を取り違えています。",
     # The review.
     "Errors: {errors}. Warnings: {warnings}.": "エラーは {errors} 件、警告は {warnings} 件です。",
     "The errors are in {places}.": "エラーの場所：{places}",
