@@ -75,6 +75,15 @@ def test_a_file_that_is_input_is_watched(watching):
     assert "wrote" in first and "which has an error" in slip
 
 
+def test_an_image_is_watched(watching):
+    missing, drawn = watching(
+        "notes --to md",
+        {"notes/a.md": square() + "\n![A box](a%20box.svg)\n"},
+        {"notes/a box.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'},
+    )
+    assert "is missing" in missing and "wrote" in drawn
+
+
 def test_a_clash_is_reported_once_and_outlived(watching):
     clash, idle, parted = watching(
         "notes --to md",

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkproof.cache.chains import Remembering
+from chalkproof.cache.derivations import remembered
 from chalkproof.cache.store import Store
 from chalkproof.derivation import Block, Derivation
 from chalkproof.document import Directive, Excerpt, Formula, Item, Problem
@@ -60,9 +60,9 @@ class Notes:
         self.complete = True  # so far, the cache has seen no step given up
 
     @property
-    def inputs(self) -> tuple[Path, ...]:
-        """The files that were read for it, or looked for."""
-        return tuple(self._written.inputs)
+    def written(self) -> ReadDocument:
+        """The document as it was read, with no generated steps."""
+        return self._written
 
     def alike(self, written: ReadDocument) -> "Notes":
         """Another document, with the same cache and workers."""
@@ -235,8 +235,12 @@ class Notes:
     def _derive(self, scope: Scope, target: str, detail: "Detail") -> Derivation:
         from chalkproof.derive import derive
 
-        model, [term] = self._read(scope, target)
-        derivation = derive(term, model, detail, self._language)
+        def afresh() -> Derivation:
+            model, [term] = self._read(scope, target)
+            return derive(term, model, detail, self._language)
+
+        request = expand_text(target, self._written), detail, self._language
+        derivation = remembered(self._store, scope, request, afresh)
         return derivation.rewritten(natural_as_ln) if scope.log_base else derivation
 
     @cached_property

@@ -107,8 +107,8 @@ def _build_arguments(command: argparse.ArgumentParser) -> None:
     add("--engine", choices=ENGINES, help="for PDF (default: typst)")
     add("--templates", type=Path, metavar="DIR", help="templates that override the built-in ones")
     add("--edition", choices=EDITIONS, default="handout", help="(default: handout)")
-    add("--seed", type=int, default=0, metavar="N", help="chooses a quiz's slips (default: 0)")
-    add("--blank", metavar="STEPS", help="the steps that a worksheet leaves blank")
+    add("--seed", type=int, default=0, metavar="N", help="draws slips or blanks (default: 0)")
+    add("--blank", metavar="STEPS", help="for a worksheet: all, 30%%, 4,7 or 7:2,9:1-3")
     add = command.add_mutually_exclusive_group().add_argument
     add("--watch", action="store_true", help="build again on every save, until Ctrl-C")
     add("--check", action="store_true", help="write nothing; fail if a .tex or .md is out of date")

@@ -2,15 +2,16 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkproof import api
 from chalkproof.cli.arguments import reading
 from chalkproof.cli.status import FAILED, OK, UNUSABLE, explained, refuse, status_of
-from chalkproof.cli.watch import Watcher
+from chalkproof.cli.watch import Watcher, images_in
 from chalkproof.errors import ChalkproofError
 from chalkproof.files import stale, write
 from chalkproof.report import Style, details, summary
@@ -34,11 +35,14 @@ def _watch(arguments: argparse.Namespace) -> int:
         templates = sorted(arguments.templates.rglob("*")) if arguments.templates else []
         return [*arguments.context, *arguments.macros, *templates]
 
+    def note_inputs(source: Path, notes: "Notes") -> None:
+        watcher.note_inputs(source, [*notes.written.inputs, *images_in(notes.written)])
+
     watcher = Watcher(lambda: arguments.search.documents(arguments.paths), shared)
     with suppress(KeyboardInterrupt):
         for sources, changed in watcher.rounds():
             try:
-                _Build(arguments, sources, watcher.note_inputs).run(changed)
+                _Build(arguments, sources, note_inputs).run(changed)
             except BrokenPipeError:
                 raise
             except Exception as error:
@@ -52,7 +56,7 @@ class _Build:
         self,
         arguments: argparse.Namespace,
         sources: Sequence[Path],
-        note_inputs: Callable[[Path, Iterable[Path]], None] = lambda source, inputs: None,
+        note_inputs: Callable[[Path, "Notes"], None] = lambda source, notes: None,
     ) -> None:
         self._arguments = arguments
         self._note_inputs = note_inputs
@@ -61,11 +65,9 @@ class _Build:
             raise ChalkproofError("--check compares only tex and md, and --to names neither")
         self._inputs = {source.resolve() for source in sources}
         self._writers: dict[Path, Path] = {}
-        # As far as the names are known, a clash is refused before anything is written.
-        infix = "" if arguments.edition == "handout" else f"{arguments.edition}."
-        for source in sources:
-            for suffix in self._formats:
-                self._claim(source, infix + suffix)
+        if arguments.edition == "handout":  # its names are known before anything is written
+            for source, suffix in product(sources, self._formats):
+                self._claim(source, suffix)
 
     def run(self, sources: Sequence[Path]) -> int:
         style = Style.of(sys.stdout)
@@ -74,8 +76,8 @@ class _Build:
         for source in sources:
             try:
                 notes = api.load(source, **reading(self._arguments))
-                self._note_inputs(source, notes.inputs)
-                self._inputs.update(path.resolve() for path in notes.inputs)
+                self._note_inputs(source, notes)
+                self._inputs.update(path.resolve() for path in notes.written.inputs)
                 reports += (parts := notes.reports())
                 sys.stdout.writelines(details(part, style) for part in parts)
                 status = max(status, self._publish(source, notes))

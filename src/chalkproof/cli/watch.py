@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
+from urllib.parse import unquote
+
+from chalkproof.document import Document
 
 POLL_SECONDS = 0.2
 
@@ -46,6 +49,16 @@ class Watcher:
         self._inputs[document] = {
             path: known.get(path, _stamp(path)) for path in (document, *inputs)
         }
+
+
+def images_in(document: Document) -> Iterator[Path]:
+    from markdown_it import MarkdownIt
+
+    for source in document.sources if document.format == "markdown" else ():
+        for block in MarkdownIt().parse(source.text):
+            for token in block.children or ():
+                if token.type == "image":
+                    yield source.path.parent / unquote(str(token.attrs["src"]))
 
 
 def _stamps(paths: Iterable[Path]) -> _Stamps:

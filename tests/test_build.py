@@ -1,0 +1,77 @@
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+import chalkproof
+from chalkproof.cli import main
+
+TRUE = r"""# Squares
+
+$$
+\begin{aligned}
+(a + b)^2 &= (a + b)(a + b) \\
+&= a^2 + ab + ba + b^2 \\
+&= a^2 + 2ab + b^2
+\end{aligned}
+$$
+"""
+SLIP = TRUE.replace("2ab", "3ab")
+PLOT = TRUE + "\n<!-- chalk: plot a^2 for 0 < a < 1 -->\n"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def build(text, options):
+    Path("a.md").write_text(text)
+    return main(["build", "a.md", *options.split()])
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "status", "keys"),
+    [
+        (TRUE, "--edition worksheet --blank all", 0, "worksheet.key.md worksheet.md"),
+        (TRUE, "--edition quiz --seed 7", 0, "quiz-7.key.md quiz-7.md"),
+        (TRUE, "--edition review", 0, "review.md"),
+        (SLIP, "--edition review", 1, "review.md"),
+        (SLIP, "--edition worksheet", 1, ""),
+        (TRUE, "--edition worksheet --blank nonsense", 2, ""),
+        (PLOT, "", 0, "md plot-1.svg"),
+    ],
+)
+def test_the_files_of_an_edition(text, options, status, keys):
+    assert build(text, f"--to md {options}") == status
+    assert sorted(path.name[2:] for path in Path("output").glob("a.*")) == keys.split()
+
+
+def test_check_compares_the_text_of_an_edition():
+    assert build(PLOT, "--edition worksheet --check") == 1
+    assert not Path("output").exists()
+    assert build(PLOT, "--edition worksheet --to tex,md") == 0
+    Path("output/a.worksheet.plot-1.svg").write_text("drawn by another version")
+    assert build(PLOT, "--edition worksheet --check") == 0
+    Path("output/a.worksheet.key.tex").write_text("edited")
+    assert build(PLOT, "--edition worksheet --check") == 1
+
+
+@pytest.mark.parametrize("option", ["a.review.md", "--macros a.review.md"])
+def test_an_edition_never_replaces_an_input(option, capsys):
+    Path("a.review.md").write_text("Mine.")
+    assert build(TRUE, f"{option} --edition review --to md --out .") == 2
+    assert Path("a.review.md").read_text() == "Mine."
+    assert "a.review.md is a source" in capsys.readouterr().err
+
+
+def test_a_derivation_is_kept_until_its_model_or_its_request_changes():
+    def derived(power=2, wrt="w", detail="normal"):
+        Path("a.md").write_text(f"$$E := (w x + 1)^{power}$$")
+        return chalkproof.load("a.md").derive("E", wrt, detail)
+
+    first = derived()
+    with patch("chalkproof.derive.derive", wraps=chalkproof.derive.derive) as derive:
+        assert derived() == first and not derive.called
+        derived(power=3), derived(wrt="x"), derived(detail="full")
+        assert derive.call_count == 3
