@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from chalkproof.prove import formula as f
-from chalkproof.prove.build import is_infinite
 from chalkproof.prove.elementary import everywhere
 from chalkproof.prove.formula import NONZERO, NULL, Is
 from chalkproof.prove.integrals import between, integral
@@ -15,6 +14,7 @@ from chalkproof.prove.rebuild import at, bind
 from chalkproof.prove.slopes import slope, smoothness
 from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
+from chalkproof.terms.tree import is_infinite
 
 if TYPE_CHECKING:
     from chalkproof.prove.lower import Lowering

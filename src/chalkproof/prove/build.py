@@ -44,6 +44,10 @@ def entry(matrix: Term, row: Term, column: Term) -> Term:
     return matrix if shape_of(matrix) == SCALAR else t.Entry(matrix, row, column)
 
 
+def inverse(matrix: Term) -> Term:
+    return t.Pow(matrix, t.Neg(ONE))
+
+
 def square(term: Term) -> Term:
     return t.Pow(term, t.TWO)
 
@@ -58,10 +62,6 @@ def any_of(*conditions: Condition) -> Condition:
 
 def all_of(*conditions: Condition) -> Condition:
     return conditions[0] if len(conditions) == 1 else t.AllOf(conditions)
-
-
-def is_infinite(term: Term) -> bool:
-    return term in (t.INFINITY, t.Neg(t.INFINITY))
 
 
 def is_affine(term: Term, variable: Ref) -> bool:

@@ -3,19 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from chalkproof.prove.build import (
-    any_of,
-    compare,
-    each_entry,
-    for_each,
-    is_affine,
-    is_infinite,
-    zeros,
-)
+from chalkproof.prove.build import any_of, compare, each_entry, for_each, is_affine, zeros
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import children, free_names, substitute
-from chalkproof.terms.tree import ONE, ZERO, Condition, Node, Term, call, node
+from chalkproof.terms.tree import ONE, ZERO, Condition, Node, Term, call, is_infinite, node
 
 
 @node
@@ -128,7 +120,7 @@ def _off_the_edge(need: Condition, nudge: t.Ref) -> Condition | None:
 
 
 def _excuse(factors: tuple[Term, ...], place: int, beside: Condition | None) -> Condition | None:
-    if not any(_has_log(factor) for factor in factors[place : place + 1]):
+    if not has_log(factors[place]):
         return None
     others = factors[:place] + factors[place + 1 :]
     if not all(map(is_scalar, others)):
@@ -137,9 +129,9 @@ def _excuse(factors: tuple[Term, ...], place: int, beside: Condition | None) -> 
 
 
 @lru_cache(maxsize=1 << 12)
-def _has_log(part: Node) -> bool:
+def has_log(part: Node) -> bool:
     return (isinstance(part, t.Call) and part.function == "log") or any(
-        map(_has_log, children(part))
+        map(has_log, children(part))
     )
 
 

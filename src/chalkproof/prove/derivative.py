@@ -18,8 +18,8 @@ from chalkproof.prove.build import (
     compare,
     entry,
     index_for,
+    inverse,
     is_affine,
-    is_infinite,
     mul,
     provided,
     square,
@@ -31,7 +31,18 @@ from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, fresh, substitute, walk
-from chalkproof.terms.tree import ONE, SCALAR, TWO, ZERO, Condition, Ref, Term, call, minus
+from chalkproof.terms.tree import (
+    ONE,
+    SCALAR,
+    TWO,
+    ZERO,
+    Condition,
+    Ref,
+    Term,
+    call,
+    is_infinite,
+    minus,
+)
 
 PARTIAL = "∂"  # The derivative of the function f by its arguments 0 and 1 is named "f∂0∂1".
 RATE = "rate"  # Call(RATE, (Limit(x, point, body),)): the slope of the body's closed form there.
@@ -223,7 +234,7 @@ class Rules:
             raise Stuck
         if count == -1:
             return t.Neg(t.Mul((term, self.of(term.base), term)))
-        factor = term.base if count > 0 else t.Pow(term.base, t.Neg(ONE))
+        factor = term.base if count > 0 else inverse(term.base)
         return self.of(mul(*[factor] * int(abs(count))))
 
     def _call(self, term: Term, function: str, args: tuple[Term, ...]) -> Term:
@@ -232,7 +243,7 @@ class Rules:
             case "transpose" | "trace" | "diag":
                 return call(function, self.of(x))
             case "det":
-                rate = call("trace", t.Mul((t.Pow(x, t.Neg(ONE)), self.of(x))))
+                rate = call("trace", t.Mul((inverse(x), self.of(x))))
                 return provided(mul(term, rate), compare(term, "!="))
             case "norm":
                 return self.of(call("sqrt", squared_norm(x)))

@@ -175,6 +175,10 @@ def absolute_power(scope: Scope, poly: Poly, exponent: Rational) -> Poly:
     return result
 
 
+def sqrt(scope: Scope, poly: Poly) -> Poly:
+    return absolute_power(scope, poly, HALF)
+
+
 @builds(POWERS, "radical")
 def _radical(scope: Scope, poly: Poly, exponent: Rational) -> Poly:
     # Renaming knows no facts, so it must keep the base that was chosen with them.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.prove import formula as f
-from chalkproof.prove.build import compare, each_entry, for_each, is_infinite
+from chalkproof.prove.build import compare, each_entry, for_each
 from chalkproof.prove.defined import conditions
 from chalkproof.prove.derivative import one_sided
 from chalkproof.prove.formula import NONZERO, NULL, POSITIVE, Formula, Is, Universal
@@ -18,7 +18,7 @@ from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import BINDERS, children, free_names, walk
-from chalkproof.terms.tree import Condition, Node, Term, call
+from chalkproof.terms.tree import Condition, Node, Term, call, is_infinite
 
 _SOLVED_FOR = ("var", "ref", "symmetric", "sum", "integral", "series", "det")
 
@@ -144,11 +144,13 @@ def _facts(
     match condition:
         case t.ForAll(variable, bounds, inner) if is_scalar(variable):
             low, high = (None if is_infinite(e) else lower(e) for e in bounds or (t.INFINITY,) * 2)
-            known = low is not None and high is not None and variable.domain != "real"
-            points = unrolled(low, high) if known else None  # type: ignore[arg-type]
-            if variable.name not in free_names(inner) and (
-                low is None or high is None or lower.scope.evident(Is(high - low, f.NONNEGATIVE))
-            ):
+            points, inhabited = None, True
+            if low is not None and high is not None:
+                is_real = variable.domain == "real"
+                points = unrolled(low, high) if low.is_integer and not is_real else None
+                room = high - low - (0 if is_real or low.is_integer or high.is_integer else 1)
+                inhabited = lower.scope.evident(Is(room, f.NONNEGATIVE))
+            if inhabited and variable.name not in free_names(inner):
                 yield from _facts(lower, inner, variables, guards)
             elif points is not None:
                 for point in points:

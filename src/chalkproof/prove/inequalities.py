@@ -16,6 +16,7 @@ from chalkproof.prove.smt import THOROUGH, entails
 from chalkproof.prove.work import Stuck
 
 _MAX_DERIVATIVES = 3
+_CURVED = ("log", "exp", "sin", "cos", "arctan", "arcsin", "erf")
 
 
 def sign_method(scope: Scope, goal: Poly, signs: int) -> str | None:
@@ -143,9 +144,6 @@ def _monotone(scope: Scope, goal: Poly, signs: int, depth: int) -> bool:
                     ):
                         return True
     return False
-
-
-_CURVED = ("log", "exp", "sin", "cos", "arctan", "arcsin", "erf")
 
 
 def _grows(

@@ -32,7 +32,8 @@ from chalkproof.prove.rational import invert
 from chalkproof.prove.rebuild import BINDERS, Substitution, at, bind, builds, symbol, unbind
 from chalkproof.prove.scope import Scope
 from chalkproof.prove.slopes import slope, smoothness
-from chalkproof.prove.special import arcsin, arctan, erf, gamma, polygamma
+from chalkproof.prove.special import erf, gamma, polygamma
+from chalkproof.prove.trigonometry import arcsin, arctan
 from chalkproof.prove.work import Stuck
 
 End = Poly | None
@@ -120,7 +121,8 @@ def _moment(
     other = parts.pop(next(iter((x.poly if high is None else far).terms)), ZERO)
     b = -other if high is None else other + 1
     if converges and not parts:
-        scope.learn(f.Both((f.Is(a, POSITIVE), f.Is(b, POSITIVE))))
+        slack = 0 if high is None else logs  # log x vanishes at 1, which makes up for one power
+        scope.learn(f.Both((f.Is(a, POSITIVE), f.Is(b + slack, POSITIVE))))
     if parts or not scope.shows(a, POSITIVE) or not scope.shows(b, POSITIVE):
         return None
     if high is None:

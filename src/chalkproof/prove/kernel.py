@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from chalkproof.prove import names
-from chalkproof.prove.kinks import by_level_kinks
+from chalkproof.prove.kinks import by_level_kinks, by_terms_with_kinks
 from chalkproof.prove.lower import Reading
 from chalkproof.prove.reasons import sharpened
 from chalkproof.prove.search import is_contradictory, search, setting, try_universals
@@ -28,6 +28,7 @@ BUDGET = 400_000
 _METHODS: tuple[Callable[[Claim], str | None], ...] = (
     by_level_kinks,
     search,
+    by_terms_with_kinks,
     by_theorem,
     by_multiplying,
     by_cauchy_schwarz,

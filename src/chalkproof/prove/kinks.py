@@ -6,6 +6,8 @@ have one sign, each is zero, and it does not matter what slope a formula gives a
 
 from chalkproof.prove import formula as f
 from chalkproof.prove import names
+from chalkproof.prove.build import compare, index_for
+from chalkproof.prove.defined import has_log
 from chalkproof.prove.formula import NONNEGATIVE, NULL, Is
 from chalkproof.prove.hypotheses import kinks
 from chalkproof.prove.lower import Reading
@@ -15,8 +17,11 @@ from chalkproof.prove.scope import Scope
 from chalkproof.prove.search import places, setting
 from chalkproof.prove.smt import entails
 from chalkproof.prove.sum_lemmas import Range, ranges, varying
+from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import shape_of
+from chalkproof.terms.traverse import substitute
+from chalkproof.terms.tree import Term, is_infinite
 
 
 def by_level_kinks(claim: Claim) -> str | None:
@@ -36,6 +41,34 @@ def by_level_kinks(claim: Claim) -> str | None:
             if not is_zero(gap) and not any(_vanishes(lower.scope, gap, jump) for jump in jumps):
                 return None
     return names.DIFFERENTIATION
+
+
+def by_terms_with_kinks(claim: Claim) -> str | None:
+    """A sum of derivatives is defined only where each is, so each term is a claim of its own."""
+    sides = claim.left, claim.right
+    index = index_for("term", *sides, *claim.assumptions)
+    left, right = (_general_term(side, index) for side in sides)
+    if left is None or right is None or left[1:] != right[1:]:
+        return None
+    within = compare(left[1], "<=", index), compare(index, "<=", left[2])
+    return by_level_kinks(Claim(left[0], claim.relation, right[0], (*claim.assumptions, *within)))
+
+
+def _general_term(side: Term, index: t.Ref) -> tuple[Term, Term, Term] | None:
+    """Of a multiple of a finite sum: the term at `index`, and the limits."""
+    match side:
+        case t.Reduce("sum", own, low, high, body, None):
+            finite = not is_infinite(low) and not is_infinite(high)
+            return (substitute(body, {own.name: index}), low, high) if finite else None
+        case t.Neg(inner) if found := _general_term(inner, index):
+            return t.Neg(found[0]), *found[1:]
+        case t.Div(top, bottom) if found := _general_term(top, index):
+            return t.Div(found[0], bottom), *found[1:]
+        # A sum of 0 would excuse log 0 beside it, where its terms do not.
+        case t.Mul((*others, last)) if not any(map(has_log, others)):
+            found = _general_term(last, index)
+            return found and (t.Mul((*others, found[0])), *found[1:])
+    return None
 
 
 def _vanishes(scope: Scope, gap: Poly, jump: Poly) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from chalkproof.prove.build import mul
+from chalkproof.prove.build import inverse, mul
 from chalkproof.prove.elementary import delta, power
 from chalkproof.prove.formula import NONNEGATIVE, NONZERO, Is
 from chalkproof.prove.matrices import (
@@ -85,15 +85,15 @@ def power_entry(lower: "Lowering", term: t.Pow, row: Poly, column: Poly) -> Poly
     if count == 0:
         return delta(lower.scope, row - column)
     if count != -1:
-        factor = base if count > 0 else _inverse(base)
+        factor = base if count > 0 else inverse(base)
         return lower(mul(*[factor] * int(magnitude(count))), row, column)
     match base:
         case t.Mul(factors) if all(map(_is_square, factors)):
-            return lower(mul(*map(_inverse, reversed(factors))), row, column)
+            return lower(mul(*map(inverse, reversed(factors))), row, column)
         case t.Pow(inner, exponent):
             return lower(t.Pow(inner, t.Neg(exponent)), row, column)
         case t.Call("transpose", (inner,)):
-            return lower(_inverse(inner), column, row)
+            return lower(inverse(inner), column, row)
     if (rows := _small(lower, base)) is None:
         return inverse_entry(lower.scope, _square(lower, base), row, column)
     places = [(i, j) for i in range(len(rows)) for j in range(len(rows))]
@@ -104,10 +104,6 @@ def power_entry(lower: "Lowering", term: t.Pow, row: Poly, column: Poly) -> Poly
     return total(pick * cofactor(rows, j, i) for pick, i, j in picks if pick) * invert(
         small_determinant(rows)
     )
-
-
-def _inverse(term: Term) -> Term:
-    return t.Pow(term, t.Neg(t.ONE))
 
 
 def determinant_of(lower: "Lowering", matrix: Term) -> Poly:
@@ -131,5 +127,5 @@ def determinant_of(lower: "Lowering", matrix: Term) -> Poly:
             # The matrix determinant lemma, for an update of rank one.
             before = lower(t.call("det", base))
             if lower.scope.shows(before, NONZERO):
-                return before * (lower(t.Mul((row, _inverse(base), mul(*others)))) + 1)
+                return before * (lower(t.Mul((row, inverse(base), mul(*others)))) + 1)
     return determinant(lower.scope, _square(lower, matrix))

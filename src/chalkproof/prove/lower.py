@@ -12,7 +12,7 @@ from chalkproof.prove import formula as f
 from chalkproof.prove.build import Provided, mul, squared_norm
 from chalkproof.prove.defined import When
 from chalkproof.prove.derivative import RATE, one_sided
-from chalkproof.prove.elementary import delta, everywhere, exp, indicator, power
+from chalkproof.prove.elementary import delta, everywhere, exp, indicator, power, sqrt
 from chalkproof.prove.formula import NONNEGATIVE, NULL, Formula, Is
 from chalkproof.prove.poly import (
     HALF,
@@ -31,7 +31,7 @@ from chalkproof.prove.rational import invert
 from chalkproof.prove.rebuild import bind, symbol
 from chalkproof.prove.relations import rewrite
 from chalkproof.prove.scope import Scope
-from chalkproof.prove.special import ENTRYWISE, binomial_by_factorials, sqrt
+from chalkproof.prove.special import ENTRYWISE, binomial_by_factorials
 from chalkproof.prove.work import Stuck, spend, table
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of

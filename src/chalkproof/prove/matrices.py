@@ -18,7 +18,6 @@ from chalkproof.prove.products import indexed_product
 from chalkproof.prove.rational import factors, invert, raised
 from chalkproof.prove.rebuild import at, bind, symbol
 from chalkproof.prove.scope import Scope
-from chalkproof.prove.work import Stuck
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,5 @@ def small_determinant(rows: list[list[Poly]]) -> Poly:
 
 
 def cofactor(rows: list[list[Poly]], row: int, column: int) -> Poly:
-    if not 0 <= min(row, column) <= max(row, column) < len(rows):
-        raise Stuck
     minor = [line[:column] + line[column + 1 :] for k, line in enumerate(rows) if k != row]
     return small_determinant(minor) * constant((-1) ** (row + column))

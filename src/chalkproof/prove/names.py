@@ -1,10 +1,10 @@
 """The names of the methods, as a handout prints them beside each step."""
 
-from chalkproof.prove.build import is_infinite
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, walk
+from chalkproof.terms.tree import is_infinite
 
 SAME = "by definition"
 ARITHMETIC = "arithmetic"

@@ -320,3 +320,8 @@ def atoms_in(mask: int) -> Iterator[Atom]:
         lowest = mask & -mask
         yield atoms[lowest.bit_length() - 1]
         mask ^= lowest
+
+
+def is_ground(poly: Poly) -> bool:
+    """Whether it involves no variable of a binder."""
+    return all(factor.kind not in ("dummy", "bound") for factor in atoms_in(poly.mask))

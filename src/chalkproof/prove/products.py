@@ -5,6 +5,7 @@ from chalkproof.prove.elementary import everywhere, exp, log, power
 from chalkproof.prove.formula import NONNEGATIVE, POSITIVE, Is
 from chalkproof.prove.poly import (
     ONE,
+    ZERO,
     Atom,
     Poly,
     by_dependence,
@@ -12,7 +13,6 @@ from chalkproof.prove.poly import (
     fresh,
     linear,
     product,
-    total,
 )
 from chalkproof.prove.rational import cancel, factors, invert, raised, whole_power
 from chalkproof.prove.rebuild import at, bind
@@ -69,7 +69,7 @@ def _peeled(scope: Scope, index: Atom, low: Poly, high: Poly, body: Poly) -> Pol
 
 def maximum(scope: Scope, index: Atom, low: Poly, high: Poly, body: Poly) -> Poly:
     """The largest value, over a range that is not empty."""
-    steady = by_dependence(body, index.bit).get((), total(()))
+    steady = by_dependence(body, index.bit).get((), ZERO)
     if steady == body:
         return body
     return steady + bind(scope, "max", [index], cancel(body - steady), low, high).poly

@@ -18,7 +18,6 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import map_children
 
 _FUNCTION_RULES = (names.LOGARITHMS, names.TRIGONOMETRY, names.EXPONENTS)
-_MIRRORED: dict[t.Relation, t.Relation] = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def sharpened(claim: Claim, name: str) -> str:
@@ -46,7 +45,7 @@ def _is_identity(claim: Claim) -> bool:
 
 
 def _is_restated(claim: Claim) -> bool:
-    mirrored = compare(claim.right, _MIRRORED.get(claim.relation, claim.relation), claim.left)
+    mirrored = compare(claim.right, t.MIRRORED[claim.relation], claim.left)
     stated = {bare(part) for assumption in claim.assumptions for part in flattened(assumption)}
     return bool(stated & {compare(claim.left, claim.relation, claim.right), mirrored})
 

@@ -5,7 +5,6 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from chalkproof.prove import formula as f
-from chalkproof.prove.build import is_infinite
 from chalkproof.prove.elementary import everywhere, indicator
 from chalkproof.prove.formula import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Is
 from chalkproof.prove.poly import ONE, ZERO, Atom, Poly, fresh, linear, product, total, visible
@@ -16,9 +15,11 @@ from chalkproof.prove.relations import rewrite
 from chalkproof.prove.series import series
 from chalkproof.prove.special import ENTRYWISE
 from chalkproof.prove.sums import MAX_UNROLLED, summation, unrolled
+from chalkproof.prove.whole import rounded_limit
 from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names
+from chalkproof.terms.tree import is_infinite
 
 if TYPE_CHECKING:
     from chalkproof.prove.lower import Lowering
@@ -40,14 +41,14 @@ def reduction(lower: "Lowering", term: t.Reduce, row: Poly, column: Poly) -> Pol
         )
         return kept + neutral
 
-    low = lower(term.low)
+    low = rounded_limit(lower, term.low, -1)
     if is_infinite(term.high):
         if term.operator != "sum":
             raise Stuck
         index = fresh()
         tail = lower.under(lower.scope.given(f.within(index.poly, low, None)), {name: index.poly})
         return series(lower.scope, index, low, body(tail, index.poly))
-    low, high = _narrowed(lower, term, low, lower(term.high))
+    low, high = _narrowed(lower, term, low, rounded_limit(lower, term.high, 1))
     numeric = free_names(term.body) <= {name}
     points = unrolled(low, high, _MAX_NUMERIC_TERMS if numeric else MAX_UNROLLED)
     if term.operator in ("max", "min"):

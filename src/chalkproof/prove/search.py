@@ -11,7 +11,7 @@ from chalkproof.prove.hypotheses import assume, assume_formula, hypotheses, symm
 from chalkproof.prove.inequalities import sign_method
 from chalkproof.prove.intervals import is_numeric
 from chalkproof.prove.lower import Lowering, Reading
-from chalkproof.prove.poly import ONE, Poly, atom, atoms_in, primitive, visible
+from chalkproof.prove.poly import ONE, Poly, atom, atoms_in, is_ground, primitive, visible
 from chalkproof.prove.rational import factors, is_zero, together
 from chalkproof.prove.relations import follows
 from chalkproof.prove.scope import Scope
@@ -189,7 +189,7 @@ def _splits(attempt: Attempt, scope: Scope, gaps: list[Poly] | None) -> Iterator
     for factor in atoms + [factor for doubt in doubts for factor in visible(doubt)]:
         if (
             factor.kind in ("var", "ref")
-            and _is_ground(factor.poly)
+            and is_ground(factor.poly)
             and (choices := scope.choices(factor))
         ):
             yield [Is(factor.poly - choice, NULL) for choice in choices]
@@ -200,7 +200,7 @@ def _splits(attempt: Attempt, scope: Scope, gaps: list[Poly] | None) -> Iterator
         for part, _ in factors(whole)[1]:
             poly = primitive(part)[1]
             signs = scope.signs(poly)
-            if signs not in f.SIGNS and poly not in tried and _is_ground(poly):
+            if signs not in f.SIGNS and poly not in tried and is_ground(poly):
                 is_two_way = whole not in three_way and (whole, True) in pivots
                 options = (NULL, NONZERO) if is_two_way else (NULL, f.POSITIVE, f.NEGATIVE)
                 if sum(bool(signs & option) for option in options) > 1:
@@ -211,10 +211,6 @@ def _matters(doubt: Poly, gap: Poly) -> bool:
     """An open sign may be why an atom that is left did not simplify."""
     blocked = ("exp", "gamma", "binomial", "span", "sum", "product", "series", "integral", "root")
     return any(a.kind in blocked and a.mask & doubt.mask for a in visible(gap))
-
-
-def _is_ground(poly: Poly) -> bool:
-    return all(factor.kind not in ("dummy", "bound") for factor in atoms_in(poly.mask))
 
 
 def try_universals(scope: Scope) -> None:

@@ -9,7 +9,8 @@ from chalkproof.prove.poly import HALF, ONE, ZERO, Atom, Poly, single, total, vi
 from chalkproof.prove.ranges import pi
 from chalkproof.prove.rational import invert, raised
 from chalkproof.prove.scope import Scope
-from chalkproof.prove.special import cos, gamma, polygamma, sin
+from chalkproof.prove.special import gamma, polygamma
+from chalkproof.prove.trigonometry import cos, sin
 from chalkproof.prove.work import Stuck
 
 # The derivative of each kind of atom by its last argument.

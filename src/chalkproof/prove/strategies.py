@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 from math import lcm
 
 from chalkproof.prove import names
-from chalkproof.prove.build import compare, is_infinite, mul
+from chalkproof.prove.build import compare, mul
 from chalkproof.prove.defined import conditions
 from chalkproof.prove.hypotheses import entailed, flattened
 from chalkproof.prove.lower import Reading
@@ -16,7 +16,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, free_symbols, fresh, substitute, walk
-from chalkproof.terms.tree import Ref, Term
+from chalkproof.terms.tree import Ref, Term, is_infinite
 
 _MAX_MULTIPLIERS, _MAX_PAIRS, _MAX_MODULUS = 8, 3, 6
 _TAME_FUNCTIONS = ("exp", "log", "sqrt", "abs", "sin", "cos", "factorial", "binomial")

@@ -23,6 +23,7 @@ from chalkproof.prove.poly import (
     by_dependence,
     constant,
     fresh,
+    is_ground,
     linear,
     magnitude,
     single,
@@ -90,9 +91,8 @@ def _cut(scope: Scope, index: Atom, low: Poly, high: Poly, monomial: Monomial) -
         line = linear(factor.args[0], index) if factor.kind == "sign" else None
         if line and line[0].value in (1, -1) and line[1].is_integer:
             point, rest = -line[1] * line[0], without(monomial, factor)
-            is_fixed = all(a.kind not in ("dummy", "bound") for a in atoms_in(point.mask))
             is_plain = all(a is index for a in rest.atoms())
-            if (is_fixed or is_plain) and scope.holds(f.within(point, low, high)):
+            if (is_ground(point) or is_plain) and scope.holds(f.within(point, low, high)):
                 above = summation(scope, index, point + 1, high, rest)
                 return (above - summation(scope, index, low, point - 1, rest)) * line[0]
     return None

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 from typing import Any, TypeAlias
 
 from chalkproof.prove import names
-from chalkproof.prove.build import add, compare, is_infinite, mul
+from chalkproof.prove.build import add, compare, inverse, mul
 from chalkproof.prove.defined import conditions
 from chalkproof.prove.hypotheses import entailed
 from chalkproof.prove.lower import Reading
@@ -15,7 +15,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import children, free_names, fresh, map_children, substitute, walk
-from chalkproof.terms.tree import Condition, Node, Ref, Term, call
+from chalkproof.terms.tree import Condition, Node, Ref, Term, call, is_infinite
 
 # A part, its new form, what makes them equal where both are defined, and the name of the step.
 Rewrite: TypeAlias = tuple[Term, Term, list[Condition], str]
@@ -81,12 +81,8 @@ def _updated(whole: Term, base: Term, update: Term) -> Iterator[Rewrite]:
     if shape_of(u)[1] != shape_of(v)[0] or shape_of(u)[1] == t.ONE:
         return
     core = middle[0] if middle else t.Identity(shape_of(u)[1])
-    small = add(_inverse(core), mul(scale, v, _inverse(base), u))
+    small = add(inverse(core), mul(scale, v, inverse(base), u))
     yield whole, mul(*[call("det", matrix) for matrix in (base, core, small)]), [], names.MATRICES
-
-
-def _inverse(matrix: Term) -> Term:
-    return t.Pow(matrix, t.Neg(t.ONE))
 
 
 def _integrals(parts: list[Node]) -> Iterator[Rewrite]:

@@ -14,6 +14,16 @@ Domain: TypeAlias = Literal["real", "integer", "size"]
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
+# The relation that holds with the sides exchanged.
+MIRRORED: dict[Relation, Relation] = {
+    "=": "=",
+    "!=": "!=",
+    "<": ">",
+    "<=": ">=",
+    ">": "<",
+    ">=": "<=",
+}
+
 _ALIVE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _LOCK = Lock()
 
@@ -319,6 +329,10 @@ def rational(term: Term) -> Fraction | None:
         ):
             return above / below
     return None
+
+
+def is_infinite(term: Term) -> bool:
+    return term in (INFINITY, Neg(INFINITY))
 
 
 def call(function: str, *args: Term) -> Call:
