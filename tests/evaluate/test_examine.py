@@ -79,6 +79,8 @@ PAIRS = [
     (r"\sum_{k=1}^\infty a^k = \frac{⟦a‖1⟧}{1 - a}",),
     (r"\sum_{k=1}^\infty \frac{1}{k^4} = \frac{\pi^4}{⟦90‖96⟧}",),
     (r"\sum_{k=1}^\infty \frac{(-1)^k}{k} = ⟦-‖⟧\log 2",),
+    (r"\sum_{k=0}^\infty (2^{-k} + e^{-10} \frac{10^k}{k!}) = ⟦3‖2⟧",),
+    (r"\int_0^\infty (1 + \frac{x^{10}}{10!}) e^{-x} \, dx = ⟦2‖1⟧",),
     (r"\sum_{k=0}^\infty 0.998^k = ⟦500‖499⟧",),
     (r"\int_{-3}^3 \max(0, 4 - x^2) \, dx = \frac{⟦32‖16⟧}{3}",),
     (r"\int_{-\infty}^\infty (1 - \tanh^2 x) \, dx = ⟦2‖1⟧",),
@@ -103,6 +105,11 @@ OTHERS = [
     ("unknown", "does not converge", r"\int_{-1}^1 \frac{1}{x} \, dx = 0"),
     ("unknown", "does not exist", r"\lim_{x \to 0} \frac{|x|}{x} = 1"),
     ("unknown", "does not exist", r"\lim_{x \to \infty} \sin(\pi x) = 0"),
+    # true, but only further out than any estimate goes
+    ("unknown", "too slowly", r"\lim_{x \to \infty} \frac{x}{x + (\log x)^{100}} = 1"),
+    ("unknown", "too slowly", r"\lim_{x \to \infty} x^{-10^{-12}} = 0"),
+    ("unknown", "certified", r"\sum_{k=0}^\infty (2^{-k} + e^{-1000} \frac{1000^k}{k!}) = 3"),
+    ("unknown", "certified", r"\int_0^\infty (1 + \frac{x^{1000}}{1000!}) e^{-x} \, dx = 2"),
     ("unknown", "too close", r"\log 6 < \log 2 + \log 3"),
 ]
 

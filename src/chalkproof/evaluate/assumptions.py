@@ -91,11 +91,7 @@ class Range:
     @property
     def is_finite(self) -> bool:
         ends = self.bounds or (t.INFINITY,)
-        return self.variable.domain != "real" and not any(map(_is_infinite, ends))
-
-
-def _is_infinite(end: t.Term) -> bool:
-    return end in (t.INFINITY, t.Neg(t.INFINITY))
+        return self.variable.domain != "real" and not any(map(t.is_infinite, ends))
 
 
 class Plan:
@@ -154,7 +150,7 @@ def _visits(over: Range, atom: Atom, run: Run) -> tuple[list[Value], bool]:
     """The values at which to check, and whether they are enough."""
     variable = over.variable
     low, high = [
-        None if _is_infinite(end) else atom.evaluate(end, run)
+        None if t.is_infinite(end) else atom.evaluate(end, run)
         for end in over.bounds or (t.INFINITY, t.INFINITY)
     ]
     if variable.domain != "real":

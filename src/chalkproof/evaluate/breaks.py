@@ -57,6 +57,12 @@ def landmarks(quadratic: Callable[[Scalar], Scalar]) -> list[Scalar]:
     return [vertex - power(spread, HALF), vertex + power(spread, HALF)]
 
 
+def outposts(start: int) -> Iterator[int]:
+    """Places beyond `start`, near enough together to show a peak as narrow as a Poisson law's."""
+    while (start := start + 1 + start // 8) < 1 << 15:
+        yield start
+
+
 def degree(term: t.Term, name: str) -> float:
     """The degree of the term as a polynomial in one variable; infinite if it is not one."""
     if name not in free_names(term):

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from chalkproof.evaluate.breaks import Breaks
+from chalkproof.evaluate.breaks import Breaks, outposts
 from chalkproof.evaluate.failures import Doubtful, Imprecise, NoValue
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import (
@@ -86,13 +86,20 @@ def _piece(f: Function, low: Any, high: Any, run: Run) -> Scalar:
         if finite:
             x = low + width * distance if step < 0 else high - width * distance
             return f(x) * (width * weight)
-        return f(high - distance if type(low) is float else low + distance) * weight
+        return outward(distance) * weight
+
+    def outward(distance: Scalar) -> Scalar:
+        return f(high - distance if type(low) is float else low + distance)
 
     tolerance = arb(2) ** (-44 if run.careful else -26)
     stride = 1 << (FINEST - 1)
     total, mass, tail, ends = _first_pass(
         sample, stride, tolerance, 2 * REACH if run.careful else LEAST
     )
+    if run.careful and not finite:
+        with run.aside():  # a second peak, past where the integrand seemed to have died away
+            for far in outposts(int(_node(False, ends[1], precision)[0].floor().fmpq().p)):
+                run.trusted &= not arb(primal(outward(fmpq(far)))).abs_lower() > tolerance * mass
     step_size = HALF
     while stride > 1:
         before = total * step_size

@@ -18,7 +18,6 @@ from chalkproof.terms.traverse import free_names, free_symbols
 Quantifier: TypeAlias = tuple[t.Ref, tuple[t.Term, t.Term] | None]
 Quantified: TypeAlias = tuple[tuple[Quantifier, ...], t.Condition]
 
-MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _GRID = 10**4  # an irrational end of an interval moves inwards to a multiple of its reciprocal
 
 
@@ -60,7 +59,7 @@ def _absorb(laws: dict[str, Law], over: tuple[Quantifier, ...], condition: t.Con
                 laws[name] = laws.get(name, FREE).among(values)
                 return True
         case t.Compare(sign, left, right):
-            for subject, relation, other in ((left, sign, right), (right, MIRRORED[sign], left)):
+            for subject, relation, other in ((left, sign, right), (right, t.MIRRORED[sign], left)):
                 name = _covered(subject, over)
                 if name and (bound := _inwards(_constant(other), relation)) is not None:
                     laws[name] = laws.get(name, FREE).restricted(relation, bound)

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from chalkproof.evaluate.breaks import Breaks
+from chalkproof.evaluate.breaks import Breaks, outposts
 from chalkproof.evaluate.failures import Doubtful, Imprecise, NoValue, OverBudget, Undefined
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import (
@@ -70,6 +70,7 @@ def _tail(at: Callable[[int], Scalar], irregular: int, operator: str, run: Run) 
         peaks.append(peak)
         error = peak * upto * (ONE if adding else magnitude(total))
         if doubling >= (8 if run.careful else 5) and peak * upto <= tolerance * mass:
+            run.trusted &= not _rises_again(at, upto, max(peak, tolerance * mass), adding, run)
             return widened(total, error)
         if doubling >= (8 if run.careful else 6):
             # Neighbouring partial sums give away the limit of a geometric or oscillating tail.
@@ -77,10 +78,21 @@ def _tail(at: Callable[[int], Scalar], irregular: int, operator: str, run: Run) 
             if len(shortcuts) > 1 and peak < peaks[-2] * SHRINKING:
                 change = magnitude(shortcuts[-1] - shortcuts[-2])
                 if change <= tolerance * mass:
+                    run.trusted &= not _rises_again(at, upto, peak, adding, run)
                     return widened(shortcuts[-1], change + tolerance * mass)
     if not peaks[-1] < peaks[-2] * SHRINKING:
         raise Doubtful(DIVERGES)
+    run.trusted &= not _rises_again(at, done, peaks[-1], adding, run)
     return _extrapolated(partials, DIVERGES)
+
+
+def _rises_again(at: Callable[[int], Scalar], k: int, peak: Any, adding: bool, run: Run) -> bool:
+    """Whether a careful run finds a term beyond `k` that is larger than the last ones summed."""
+    with run.aside():
+        for far in outposts(k) if run.careful else ():
+            if arb(primal(at(far)) - (0 if adding else 1)).abs_lower() > peak:
+                return True
+    return False
 
 
 def _extrapolated(values: list[Scalar], failure: str) -> Scalar:
@@ -173,6 +185,8 @@ def _settled(f: Callable[..., Scalar], whole: bool, run: Run) -> Scalar:
             raise Doubtful(NO_LIMIT)
         run.meter.charge(200 * len(bits))
         changes = [magnitude(b - a) for a, b in pairwise(values)]
+    if arb(primal(values[-1] - values[-2])).abs_lower() > changes[-2] * SHRINKING:
+        raise _Unsettled(NO_LIMIT)  # however little it has moved, it is not slowing down
     error = max(changes[-2:])
     if error < arb(2) ** -24 * max(magnitude(values[-1]), arb(1)):
         return widened(values[-1], error)

@@ -12,7 +12,6 @@ from chalkproof.evaluate import solvers
 from chalkproof.evaluate.assumptions import Atom, Plan, solved_for_certain, vanishes
 from chalkproof.evaluate.draws import Dice, Kind, Law, draw
 from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue
-from chalkproof.evaluate.laws import MIRRORED
 from chalkproof.evaluate.point import Cell, Point
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import ONE, ZERO, Scalar, divide, magnitude, sign
@@ -126,7 +125,7 @@ class Mender:
                 with suppress(NoValue):
                     boundary, rising = self._boundary(atom, cell)
                     relation = atom.condition.relation
-                    beyond = law.restricted(relation if rising else MIRRORED[relation], boundary)
+                    beyond = law.restricted(relation if rising else t.MIRRORED[relation], boundary)
                     yield self._draw(cell, beyond, self.point.style.kind)
             yield self._draw(cell, law, self.dice.pick(_KINDS))
 

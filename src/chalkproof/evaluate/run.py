@@ -1,16 +1,19 @@
 """The state of one evaluation at one point and one precision."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any, TypeAlias
 
-from chalkproof.evaluate.failures import Meter, NeedsSmooth
+from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue, OverBudget
 from chalkproof.evaluate.matrices import Value, entries, matrix
 from chalkproof.evaluate.point import Cell, Key, Member, Point, key_of
 from chalkproof.evaluate.scalars import Scalar
 from chalkproof.evaluate.smooth import Waves, waves_of
 
 Code: TypeAlias = Callable[["Run"], Any]
+
+_ASIDE_WORK = 50_000
 
 ticket = count(1).__next__  # ever larger numbers, for bindings and for levels of derivatives
 
@@ -46,6 +49,17 @@ class Run:
             return code(self)
         finally:
             bound[name], marks[name] = before
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For a look further afield, which may fail or grow too dear without ending the run."""
+        meter, self.meter = self.meter, Meter(_ASIDE_WORK)
+        try:
+            with suppress(NoValue, OverBudget):
+                yield
+        finally:
+            meter.used += self.meter.used
+            self.meter = meter
 
     def cells(self) -> list[Cell]:
         """The cells that have been read."""
