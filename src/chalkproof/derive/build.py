@@ -47,6 +47,11 @@ def split(term: Term) -> Product:
     return Product(coefficient, tuple(scalars), tuple(_without_identities(run)))
 
 
+def is_matrix_product(term: Term) -> bool:
+    """Whether this is one run of matrices whose product is 1 × 1, such as wᵀx."""
+    return isinstance(term, t.Mul) and split(term).scalars == (term,)
+
+
 def _without_identities(run: list[Term]) -> list[Term]:
     return [matrix for matrix in run if not isinstance(matrix, t.Identity)] or run[:1]
 

@@ -53,10 +53,6 @@ def _times(value: Term, scalar: Term, x: Term) -> Term:
     return b.mul(value, slope if is_scalar(value) else b.transpose(slope))
 
 
-def _is_matrix_product(term: Term) -> bool:
-    return isinstance(term, t.Mul) and b.split(term).scalars == (term,)
-
-
 @rule("derivative of a constant", minor=True)
 def of_constant(body: Term, x: Term, scope: Scope) -> Term | None:
     return None if scope.depends(body, x) else ZERO
@@ -235,7 +231,7 @@ def _of_form(kind: str) -> Differentiate:
     """A product of matrices that is a scalar, by how the variable enters it."""
 
     def differentiate(body: Term, x: Term, scope: Scope) -> Term | None:
-        if not (isinstance(body, t.Mul) and _is_matrix_product(body)):
+        if not (isinstance(body, t.Mul) and b.is_matrix_product(body)):
             return None
         varying = [factor for factor in body.factors if scope.depends(factor, x)]
         if any(isinstance(factor, t.Pow) for factor in varying):
@@ -264,7 +260,7 @@ def of_product(body: Term, x: Term, scope: Scope) -> Term | None:
         case t.Call("hadamard", (u, v)) if shape_of(body)[1] == ONE:
             pairs = ((v, u), (u, v))
             return b.add(*(b.mul(t.call("diag", kept), Partial(part, x)) for kept, part in pairs))
-    if not isinstance(body, t.Mul) or _is_matrix_product(body):
+    if not isinstance(body, t.Mul) or b.is_matrix_product(body):
         return None
     parts = b.split(body)
     scalars, matrices = parts.scalars, parts.matrices
@@ -364,7 +360,7 @@ def of_cases(body: Term, x: Term, scope: Scope) -> Term | None:
                 u, v = v, u
             first = t.Compare(">" if function == "max" else "<", u, v)
             if not scope.depends(v, x) and not is_scalar(x):
-                # The judge cannot prove the indicator's form for a gradient under a sum.
+                # Under a sum, the indicator's form is proved only if that is the whole side.
                 sign = t.call("sign", b.sub(u, v))
                 step = b.add(ONE, sign if function == "max" else b.neg(sign))
                 return b.mul(b.div(step, t.TWO), Partial(u, x))

@@ -168,7 +168,7 @@ def _gather(term: Term, grid: Grid, scope: Scope) -> Term:
             return t.Identity(rows)
         case t.Call(function, args) if FUNCTIONS[function].entrywise:
             return t.Call(function, tuple(a if a == t.ZERO else whole(a) for a in args))
-        case t.Mul() if b.split(term).scalars != (term,):
+        case t.Mul() if not b.is_matrix_product(term):
             return _gather_product(b.split(term), grid, scope)
         case t.Reduce("sum"):
             return _gather_sum(term, grid, scope)

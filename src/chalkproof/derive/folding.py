@@ -21,8 +21,9 @@ def _tidied(term: Term) -> Term:
 
 def _without_calls(term: Term, scope: Scope) -> Term:
     def opened(part: Term) -> Term | None:
-        called = isinstance(part, Ref) and scope.is_call(part)
-        return _without_calls(scope.body(part), scope) if isinstance(part, Ref) and called else None
+        if isinstance(part, Ref) and scope.is_call(part):
+            return _without_calls(scope.body(part), scope)
+        return None
 
     return b.everywhere(term, opened)
 
@@ -97,7 +98,7 @@ def _is_solvable_for(term: Term) -> bool:
     """Whether a reader would rather see a name than this."""
     match term:
         case t.Mul():
-            return b.split(term).scalars == (term,)
+            return b.is_matrix_product(term)
         case t.Call(function):
             return FUNCTIONS[function].entrywise and is_scalar(term)
         case t.Pow(exponent=exponent):

@@ -265,7 +265,7 @@ class Lesson:
 
     def _reads_out(self, term: Term, target: Partial) -> bool:
         """Whether this is the inner product of weights and a hidden layer, as of one output."""
-        if not (isinstance(term, t.Mul) and b.split(term).scalars == (term,)):
+        if not (isinstance(term, t.Mul) and b.is_matrix_product(term)):
             return False
         varying = [factor for factor in term.factors if self.scope.depends(factor, target.variable)]
         return len(varying) == 1 and bool(self.scope.mentioned(varying[0]))

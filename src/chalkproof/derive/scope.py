@@ -74,8 +74,9 @@ def is_whole_range(sum_: t.Reduce) -> bool:
 
 def _plain_constant(term: Term) -> Term | None:
     """A matrix that is filled with one number, as it is written."""
-    filled = isinstance(term, t.Tabulate) and not free_names(term.body)
-    return mul(term.body, ones(term.shape)) if isinstance(term, t.Tabulate) and filled else None
+    if isinstance(term, t.Tabulate) and not free_names(term.body):
+        return mul(term.body, ones(term.shape))
+    return None
 
 
 class Scope:

@@ -1,11 +1,11 @@
-"""What the reports for CI services list: the findings, and under `--strict` the undecided steps."""
+"""What reports list, in words: the findings, and under `--strict` the undecided steps."""
 
 from pathlib import Path
 
 from chalkproof.report.snippet import printable
 from chalkproof.report.style import Style
 from chalkproof.report.summary import undecided
-from chalkproof.results import FileReport, Finding, Step
+from chalkproof.results import FileReport, Finding, Fix, Step
 
 
 def entries(report: FileReport, style: Style) -> list[Finding]:
@@ -29,10 +29,18 @@ def file_of(report: FileReport, finding: Finding) -> Path:
     return real.relative_to(here) if real.is_relative_to(here) else path
 
 
+def written(step: Step) -> str:
+    return " ".join(f"{step.left} {step.relation} {step.right}".split())
+
+
+def in_words(fix: Fix) -> str:
+    return printable(fix.message or f"write {fix.text}")
+
+
 def explanation(finding: Finding) -> str:
     """A few lines. The place in a notebook is among them, as services know nothing of cells."""
     where = "" if finding.cell is None else f"cell {finding.cell}, line {finding.mark_line}: "
-    fix = finding.fix and f"fix: {finding.fix.message or f'write {finding.fix.text}'}"
+    fix = finding.fix and f"fix: {in_words(finding.fix)}"
     advice = finding.advice and f"add the directive: {finding.advice}"
     lines = (where + finding.message, finding.note, fix, advice)
     return "\n".join(printable(line) for line in lines if line)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from chalkproof.report.entries import explanation
+from chalkproof.report.entries import explanation, written
 from chalkproof.report.snippet import place, printable
 from chalkproof.report.style import Style
 from chalkproof.report.summary import undecided
@@ -27,8 +27,7 @@ def _cases(report: FileReport, strict: bool) -> Iterator[Element]:
     for step in report.steps:
         # A refuted or conditional step has a finding, which is its case.
         if step.verdict == "proved" or undecided(step):
-            written = " ".join(f"{step.left} {step.relation} {step.right}".split())
-            case = _case(str(report.path), step, written)
+            case = _case(str(report.path), step, written(step))
             if step.verdict != "proved":
                 message = printable(f"{step.verdict}: {step.reason}")
                 SubElement(case, "failure" if strict else "skipped", message=message)

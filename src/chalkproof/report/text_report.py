@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from chalkproof.report.entries import in_words, written
 from chalkproof.report.snippet import place, printable, snippet
 from chalkproof.report.style import Style
 from chalkproof.report.summary import summary, undecided
-from chalkproof.results import FileReport, Finding, Fix, Step
+from chalkproof.results import FileReport, Finding, Step
 
 
 def text_report(reports: Sequence[FileReport], style: Style) -> str:
@@ -27,15 +28,11 @@ def changes(path: Path, applied: Sequence[Finding], style: Style) -> str:
     """A line for each fix that was written to a file, and a blank line after them."""
     lines = [
         f"{style.paint('fixed', 'fix')} {place(str(path), found.cell, fix.line)}:{fix.column}: "
-        f"{_in_words(fix)}\n"
+        f"{in_words(fix)}\n"
         for found in applied
         if (fix := found.fix)
     ]
     return "".join(lines) + "\n" * bool(lines)
-
-
-def _in_words(fix: Fix) -> str:
-    return printable(fix.message or f"write {fix.text}")
 
 
 def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
@@ -44,8 +41,7 @@ def _step(report: FileReport, step: Step, style: Style) -> Iterator[str]:
     if step.reading:
         yield f"  read as: {printable(step.reading)}"
     else:
-        written = " ".join(f"{step.left} {step.relation} {step.right}".split())
-        yield f"  written: {printable(written)}"
+        yield f"  written: {printable(written(step))}"
     if style.verbose and step.assumptions:
         yield f"  assuming: {printable('; '.join(step.assumptions))}"
     if step.advice:
@@ -69,7 +65,7 @@ def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> 
     if finding.note:
         yield f"  {printable(finding.note)}"
     if fix := finding.fix:
-        yield f"  {style.paint('fix:', 'fix')} {_in_words(fix)}"
+        yield f"  {style.paint('fix:', 'fix')} {in_words(fix)}"
         if not fix.unambiguous:
             yield "  this is one of several possible fixes, so --fix does not apply it"
     if finding.advice:
