@@ -65,6 +65,14 @@ def test_an_edition_never_replaces_an_input(option, capsys):
     assert "a.review.md is a source" in capsys.readouterr().err
 
 
+def test_a_kept_plot_follows_its_definitions():
+    def svg(body):
+        Path("a.md").write_text(f"$$f(x) := {body}$$\n\n<!-- chalk: plot f(x) for -1 < x < 1 -->")
+        return chalkproof.load("a.md").figures[1].files["svg"]
+
+    assert svg(r"\sqrt{x}") == svg(r"\sqrt{x}") != svg(r"\sqrt{2x}")
+
+
 def test_a_derivation_is_kept_until_its_model_or_its_request_changes():
     def derived(power=2, wrt="w", detail="normal"):
         Path("a.md").write_text(f"$$E := (w x + 1)^{power}$$")

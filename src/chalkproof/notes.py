@@ -6,14 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from chalkproof.cache.chains import Remembering
-from chalkproof.cache.derivations import remembered
+from chalkproof.cache.chains import Fingerprints, Remembering
+from chalkproof.cache.generated import remembered
 from chalkproof.cache.store import Store
 from chalkproof.derivation import Block, Derivation
 from chalkproof.document import Directive, Excerpt, Formula, Item, Problem
 from chalkproof.errors import ChalkproofError
 from chalkproof.judge.documents import Judged, judge_document, requests_in
+from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
+from chalkproof.meaning.plots import Plot
 from chalkproof.meaning.reading import read_model
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.unfold import unfold
@@ -21,7 +23,7 @@ from chalkproof.notation.atoms import Unreadable
 from chalkproof.notation.parser import parse
 from chalkproof.notation.printer import natural_as_ln
 from chalkproof.read import ReadDocument, expand_text
-from chalkproof.results import FileReport
+from chalkproof.results import FileReport, Graph
 from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Term
 
@@ -111,7 +113,10 @@ class Notes:
     @cached_property
     def _judged(self) -> Judged:
         with self._pool() as pool:
-            return judge_document(self.document, pool, progress=self._progress)
+            return judge_document(self.document, pool, progress=self._progress, trace=self._graph)
+
+    def _graph(self, plot: Plot) -> Graph:
+        return remembered(self._store, plot, lambda: graph_of(plot))
 
     def check(self) -> FileReport:
         return self._judged.report
@@ -239,8 +244,8 @@ class Notes:
             model, [term] = self._read(scope, target)
             return derive(term, model, detail, self._language)
 
-        request = expand_text(target, self._written), detail, self._language
-        derivation = remembered(self._store, scope, request, afresh)
+        request = Fingerprints()(scope), expand_text(target, self._written), detail, self._language
+        derivation = remembered(self._store, request, afresh)
         return derivation.rewritten(natural_as_ln) if scope.log_base else derivation
 
     @cached_property

@@ -5,6 +5,7 @@ costs a small part of an import of SymPy.
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -25,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # most of what a short run makes lives until its end
     try:
         arguments = parse(argv)
         status = _COMMANDS[arguments.command](arguments)

@@ -11,6 +11,7 @@ from chalkproof.judge.places import fault_finding, problem_finding, step_and_fin
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.plots import Plot
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.walk import Fault, Placed, Plotted, Request, Walk
 from chalkproof.results import FileReport, Graph, Verdict
@@ -64,6 +65,7 @@ def judge_document(
     workers: Pool,
     start: Scope | None = None,
     progress: Callable[[float], None] = lambda _: None,
+    trace: Callable[[Plot], Graph] = graph_of,
 ) -> Judged:
     """`progress` hears what share is done: half for the walk, and half for the rulings."""
     report = FileReport(document.path)
@@ -82,7 +84,7 @@ def judge_document(
             report.findings.append(fault_finding(document, found))
         elif isinstance(found, Plotted):
             try:
-                graphs[found.item] = graph_of(found.plot)
+                graphs[found.item] = trace(found.plot)
             except ChalkproofError as error:
                 fault = Fault(found.item, "bad-directive", f"this plot cannot be drawn: {error}")
                 report.findings.append(fault_finding(document, fault))
