@@ -46,6 +46,8 @@ def test_the_slips_that_people_make(side, slip, kind):
     ("side", "odd"),
     [
         ("p (1 - p)", "p (1 )"),
+        ("A^{-1} b", "A^{} b"),
+        ("-a + b", " + b"),
         ("1 - p", "2 - p"),
         ("a + b", "a^2 + b"),
         (r"\sum_{i=2}^{n} a_i", r"\sum_{i=3}^{n} a_i"),

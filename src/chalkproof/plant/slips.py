@@ -62,12 +62,14 @@ def _name(change: _Change) -> bool:
 
 
 def _term(change: _Change) -> bool:
-    """Not if it leaves a bare number in its group, as in `x (1)`."""
-    text, edit = change.site.text, change.edit
-    bare = re.search(r"[({\[]\s*\d+\s*$", text[: edit.start]) and not re.match(
-        r"\s*[+-]", text[edit.end :]
-    )
-    return not change.new and change.old[:1] in ("+", "-") and len(change.old) > 1 and not bare
+    """Not the first of its group, nor one that leaves a bare number, as in `x (1)`."""
+    if change.new or change.old[:1] not in ("+", "-") or len(change.old) == 1:
+        return False
+    for row in change.site.value_rows():
+        if any(atom.start == change.edit.start for atom in row[1:]):
+            kept = [atom for atom in row if not change.edit.start <= atom.start < change.edit.end]
+            return any(atom.kind != "number" for atom in kept)
+    return False
 
 
 def _factor(change: _Change) -> bool:

@@ -25,7 +25,6 @@ from chalkproof.render.page import (
     Code,
     Heading,
     Inlines,
-    Items,
     Listing,
     Mark,
     Page,
@@ -156,7 +155,7 @@ class _Reviewer:
             yield Paragraph((Text(f"({number}) "), *place.content, Text(". "), *why))
             yield Listing(self.shown(source.text[slice(*extent)].strip()))
         if notes := tuple(self._notes(judged, every=not chain.rows)):
-            yield Items(notes)
+            yield Aside("quote", notes)
         for finding in findings:
             if finding.code != "conditional" or finding.counterexample:
                 yield Aside("answer", tuple(self._explained(Numbered(judged, chain), finding)))
@@ -180,15 +179,17 @@ class _Reviewer:
         words = step.reason if status in ("proved", "given") else _VERDICTS[status]
         return Mark(status, plain(self._verbatim(words)))
 
-    def _notes(self, judged: Judged, every: bool) -> Iterator[tuple[Block, ...]]:
+    def _notes(self, judged: Judged, every: bool) -> Iterator[Block]:
         """What the margin has no room for: why a step is open, and what would settle it."""
         for position, step in enumerate(judged.steps, 1):
             if not (every or step.verdict in ("tested", "conditional", "unchecked")):
                 continue
             content = self._say("Step {step}: ", step=position) if len(judged.steps) > 1 else ()
             content += (Badge(_status(step)), Text(" "), *self._verbatim(step.reason))
-            advice = (*self._say("This directive would settle it: "), Code(self.shown(step.advice)))
-            yield (Paragraph(content), Paragraph(advice)) if step.advice else (Paragraph(content),)
+            yield Paragraph(content)
+            if step.advice:
+                advice = Code(self.shown(step.advice))
+                yield Paragraph((*self._say("This directive would settle it: "), advice))
 
     def _explained(self, formula: Numbered, finding: Finding) -> Iterator[Block]:
         if finding.counterexample:
