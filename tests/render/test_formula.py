@@ -142,6 +142,10 @@ def test_github_spelling(latex, github):
         ("{}= -a + b - c", ["{}= -a", "{}+ b", "{}- c"]),
         (r"(a + b) \cdot \frac{c + d}{2}", ["(a + b)", r"{}\cdot \frac{c + d}{2}"]),
         (r"\left( a + b \right) x^+ y_{-}", [r"\left( a + b \right) x^+ y_{-}"]),
+        (
+            rf"\left( {'a' * 30} + {'b' * 30} \right)^2",
+            [rf"\bigl( {'a' * 30}", rf"{{}}+ {'b' * 30} \bigr)^2"],
+        ),
         (r"\sin -x", [r"\sin -x"]),
         (r"a + b \over c + d", [r"a + b \over c + d"]),
         (r"\color{red} a + b", [r"\color{red} a + b"]),

@@ -1,7 +1,8 @@
 """Cut a formula into the rows of a chain, and a row into pieces between which it may break.
 
 Only the author's own layout is taken out: the outer environment, its `&` and `\\\\`, labels and
-tags. Every other character of the formula lands in exactly one piece.
+tags. Every other character of the formula lands in exactly one piece, though long brackets
+may change their size.
 """
 
 import re
@@ -32,6 +33,7 @@ _OPERATORS = {"+", "-", r"\pm", r"\mp", r"\cdot", r"\times"}
 # After anything else a sign may be unary, so nothing is cut there.
 _ENDS_OPERAND = {*ascii_letters, *digits, *")]}|!'", r"\}", r"\|", *LETTERS}
 LINE_WIDTH = 44  # about how many symbols fit beside the reasons
+_LONG_GROUP = 36
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def labels(latex: str) -> tuple[str, ...]:
 def width(latex: str) -> int:
     """A rough count of the symbols that stand side by side."""
     unscripted = re.sub(r"[_^](\{[^{}]*\}|\\[A-Za-z]+|.)", "", latex)
-    silent = r"\\(left|right|[dt]?frac|math[a-z]+|boldsymbol|text|operatorname)|[{}\s]"
+    silent = r"\\(left|right|bigg?[lr]|[dt]?frac|math[a-z]+|boldsymbol|text|operatorname)|[{}\s]"
     return len(re.sub(r"\\[A-Za-z]+", "xx", re.sub(silent, "", unscripted)))
 
 
@@ -145,8 +147,23 @@ def _printed(latex: str, tokens: Sequence[_Token]) -> list[str]:
     return printed
 
 
+def _unpaired(latex: str) -> str:
+    r"""Brackets of a fixed size for a long `\left ... \right`, within which no line can break."""
+    ends = [t for t in _tokens(latex) if t.depth == 0 and t.text in (r"\left", r"\right")]
+    for left, right in reversed(list(zip(ends[::2], ends[1::2], strict=False))):
+        inside, after = latex[left.end : right.start], latex[right.end :]
+        brackets = re.match(r"\s*([(\[]|\\\{)", inside) and re.match(r"\s*([)\]]|\\\})", after)
+        if brackets and width(inside) > _LONG_GROUP and not re.search(r"\\(begin|middle)", inside):
+            tall = re.search(r"\\(d?frac|sum|prod|int|d?binom)", inside)
+            size = r"\bigg" if tall else r"\big"
+            latex = f"{latex[: left.start]}{size}l{inside}{size}r{after}"
+    return latex
+
+
 def split_pieces(latex: str, brackets: int = 0) -> list[str]:
     """Cut before the operators outside brackets; inside them too, where a piece is still long."""
+    if not any(command in SWITCHES for command in COMMAND.findall(latex)):
+        latex = _unpaired(latex)
     top = [token for token in _tokens(latex) if token.depth == 0]
     if any(token.text in SWITCHES for token in top):
         return [latex]

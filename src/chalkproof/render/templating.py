@@ -2,7 +2,8 @@
 
 import base64
 import html
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.render import escape
 from chalkproof.render.figures import key_for, suffix_for
 from chalkproof.render.formula import mathml
+from chalkproof.render.lines import LINE_WIDTH, width
 from chalkproof.render.page import Figure, Math, notes, plain
 from chalkproof.render.typst_math import typst_math, typst_string
 from chalkproof.render.words import translate
@@ -34,7 +36,13 @@ def _html_math(math: Math) -> str:
     style = ' displaystyle="true"' if math.display else ""
     # Chromium sets a combining arrow beside its letter.
     contents = mathml(math).replace(">\u20d7</mo>", ' class="arrow">→</mo>')
+    # Nor does it take the font's larger primes for a superscript.
+    contents = re.sub(r"(?=>[′″‴]</mo>)", ' class="prime"', contents)
     return f'<math{style} alttext="{html.escape(math.latex)}">{contents}</math>'
+
+
+def _wide(pieces: Sequence[Math]) -> bool:
+    return any(width(piece.latex) > LINE_WIDTH for piece in pieces)
 
 
 def _data_address(figure: Figure) -> str:
@@ -132,5 +140,5 @@ def _environment(syntax: _Syntax, folders: list[Path]) -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(folders),
     )
     environment.filters |= {name: finished(function) for name, function in syntax.filters.items()}
-    environment.filters |= {"plain": plain, "notes": notes, "translate": translate}
+    environment.filters |= {"plain": plain, "wide": _wide, "notes": notes, "translate": translate}
     return environment
