@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
@@ -28,9 +27,10 @@ class Watcher:
         yield self.poll()
         while True:
             time.sleep(POLL_SECONDS)
-            documents, changed = [], []
-            with suppress(OSError):  # a folder went while it was being listed
+            try:
                 documents, changed = self.poll()
+            except OSError:  # a folder went while it was being listed
+                continue
             if changed:
                 yield documents, changed
 
