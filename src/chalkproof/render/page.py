@@ -208,6 +208,18 @@ class Page:
     closing: tuple[Block, ...]  # the answers to slips; what was proved, under which assumptions
     stem: str = "handout"  # of the files that it is written to; side files are `STEM.KEY`
 
+    @property
+    def ending(self) -> tuple[Block, ...]:
+        """What to keep on one page: the last section of `closing`, or its end if it is long."""
+        tail = self.closing[-7:]
+        headings = [n for n, block in enumerate(tail) if isinstance(block, Heading)]
+        tail = tail[headings[-1] :] if headings else tail[-3:]
+        return () if PageBreak() in tail else tail
+
+    @property
+    def before_ending(self) -> tuple[Block, ...]:
+        return self.blocks + self.closing[: len(self.closing) - len(self.ending)]
+
 
 def walk(node: object) -> Iterator[object]:
     """Any part of a page and everything within it, in reading order."""
