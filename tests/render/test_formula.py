@@ -161,6 +161,7 @@ def test_pieces(latex, pieces):
     [
         (r"\begin{align} a &\to b \label{x} \\[4pt] &\to c \notag \end{align}", "a|\\to b;|\\to c"),
         (r"\begin{eqnarray} a &\to& b \end{eqnarray}", r"a|\to b"),
+        (r"\begin{aligned}[t] a &\to b \end{aligned}", r"a|\to b"),
         (r"\begin{alignat}{2} a & b & c \\ \end{alignat}", r"a|b \quad c"),
         (r"\begin{matrix} a & b \\ c \end{matrix}", r"|\begin{matrix} a & b \\ c \end{matrix}"),
     ],

@@ -16,7 +16,8 @@ from chalkproof.render.vocabulary import LETTERS, SWITCHES
 from chalkproof.results import Step
 
 _TOKEN = re.compile(
-    r"""\\begin\s*\{align(?:ed)?at\*?\}\s*\{\d+\}
+    r"""\\begin\s*\{align(?:ed)?at\*?\}(?:\[[tbc]\])?\s*\{\d+\}
+      | \\begin\s*\{(?:aligned|gathered)\}\[[tbc]\]
       | \\(?:begin|end)\s*\{[^{}]*\}
       | \\(?:label|tag\*?)\s*\{[^{}]*\}
       | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?
