@@ -29,6 +29,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/cold_check.py
 	$(BIN)/python benchmarks/median_step.py
 	$(BIN)/python benchmarks/recheck.py
+	$(BIN)/python benchmarks/build_speed.py
 
 setup: $(INSTALLED)
 
