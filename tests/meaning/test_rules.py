@@ -19,6 +19,7 @@ DOMAINS = [
     ("proved", "log-base 2", r"\log 32 = 5"),
 ]
 DEFINITIONS = [
+    ("given proved refuted", "d(u, v) := (u - v)^2", "d(2, 5) = 9", "d(2, 6) = 9"),
     ("given proved", "q = 3u", "q^2 = 9u^2"),
     ("given refuted", "q := 3u", "q = 2u + u^2"),
     ("given given proved", "q := 3u", "q := 4u", "q - u = 3u"),

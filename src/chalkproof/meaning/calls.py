@@ -80,7 +80,8 @@ def _refuse_operators(r: Resolver, atom: Atom, cursor: Cursor) -> None:
         raise Unreadable("it has an optimum over a real variable")
     if not cursor.at_operand or atom.text in r.bound or r.is_known(atom.text):
         return
-    if plain(atom.text) == "d" and not atom.sub and not r.survey.has("alone", atom.text):
+    defined = any(key.startswith(atom.text + "(") for key in r.scope.definitions)
+    if plain(atom.text) == "d" and not (atom.sub or defined or r.survey.has("alone", atom.text)):
         raise Unreadable("it has a differential outside a derivative or an integral")
     if plain(atom.text) in ("O", "o") and not atom.scripted and cursor.peek().text == "( )":
         raise Unreadable("it has a term in O-notation")
