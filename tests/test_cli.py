@@ -244,7 +244,16 @@ def test_an_exported_module_gives_the_value_and_gradients(run):
 
 @pytest.mark.parametrize(
     ("name", "slips"),
-    [("binary-cross-entropy", 3), ("binary-cross-entropy.ja", 3), ("entropy", 4), ("softmax", 0)],
+    [
+        ("binary-cross-entropy", 3),
+        ("binary-cross-entropy.ja", 3),
+        ("entropy", 4),
+        ("softmax", 0),
+        ("least-squares", 0),
+        ("gaussian", 0),
+        ("kl-divergence", 0),
+        ("backpropagation", 0),
+    ],
 )
 def test_each_derivation_is_proved_and_its_planted_slips_are_caught(run, name, slips):
     done = run("check", "--strict", "--format=json", str(DERIVATIONS / f"{name}.md"))

@@ -37,6 +37,7 @@ _STYLE = {
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.6,
     "lines.markersize": 4,
+    "pdf.compression": 0,  # builds of zlib differ in their bytes
     "svg.hashsalt": "chalkproof",
 }
 _UNDATED: dict[str, dict[str, Any]] = {
