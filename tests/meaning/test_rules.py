@@ -19,6 +19,8 @@ DOMAINS = [
     ("proved", "log-base 2", r"\log 32 = 5"),
 ]
 DEFINITIONS = [
+    ("given unchecked", "q_k^{(T)} = r_k", "2 q_k^{(j)} = r_k + r_k"),
+    ("unchecked proved", r"\sum_{i=1}^m u_i v_i = 2 \cdot 3 + 1 = 7"),
     ("given proved refuted", "d(u, v) := (u - v)^2", "d(2, 5) = 9", "d(2, 6) = 9"),
     ("given proved", "q = 3u", "q^2 = 9u^2"),
     ("given refuted", "q := 3u", "q = 2u + u^2"),
@@ -127,6 +129,11 @@ TIED_NAMES = [
     ("refuted proved", r"2(u + v) = 2u + 2\rho = v + u + v + u"),
 ]
 ASSUMPTIONS = [
+    (
+        "given unchecked",
+        "!Write $g(u) = g(s)$ for short.",
+        r"\frac{g(s + h) - g(s)}{(s + h) - s} = \frac{g(s + s) - g(s)}{h}",
+    ),
     ("proved", "assume 0 < f(x) < 1", r"\log f(a) < 0"),
     ("unchecked", "assume f(x_1) > 0", r"f(x_2) > 0"),
     ("proved", SQUARE, "assume P is symmetric", r"(PQ)^\top = Q^\top P"),

@@ -106,7 +106,7 @@ class Failure:
         if self.role.kind == "restatement":
             doubts.insert(0, _RESTATED)
         if (
-            self.link.left
+            len(self.chain.signs) > 1
             and self.link.sign == "="
             and self.has_unknowns
             and self.right.term

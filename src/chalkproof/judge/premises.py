@@ -81,6 +81,13 @@ def can_prove(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> boo
             symbols = [ref for ref in free_symbols(condition).values() if ref.domain == "real"]
             pins = len(symbols) == 1 and symbols[0].shape == t.SCALAR and not symbols[0].args
             zeroes = not free_names(condition.right) and isinstance(condition.left, t.Ref)
-            if pins or zeroes or {condition.left, condition.right} == {claim.left, claim.right}:
+            sides = {condition.left, condition.right}
+            if pins or zeroes or _renames(sides) or sides == {claim.left, claim.right}:
                 return False
     return True
+
+
+def _renames(sides: set[t.Term]) -> bool:
+    """Like `f(u) = f(x)`, which for all u and x would make f a constant."""
+    refs = [side for side in sides if isinstance(side, t.Ref)]
+    return len(refs) == 2 and set(refs[0].args) != set(refs[1].args)

@@ -94,7 +94,8 @@ def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
     letters = [spell(index) for index in name.indices]
     mentioned = {atom.text for atom in atoms_in(body) if atom.sub is None or atom.kind == "big"}
     general = all(i[0].kind == "letter" for i in name.indices) and len(set(letters)) == len(letters)
-    if not general or not mentioned & set(letters):
+    last = any(letter.isupper() for letter in set(letters) - mentioned)  # as in `w^{(T)} = w`
+    if not general or last or not mentioned & set(letters):
         if name.indices and not name.is_numbered and not general:
             return None
         name = Name(name.literal)
