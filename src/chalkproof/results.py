@@ -114,7 +114,7 @@ class FileReport:
                 f"<b>{finding.severity}, {_place(finding)}:</b> {text(finding.message)}",
                 finding.source_line and code(finding.source_line),
                 text(finding.note),
-                finding.fix and f"Fix: {text(finding.fix.message)}",
+                f"Fix: {text(finding.fix.message)}" if finding.fix else "",
                 finding.advice and f"Add the directive {code(finding.advice)}",
             ]
             parts.append(paragraph("<br>".join(filter(None, lines))))

@@ -36,6 +36,10 @@ DEFINITIONS = [
     ("given proved", r"G(p) := \sum_{k=1}^K p_k^2", r"G(2r) = 4 G(r)"),
 ]
 CLAIMS = [
+    (
+        "unchecked proved",
+        r"\frac{2u + 6v}{u + 3v + 1} = \frac{2c}{c + 1} = 2 - \frac{2}{u + 3v + 1}",
+    ),
     ("unchecked", "u^2 + v = 7"),
     ("given", "!Suppose that $u^2 + v = 7$."),
     ("refuted", "(u - v)^2 = u^2 + 2uv + v^2"),

@@ -153,7 +153,13 @@ class Failure:
         if any(doubt.firm for doubt in self.doubts):
             long = self.chain.display and sum(self.lengths) >= LONG and self.link.sign == "="
             return long and self.telling_edit is not None
-        return self.surrounded or self.telling_edit is not None
+        # A new name may stand for just what makes the lines on either side agree with this one.
+        enclosed = self.surrounded and not (self.doubts and self.new_names)
+        return enclosed or self.telling_edit is not None
+
+    @property
+    def new_names(self) -> frozenset[str]:
+        return self.right.names - self.left.names.union(self.assessor.main.definitions)
 
     @cached_property
     def telling_edit(self) -> Repair | None:
@@ -240,7 +246,7 @@ class Failure:
             return False
         if spell(self.left.row) == spell(self.chain.sides[across.right]):
             return False
-        new = self.right.names - self.left.names - self.assessor.main.definitions.keys()
+        new = self.new_names
         names_it = len(self.right.row) == 1 and self.right.row[0].is_name
         if self.doubts and (names_it or len(new) > 1 or any(name.endswith(")") for name in new)):
             return False  # the line brings in names of its own, which is no slip
