@@ -37,7 +37,7 @@ DEFINITIONS = [
 ]
 CLAIMS = [
     (
-        "unchecked proved",
+        "unchecked unchecked",
         r"\frac{2u + 6v}{u + 3v + 1} = \frac{2c}{c + 1} = 2 - \frac{2}{u + 3v + 1}",
     ),
     ("unchecked", "u^2 + v = 7"),
