@@ -32,8 +32,9 @@ def _exit_without(parent: int) -> None:
     os._exit(1)
 
 
-def serve() -> None:
-    threading.Thread(target=_exit_without, args=(os.getppid(),), daemon=True).start()
+def serve(parent: int) -> None:
+    """The parent names itself, since it may be gone before this process can ask."""
+    threading.Thread(target=_exit_without, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
@@ -52,5 +53,5 @@ def serve() -> None:
 
 if __name__ == "__main__":
     with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):  # the parent has gone
-        serve()
+        serve(int(sys.argv[1]))
     os._exit(0)

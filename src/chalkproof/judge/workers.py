@@ -86,7 +86,7 @@ class Workers:
                 self.end(process)
             return process
         # -P: a file in the working folder must not stand in for a module.
-        command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs"]
+        command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs", str(os.getpid())]
         path = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
         with self.starting:
             if self.stopped:
