@@ -134,6 +134,12 @@ TIED_NAMES = [
 ]
 ASSUMPTIONS = [
     (
+        "given given unchecked",
+        "!Let $u r + v = r^2 + 1$.",
+        "!Show that $u r - v = r^2 - 1$.",
+        "u r + r v^2 = r^2 + r v",
+    ),
+    (
         "given unchecked",
         "!Write $g(u) = g(s)$ for short.",
         r"\frac{g(s + h) - g(s)}{(s + h) - s} = \frac{g(s + s) - g(s)}{h}",

@@ -93,7 +93,9 @@ class Failure:
         if not self.quiet and not any(doubt.firm for doubt in self.doubts):
             current = [entry for entry in stated if not entry.lapsed]
             group = stated_premises(self.assessor, self.link, current).sufficient
-            groups += [group] if group and can_prove(self.assessor, self.link, group) else []
+            # Several may include what an exercise asks to show, or leave only a trivial case.
+            if len(group) == 1 and can_prove(self.assessor, self.link, group):
+                groups.append(group)
         for group in filter(None, groups):
             if (found := self.assessor.assess(self.link, group)).holds:
                 texts = tuple(entry.text for entry in group)
