@@ -80,7 +80,7 @@ def _refuse_operators(r: Resolver, atom: Atom, cursor: Cursor) -> None:
         raise Unreadable("it has an optimum over a real variable")
     if not cursor.at_operand or atom.text in r.bound or r.is_known(atom.text):
         return
-    defined = any(key.startswith(atom.text + "(") for key in r.scope.definitions)
+    defined = r.scope.function_keys(atom.text)
     if plain(atom.text) == "d" and not (atom.sub or defined or r.survey.has("alone", atom.text)):
         raise Unreadable("it has a differential outside a derivative or an integral")
     if plain(atom.text) in ("O", "o") and not atom.scripted and cursor.peek().text == "( )":
@@ -96,7 +96,7 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
     is_operator = atom.kind != "letter" or name.stem.startswith((r"\mathbb", r"\mathrm"))
     if (is_operator and name.stem != r"\mathrm{e}") or len(arguments_of(inside).rows) > 1:
         return not (is_transpose(name.power) or r.is_known(name.template))
-    if bracket.sub and not any(k.startswith(name.template + "(") for k in r.scope.definitions):
+    if bracket.sub and not r.scope.function_keys(name.template):
         return False
     if name.stem.startswith(r"\mathcal") and not r.is_known(name.template):
         return not is_transpose(name.power)
@@ -104,7 +104,7 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
         return name.stem in ("E", "V") and key not in r.values
     if is_transpose(name.power) or any(key_of(a) == key and a.is_name for a in _values(inside)):
         return False
-    if any(known.startswith(name.template.rstrip("'") + "(") for known in r.scope.definitions):
+    if r.scope.function_keys(name.template.rstrip("'")):
         return True
     is_value = r.is_known(name.template) or name.template in r.parameters or r.is_index(key)
     if is_plain_argument(inside):

@@ -104,7 +104,7 @@ def _operand(r: Resolver, cursor: Cursor, variable: Term) -> Term:
 def _is_point(r: Resolver, function: Atom, bracket: Atom) -> bool:
     """Whether the bracket after ∂f/∂x is where it is taken, and not a factor."""
     items = split(bracket.parts[0], ",")
-    is_function = any(key.startswith(function.text + "(") for key in r.scope.definitions)
+    is_function = bool(r.scope.function_keys(function.text))
     if len(items) > 1 or len(items[0]) == 1:
         return True
     question = f"{spell((bracket,))} may be a factor or the point where the derivative is taken"
@@ -152,7 +152,7 @@ def _operator(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if len(variables) > 1:
         raise Unreadable("it differentiates by several variables at once")
     first, second = cursor.peek(), cursor.peek(1)
-    is_function = any(key.startswith(first.text + "(") for key in r.scope.definitions)
+    is_function = bool(r.scope.function_keys(first.text))
     is_variable = bool(atom.sub) and spell((first.bare(),)) == spell(atom.sub or ())
     if first.is_name and not built_ins.is_built_in(r, first) and not is_variable:
         called = second.text == "( )" and not first.sup

@@ -257,7 +257,7 @@ def _is_used_as_value(r: Resolver, letter: str, body: Row) -> bool:
     harmless = set()
     for row in rows_in(body):
         for name, bracket in zip(row, row[1:], strict=False):
-            defined = any(key.startswith(name.text + "(") for key in r.scope.definitions)
+            defined = bool(r.scope.function_keys(name.text))
             if name.kind == "letter" and bracket.text == "( )" and not defined:
                 items = split(bracket.parts[0], lambda atom: atom.kind in ("mark", "relation"))
                 harmless |= {id(item[0]) for item in items if spell(item) == letter}

@@ -314,7 +314,7 @@ class Resolver:
 
     def only_function(self, name: str, within: frozenset[str] = frozenset()) -> Term | None:
         """A bare `f` stands for `f(x)`, where that is its one definition; and so may that `x`."""
-        keys = [key for key in self.scope.definitions if key.startswith(name + "(")]
+        keys = self.scope.function_keys(name)
         definition = self.definition(keys[0]) if len(keys) == 1 and name not in within else None
         if definition is None or keys[0] in self._active:
             return None

@@ -186,7 +186,7 @@ def _in_force(head: Head, scope: Scope) -> Defined | None:
     if head.key in scope.definitions:
         return scope.definitions[head.key]
     stem = head.key.partition("(")[0] if head.arguments else head.key.rstrip("'")
-    others = [entry for key, entry in scope.definitions.items() if key.startswith(stem + "(")]
+    others = [scope.definitions[key] for key in scope.function_keys(stem)]
     if not head.arguments and len(others) == 1:
         return others[0]
     if head.arguments and stem in scope.definitions and not head.indices:

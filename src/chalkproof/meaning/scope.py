@@ -80,6 +80,10 @@ class Scope:
     focus: str = ""  # the variable of "as a function of x"
     log_base: Row | None = None
 
+    def function_keys(self, name: str) -> list[str]:
+        """The keys under which the name is defined as a function, whatever its arguments."""
+        return [key for key in self.definitions if key.startswith(name + "(")]
+
     def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:
         """The letters, with those that their definitions and assumptions bring in."""
         links = self._all_links if through_assumptions else self._definition_links
