@@ -4,48 +4,20 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from chalkproof.errors import ChalkproofError
 from chalkproof.export import tensors as x
 from chalkproof.export.arrays import Array, contracted, einsum, joint_axes, summed
-from chalkproof.export.code import Binding, Code, atom, call, infix, negated, suffix
+from chalkproof.export.code import Code, atom, call, infix, negated, suffix
 from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend, find_softmax_error
+from chalkproof.export.spelling import (
+    FUNCTIONS,
+    ON_MATRICES,
+    SOFTMAX_METHODS,
+    WEIGHTED_LOGS,
+    literal,
+)
+from chalkproof.export.subscripts import subscript
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
 from chalkproof.export.tiles import Tiling
-
-_SAME_NAME = (
-    "exp log log1p expm1 abs sign floor ceil sin cos tan arcsin arccos arctan sinh cosh tanh"
-)
-FUNCTIONS: dict[str, str] = {
-    **{name: f"np.{name}({{}})" for name in _SAME_NAME.split()},
-    **{name: f"_{name}({{}})" for name in ("sigmoid", "softplus", "sech", "logcosh")},
-    **{name: f"_{name}({{}}, {{}})" for name in ("root", "binomial", "logbinomial")},
-    **{name: f"np.{name}" for name in ("pi", "inf", "nan")},
-    **{f"ar{name}": f"np.arc{name}({{}})" for name in ("sinh", "cosh", "tanh")},
-    "max": "np.maximum({}, {})",
-    "min": "np.minimum({}, {})",
-    "and": "np.logical_and({}, {})",
-    "or": "np.logical_or({}, {})",
-    "where": "np.where({}, {}, {})",
-    "delta": "np.where(np.equal({}, {}), 1.0, 0.0)",
-    "logaddexp": "np.logaddexp({}, {})",
-    "logabs": "np.log(np.abs({}))",
-    "erf": "_each(math.erf, {})",
-    "gamma": "_each(math.gamma, {})",
-    "loggamma": "_each(math.lgamma, {})",
-    "factorial": "_each(math.gamma, {} + 1)",
-    "logfactorial": "_each(math.lgamma, {} + 1)",
-}
-
-_LOGS = {"log": "_xlogy({}, {})", "logabs": "_xlogy({}, np.abs({}))"}  # with a weight
-
-_ALONG_AN_AXIS = {"log_softmax": "log", "logsumexp": "logsumexp"}  # methods of `_Softmax`
-
-_ON_MATRICES = {
-    "inverse": "np.linalg.inv({})",
-    "det": "np.linalg.det({})",
-    "logdet": "_logdet({})",
-    "logabsdet": "np.linalg.slogdet({})[1]",
-}
 
 
 class Compiler:
@@ -113,7 +85,7 @@ class Compiler:
                     self.row_numbers[numbers] = None
                 return Array(numbers, (expr,))
             case x.Number(value):
-                return Array(_literal(value))
+                return Array(literal(value))
             case Item():
                 return self._item(expr)
             case Op("delta", (Axis() as i, Axis() as j)) if i != j and i.span == j.span:
@@ -143,11 +115,7 @@ class Compiler:
         if expr.name not in FUNCTIONS:
             return self._infix(args[0], {"pow": "**", "=": "=="}.get(expr.name, expr.name), args[1])
         made = self._call(FUNCTIONS[expr.name], *args)
-        if (
-            args
-            and all(source.symbol.domain == "size" for source in _inputs(expr))
-            and not made.axes
-        ):
+        if args and _is_constant(expr):
             return Array(call("float({})", made.code))  # a NumPy float64 would widen float32 data
         return made
 
@@ -175,16 +143,18 @@ class Compiler:
             return Array(negated(positive.code), positive.axes)
         factors = x.factors_of(rest)
         for factor in factors:
-            if isinstance(factor, Op) and factor.name in _LOGS and _inputs(factor):
+            if isinstance(factor, Op) and factor.name in WEIGHTED_LOGS and x.inputs(factor):
                 weight = x.div(expr, factor)
-                if weight.axes or any(s.symbol.domain != "size" for s in _inputs(weight)):
-                    return self._call(_LOGS[factor.name], *map(self.array, (weight, *factor.args)))
+                if not _is_constant(weight):
+                    return self._call(
+                        WEIGHTED_LOGS[factor.name], *map(self.array, (weight, *factor.args))
+                    )
         ratio = coefficient.as_integer_ratio() if coefficient.denominator < 10 else (coefficient, 1)
-        above, below = ([Array(_literal(Fraction(n)))] if n != 1 else [] for n in ratio)
+        above, below = ([Array(literal(Fraction(n)))] if n != 1 else [] for n in ratio)
         for base, exponent in sorted(map(x.split_power, factors), key=lambda f: len(f[0].axes)):
             array = self.array(base)
             if abs(exponent) != 1:
-                array = self._infix(array, "**", Array(_literal(abs(exponent))))
+                array = self._infix(array, "**", Array(literal(abs(exponent))))
             (above if exponent > 0 else below).append(array)
         top, bottom = (
             reduce(lambda a, b: self._infix(a, "*", b), side or [Array(atom("1"))])
@@ -202,7 +172,7 @@ class Compiler:
             stored = self.table(item.source)
             name, code, spans = "a table", stored.code, tuple(axis.span for axis in stored.axes)
             indices = tuple(item.indices[axis.serial] for axis in stored.axes)
-        cuts = [self._cut(index, span) for index, span in zip(indices, spans, strict=True)]
+        cuts = [subscript(index, span) for index, span in zip(indices, spans, strict=True)]
         axes = [axis for index in indices for axis in index.axes]
         if None in cuts:
             return self._gathered(name, code, indices, spans)
@@ -213,22 +183,10 @@ class Compiler:
             code = einsum([Array(code, tuple(axes))], distinct)
         return Array(code, distinct)
 
-    def _cut(self, index: Expr, span: Span) -> str | None:
-        """The subscript that reads this index with no copy, if it is sure to be in range."""
-        base, offset = x.split_offset(index)
-        if base == x.NOUGHT and offset >= span.low:
-            fits = offset <= (span.low if span.high.size else span.high.offset)
-            return str(offset - span.low) if fits else None
-        if not isinstance(base, Axis) or base.span.high.size != span.high.size:
-            return None
-        start = base.span.low + offset - span.low
-        stop = base.span.high.offset + offset - span.high.offset
-        return f"{start or ''}:{stop or ''}" if start >= 0 >= stop else None
-
     def _positions(self, name: str, index: Expr, span: Span) -> Array:
         if isinstance(index, Axis) and index.span == span:
             return Array(call("np.arange({})", self._length(span)), (index,))
-        read = [self.names[source] for source in _inputs(index) if source.symbol.domain != "size"]
+        read = [self.names[source] for source in x.inputs(index) if not source.is_size]
         what = read[0] if isinstance(index, Item) and read else f"an index of {name}"
         template = f'_positions("{what}", {{}}, {span.low}, {self.size(span.high)})'
         return self._call(template, self.array(index))
@@ -264,13 +222,13 @@ class Compiler:
         if table.kind == "sum" and table.axes[-1] in table.body.axes:
             return self._contraction(table.axes[-1], x.factors_of(table.body))
         body = self.array(table.body)
-        if table.kind in _ON_MATRICES:
-            return Array(call(_ON_MATRICES[table.kind], self.whole(body, table.axes)), table.outer)
+        if table.kind in ON_MATRICES:
+            return Array(call(ON_MATRICES[table.kind], self.whole(body, table.axes)), table.outer)
         axes = tuple(dict.fromkeys((*body.axes, table.axes[-1])))
         code, position = self.whole(body, axes), axes.index(table.axes[-1])
         if table.kind in x.NEUTRAL:
             code = suffix(code, f".{table.kind}({f'axis={position}' if axes[1:] else ''})")
-        elif method := _ALONG_AN_AXIS.get(table.kind):
+        elif method := SOFTMAX_METHODS.get(table.kind):
             code = suffix(call(f"_Softmax({{}}, axis={position})", code), f".{method}()")
         else:
             code = call(f"_{table.kind}({{}}, axis={position})", code)
@@ -288,7 +246,10 @@ class Compiler:
         base, exponent = x.split_power(right[0])
         if not left and exponent == 2 and len(widest) == 1:
             left = right = [base]
-        plain = all(not isinstance(f, Op) or f.name not in _LOGS for f in factors) and exponent > 0
+        plain = (
+            all(not isinstance(f, Op) or f.name not in WEIGHTED_LOGS for f in factors)
+            and exponent > 0
+        )
         if not left or not plain:
             return summed(self.array(x.mul(*factors)), axis)
         one, other = x.mul(*left), x.mul(*right)
@@ -339,19 +300,6 @@ class Compiler:
         return None
 
 
-def _inputs(expr: Expr) -> list[Input]:
-    return [source for source in x.sources(expr) if isinstance(source, Input)]
-
-
-def _literal(value: Fraction) -> Code:
-    if value < 0:
-        return negated(_literal(-value))
-    if value != 0 and not Fraction(1, 10**300) < value < 10**300:
-        raise ChalkproofError(
-            "cannot export: a number in the model is too large or small for NumPy"
-        )
-    if value.denominator == 1 and value < 2**31:
-        return atom(str(value))
-    if value.denominator < 1000 and Fraction(repr(float(value))) != value:
-        return Code(f"{value.numerator} / {value.denominator}", binding=Binding.PRODUCT, view=True)
-    return atom(repr(float(value)))
+def _is_constant(expr: Expr) -> bool:
+    """Whether it is one number that only the sizes decide, and so has no array's type."""
+    return not expr.axes and all(source.is_size for source in x.inputs(expr))

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from chalkproof.export.code import Code
 from chalkproof.export.compiler import Compiler
-from chalkproof.export.formulas import Letters, Writer, read
-from chalkproof.export.lower import definitions_used
+from chalkproof.export.formulas import Letters, Writer, entry_of
 from chalkproof.export.plan import Plan
 from chalkproof.export.tensors import Axis, Expr, Item, Table, reveal
+from chalkproof.export.used import definitions_used, terms_used
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms.traverse import free_names, free_symbols
 
 SHORT = 16  # characters of LaTeX that need no abbreviation
 
@@ -28,7 +28,7 @@ class _Abridger(Writer):
         match expr:
             case Item(Table(label=label), indices) if label and not label.adjoint:
                 place = [self.term(index, letters) for index in indices]
-                return read(label.symbol, label.index_positions, place)
+                return entry_of(label.symbol, label.index_positions, place)
         array = self.compiler.array(expr)
         table = self.compiler.named.get(array.code)
         if table and table.label and not table.label.adjoint and len(table.axes) == len(array.axes):
@@ -61,7 +61,7 @@ def docstring(
 ) -> str:
     """`arguments` has a name, a shape and a symbol for each."""
     definitions = definitions_used(plan.target, plan.model.definitions)
-    used = free_names(plan.target).union(*(free_names(it.body) for it in definitions))
+    used = free_symbols(*terms_used(plan.target, plan.model.definitions)).keys()
     writer = _Abridger(plan, compiler, variables)
     formulas = list(_formulas(plan, writer))
     first, second = (max((len(row[k]) for row in arguments), default=0) for k in (0, 1))

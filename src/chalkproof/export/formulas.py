@@ -51,7 +51,7 @@ class Writer:
         for axis, letter in letters.items():
             low, high = self._ends(axis)
             ranges += [t.Compare("<=", low, letter), t.Compare("<=", letter, high)]
-        entry = read(variable.symbol, range(variable.family_rank), list(letters.values()))
+        entry = entry_of(variable.symbol, range(variable.family_rank), list(letters.values()))
         return entry, self.term(gradient.body, letters), ranges
 
     def term(self, expr: Expr, letters: Letters) -> Term:
@@ -66,7 +66,7 @@ class Writer:
                 place = [self.term(index, letters) for index in indices]
                 if isinstance(source, Table):
                     return self._table(source, place, letters)
-                return read(source.symbol, range(source.family_rank), place)
+                return entry_of(source.symbol, range(source.family_rank), place)
             case Op("add", terms):
                 return t.Add(tuple(self.term(term, letters) for term in terms))
             case Op("mul") | Op("pow", (_, x.Number())):
@@ -107,12 +107,11 @@ class Writer:
         return t.Compare(cast(t.Relation, expr.name), left, right)
 
     def _table(self, table: Table, place: Sequence[Term], outside: Letters) -> Term:
-        batch = len(table.axes) - x.KINDS[table.kind][0]
-        along = table.axes[batch:]
+        along = table.along
         # Letters bound further out stay taken, under axes that this table cannot mention.
         letters = {x.like(axis): letter for axis, letter in outside.items()}
         at_place = letters | dict(zip(table.outer, place, strict=True))
-        letters = self.bind(along, letters | dict(zip(table.axes[:batch], place, strict=False)))
+        letters = self.bind(along, letters | dict(zip(table.batch, place, strict=False)))
         match table.kind:
             case "entries":
                 return self.term(table.body, at_place)
@@ -129,7 +128,7 @@ class Writer:
                 return t.minus(self.term(table.body, at_place), scale)
         matrix = self._matrix(along, table.body, letters)
         if table.kind == "inverse":
-            return t.Entry(t.Pow(matrix, t.number(-1)), *place[batch:])
+            return t.Entry(t.Pow(matrix, t.number(-1)), *place[-2:])
         det = call("det", matrix)
         return {"det": det, "logdet": _log(det), "logabsdet": MEANINGS["logabs"](det)}[table.kind]
 
@@ -177,7 +176,8 @@ def _times(factors: Sequence[Term]) -> Term:
     return t.Mul(tuple(factors)) if factors[1:] else factors[0] if factors else ONE
 
 
-def read(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:
+def entry_of(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:
+    """The symbol at a place: its arguments at those positions, then its row and its column."""
     indices, args = iter(place), list(symbol.args)
     for position in index_positions:
         args[position] = next(indices)

@@ -25,9 +25,9 @@ def gradients(
     varying: dict[Source, tuple[Axis, ...]] = {
         variable: tuple(map(x.new_axis, spans[variable])) for variable in variables
     }
-    for source in x.sources(value):
-        if isinstance(source, Table) and any(i.source in varying for i in x.items(source.body)):
-            varying[source] = tuple(map(x.like, source.outer))
+    for table in x.tables(value):
+        if any(item.source in varying for item in x.items(table.body)):
+            varying[table] = tuple(map(x.like, table.outer))
     shares: dict[Source, Expr] = dict.fromkeys(varying, NOUGHT)
     bodies = [value, *(source.body for source in varying if isinstance(source, Table))]
     readers = Counter(read for body in bodies for read in {item.source for item in x.items(body)})
@@ -68,7 +68,7 @@ def _gather(
 
 def _through(table: Table, adjoint: Expr) -> Expr:
     """The derivative by an entry of the table's body, given that by an entry of its result."""
-    result, along = Item(table, table.outer), table.axes[-1:]
+    result, along = Item(table, table.outer), table.along
     match table.kind:
         case "entries" | "sum":
             return adjoint
@@ -86,7 +86,7 @@ def _through(table: Table, adjoint: Expr) -> Expr:
             own = x.table("entries", own.axes, own) if x.terms_of(own)[1:] else own
             others = x.mul(op("exp", result), x.sub(x.total(along, own), own))
             return x.neg(x.mul(scale, x.add(x.mul(own, op("expm1", result)), others)))
-    i, j = table.axes[-2:]
+    i, j = along
     inverse = x.table("inverse", (i, j), table.body)
     if table.kind == "inverse":
         a, b = x.like(i), x.like(j)

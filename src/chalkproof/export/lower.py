@@ -1,18 +1,19 @@
 """From the author's terms to index form, keeping the author's names as labels."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.export import tensors as x
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Label, Span
+from chalkproof.export.used import terms_used
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, walk
+from chalkproof.terms.traverse import walk
 from chalkproof.terms.tree import Condition, Ref, Term
 
 MAX_MATRIX_POWER = 16
@@ -38,26 +39,14 @@ def unsupported(term: Term, why: str) -> ChalkproofError:
     return ChalkproofError(f"cannot export {latex(term)}: {why}")
 
 
-def definitions_used(target: Term, definitions: Mapping[str, Definition]) -> list[Definition]:
-    """Those that the target depends on, in the author's order."""
-    used: set[str] = set()
-    pending = [target]
-    while pending:
-        for name in free_names(pending.pop()) & definitions.keys() - used:
-            used.add(name)
-            pending.append(definitions[name].body)
-    return [definition for name, definition in definitions.items() if name in used]
-
-
 class Lowering:
     def __init__(self, target: Term, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
         self.inputs: dict[str, Input] = {}
         self.work = 0
-        bodies = [definition.body for definition in definitions_used(target, definitions)]
         self.families = {
             ref.name
-            for term in (target, *bodies)
+            for term in terms_used(target, definitions)
             for ref in walk(term)
             if isinstance(ref, Ref) and any(t.rational(arg) is None for arg in ref.args)
         }
@@ -328,41 +317,3 @@ _IN_OTHER_WORDS: dict[str, Callable[..., Expr]] = {
     "csc": _reciprocal_of("sin"),
     "coth": _reciprocal_of("tanh"),
 }
-
-
-def family_spans(value: Expr, lowering: Lowering) -> dict[Input, tuple[Span, ...]]:
-    """The span of each axis of each input. A family reaches as far as the model reads it."""
-    everything = x.sources(value)
-    tables = [source for source in everything if isinstance(source, x.Table)]
-    reads = [item for body in (value, *(table.body for table in tables)) for item in x.items(body)]
-    spans: dict[Input, tuple[Span, ...]] = {}
-    for source in everything:
-        if isinstance(source, Input):
-            uses = [item.indices for item in reads if item.source == source]
-            family = [_reach(source, [use[k] for use in uses]) for k in range(source.family_rank)]
-            sides = [lowering.span(size) for size in source.symbol.shape if size != t.ONE]
-            spans[source] = (*family, *sides)
-    return spans
-
-
-def _reach(source: Input, indices: Sequence[Expr]) -> Span:
-    lows: list[int] = []
-    highs: list[Bound] = []
-    for base, offset in map(x.split_offset, indices):
-        if isinstance(base, Axis):
-            lows.append(base.span.low + offset)
-            highs.append(base.span.high.shifted(offset))
-        elif base == x.NOUGHT:
-            lows.append(offset)
-            highs.append(Bound(None, offset))
-        elif isinstance(base, Item) and isinstance(size := base.source, Input):
-            highs += [Bound(size, offset)] if size.symbol.domain == "size" else []
-    sizes = list(dict.fromkeys(high.size for high in highs if high.size))
-    if len(sizes) > 1:
-        ends = " and to ".join(latex(size.symbol) for size in sizes)
-        raise unsupported(source.symbol, f"its index runs to {ends}, so its length is unclear")
-    if not sizes and len(highs) < len(indices):
-        own = replace(source.symbol, args=(), shape=t.SCALAR, domain="size")
-        highs = [Bound(Input(replace(own, name=rf"\text{{len }}{own.name.replace('#', '')}")))]
-    high = max(highs, key=lambda bound: (bound.size is not None, bound.offset))
-    return Span(min(lows, default=1), high)

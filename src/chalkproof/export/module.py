@@ -29,7 +29,7 @@ IMPORTS = (
 )
 
 
-def _definitions(text: str) -> Iterator[tuple[str, str]]:
+def _helpers_in(text: str) -> Iterator[tuple[str, str]]:
     """The name and the text of each private definition. Two blank lines part them."""
     for block in text.split("\n\n\n")[1:]:
         match ast.parse(block).body[0]:
@@ -37,7 +37,7 @@ def _definitions(text: str) -> Iterator[tuple[str, str]]:
                 yield name, block.rstrip() + "\n"
 
 
-HELPERS = dict(_definitions((files(__package__) / "runtime.py").read_text("utf-8")))
+HELPERS = dict(_helpers_in((files(__package__) / "runtime.py").read_text("utf-8")))
 
 
 class Module:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.export.gradient import Gradient, gradients
-from chalkproof.export.lower import Lowering, definitions_used, family_spans
+from chalkproof.export.lower import Lowering
+from chalkproof.export.spans import input_spans
 from chalkproof.export.stable import Stabiliser
-from chalkproof.export.tensors import Expr, Input, Span, Table, sources
+from chalkproof.export.tensors import Expr, Input, Span, Table, tables
+from chalkproof.export.used import terms_used
 from chalkproof.notation.printer import latex
 from chalkproof.terms.claims import Model
 from chalkproof.terms.shapes import is_scalar
@@ -27,9 +29,8 @@ class Plan:
     @property
     def sizes(self) -> list[Input]:
         """The inputs that end a range."""
-        tables = [source for source in sources(self.value) if isinstance(source, Table)]
         spans = [span for spans in self.spans.values() for span in spans]
-        spans += [axis.span for table in (*tables, *self.named) for axis in table.axes]
+        spans += [axis.span for table in (*tables(self.value), *self.named) for axis in table.axes]
         return list(dict.fromkeys(span.high.size for span in spans if span.high.size))
 
     @property
@@ -43,8 +44,7 @@ def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
         raise ChalkproofError(f"cannot export {latex(target)}: it is not a scalar")
     if isinstance(target, Ref) and target.name not in model.definitions:
         raise ChalkproofError(f"cannot export {latex(target)}: no definition of it could be read")
-    bodies = [definition.body for definition in definitions_used(target, model.definitions)]
-    used = free_symbols(target, *bodies)
+    used = free_symbols(*terms_used(target, model.definitions))
     refs = [_family_meant(_variable(variable), used, model) for variable in variables]
     varied = {ref.name for ref in refs}
     definitions = {name: it for name, it in model.definitions.items() if name not in varied}
@@ -52,7 +52,7 @@ def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
     literal = lowering.scalar(target, {})
     stabilised = Stabiliser()
     value = stabilised(literal)
-    spans = family_spans(literal, lowering)
+    spans = input_spans(literal, lowering)
     wanted = list(dict.fromkeys(map(lowering.input_of, refs)))
     for variable in wanted:
         if variable not in spans:
@@ -60,14 +60,13 @@ def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
             raise ChalkproofError(
                 f"{latex(target)} does not depend on {latex(variable.symbol)}; it uses {known}"
             )
-    named = sources(*stabilised.done.values())
     plan = Plan(
         target,
         Model(definitions, model.assumptions),
         value,
         gradients(value, wanted, spans),
         spans,
-        [table for table in named if isinstance(table, Table) and table.label],
+        [table for table in tables(*stabilised.done.values()) if table.label],
     )
     return replace(plan, spans={**spans, **dict.fromkeys(plan.sizes, ())})
 

@@ -27,10 +27,10 @@ class Stabiliser:
         return expr
 
     def _table(self, old: Table) -> Expr:
-        along, body = old.axes[-x.KINDS[old.kind][0] :], self(old.body)
+        body = self(old.body)
         if old.kind == "sum":
-            return x.total(along, body)
-        return x.table(old.kind, old.axes if old.kind == "entries" else along, body, old.label)
+            return x.total(old.along, body)
+        return x.table(old.kind, old.along or old.axes, body, old.label)
 
 
 def _rewritten(expr: Expr) -> Expr:
@@ -61,32 +61,32 @@ def _exponent(expr: Expr) -> Expr | None:
     return x.NOUGHT if expr == UNIT else _argument(expr, "exp")
 
 
-def is_nonnegative(expr: Expr) -> bool:
+def _is_nonnegative(expr: Expr) -> bool:
     match shown := x.reveal(expr):
         case Number(value):
             return value >= 0
         case Op("add" | "mul", parts):
-            return all(map(is_nonnegative, parts))
+            return all(map(_is_nonnegative, parts))
         case Op("pow", (_, Number(exponent))) if exponent.denominator != 1 or exponent % 2 == 0:
             return True
         case Op("pow", (base, _)):
-            return is_nonnegative(base)
+            return _is_nonnegative(base)
         case Item(Table("sum" | "prod", _, body)):
-            return is_nonnegative(body)
-        case Item(x.Input(symbol)):
-            return symbol.domain == "size"
+            return _is_nonnegative(body)
+        case Item(x.Input() as source):
+            return source.is_size
     return isinstance(shown, Op) and shown.name in _NONNEGATIVE
 
 
 def _log(u: Expr, positive: bool) -> Expr:
     """log |u|, taken apart. `positive` says that u is so wherever the formula is defined."""
     shown = x.reveal(u)
-    positive = positive or is_nonnegative(shown)
+    positive = positive or _is_nonnegative(shown)
     match shown:
         case Number(value):
             return x.NOUGHT if abs(value) == 1 else op("log", x.number(abs(value)))
         case Op("mul", factors):
-            sure = positive and sum(not is_nonnegative(factor) for factor in factors) <= 1
+            sure = positive and sum(not _is_nonnegative(factor) for factor in factors) <= 1
             if not (positive and x.split_coefficient(shown)[0] < 0):
                 return x.add(*(_log(factor, sure) for factor in factors))
         case Op("pow", (base, exponent)):
@@ -183,9 +183,9 @@ def log_softmax(expr: Expr) -> Expr | None:
             if set(wanted) <= set(others) and (
                 not isinstance(index, Axis) or index.span == axis.span
             ):
-                left = [other for other in others if other not in wanted]
-                return x.add(*left, x.mul(sign, x.rename(whole, {axis: index})))
-        for other, left_ in _with_others(others):
+                kept = [other for other in others if other not in wanted]
+                return x.add(*kept, x.mul(sign, x.rename(whole, {axis: index})))
+        for other, left in _with_others(others):
             weighted = x.opened(x.reveal(x.div(other, sign)), "sum")
             if weighted and weighted[0][0].span == axis.span:
                 body = x.rename(weighted[1], {weighted[0][0]: axis})
@@ -193,7 +193,7 @@ def log_softmax(expr: Expr) -> Expr | None:
                     weight = x.div(body, z)
                     spare = x.mul(x.sub(x.total([axis], weight), UNIT), rest)
                     parts = x.total([axis], x.mul(weight, whole)), spare
-                    return x.add(*left_, *(x.mul(sign, part) for part in parts))
+                    return x.add(*left, *(x.mul(sign, part) for part in parts))
     return None
 
 

@@ -39,6 +39,10 @@ class Input(Node):
     def family_rank(self) -> int:
         return 0 if self.member else len(self.symbol.args)
 
+    @property
+    def is_size(self) -> bool:
+        return self.symbol.domain == "size"
+
 
 @dataclass(frozen=True)
 class Bound:
@@ -123,10 +127,19 @@ class Table(Node):
     label: Label | None = None
 
     @property
+    def batch(self) -> tuple[Axis, ...]:
+        """The axes for each value of which the work is done anew."""
+        return self.axes[: len(self.axes) - KINDS[self.kind][0]]
+
+    @property
+    def along(self) -> tuple[Axis, ...]:
+        """The axes that it works along."""
+        return self.axes[len(self.batch) :]
+
+    @property
     def outer(self) -> tuple[Axis, ...]:
         """The axes of the result."""
-        worked, kept = KINDS[self.kind]
-        return self.axes if kept else self.axes[:-worked]
+        return self.axes if KINDS[self.kind][1] else self.batch
 
 
 Source: TypeAlias = Input | Table
@@ -183,6 +196,14 @@ def sources(*exprs: Expr) -> list[Source]:
     return list(found)
 
 
+def tables(*exprs: Expr) -> list[Table]:
+    return [source for source in sources(*exprs) if isinstance(source, Table)]
+
+
+def inputs(expr: Expr) -> list[Input]:
+    return [source for source in sources(expr) if isinstance(source, Input)]
+
+
 def rename(expr: Expr, values: Mapping[Axis, Expr]) -> Expr:
     match expr:
         case Axis():
@@ -206,11 +227,10 @@ def opened(expr: Expr, kind: str) -> tuple[tuple[Axis, ...], Expr] | None:
     """For an item of a table of this kind: new axes for those that it works along, and its body."""
     if not (isinstance(expr, Item) and isinstance(expr.source, Table) and expr.source.kind == kind):
         return None
-    axes = expr.source.axes
-    batch = len(axes) - KINDS[kind][0]
-    along = tuple(map(like, axes[batch:]))
-    values = dict(zip(axes, (*expr.indices[:batch], *along), strict=True))
-    return along, rename(expr.source.body, values)
+    source = expr.source
+    along = tuple(map(like, source.along))
+    values = dict(zip(source.axes, (*expr.indices[: len(source.batch)], *along), strict=True))
+    return along, rename(source.body, values)
 
 
 def reveal(expr: Expr) -> Expr:
@@ -339,11 +359,8 @@ def total(axes: Iterable[Axis], body: Expr) -> Expr:
 def _sum(axis: Axis, factors: Sequence[Expr]) -> Expr:
     if not factors:
         length = axis.span.length
-        return (
-            length.expr
-            if length.offset >= (-1 if length.size else 0)
-            else op("max", length.expr, NOUGHT)
-        )
+        shortest = length.offset + (1 if length.size else 0)
+        return length.expr if shortest >= 0 else op("max", length.expr, NOUGHT)
     for position, factor in enumerate(factors):
         match factor:
             case Op("delta", (Axis() as a, Axis() as b)) if a != b and a.span == b.span:

@@ -63,13 +63,10 @@ def _tiling(plan: Plan, span: Span) -> Tiling | None:
             return False
         return all([index] == rows for index in _row_indices(body, plan, span))
 
-    for table in x.sources(*(body for body, _ in results)):
-        if not isinstance(table, Table):
-            continue
+    for table in x.tables(*(body for body, _ in results)):
         if not is_local(table.body, table.axes):
             return None
-        worked = table.axes[len(table.axes) - x.KINDS[table.kind][0] :]
-        across = any(axis.span == span for axis in worked)
+        across = any(axis.span == span for axis in table.along)
         if across and table.kind != "sum":
             return None
         tables += [table] * any(axis.span == span for axis in table.axes)

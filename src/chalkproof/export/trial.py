@@ -9,7 +9,7 @@ import numpy as np
 
 from chalkproof import evaluate
 from chalkproof.errors import ChalkproofError
-from chalkproof.export.formulas import read
+from chalkproof.export.formulas import entry_of
 from chalkproof.export.module import Module
 from chalkproof.export.plan import Plan
 from chalkproof.export.tensors import Bound, Input
@@ -78,7 +78,7 @@ class _Trial:
             places = list(np.ndindex(np.shape(point[variable])))
             for place in map(places.__getitem__, self.random.permutation(len(places))[:ENTRIES]):
                 at = [t.number(k + a.span.low) for k, a in zip(place, gradient.axes, strict=True)]
-                entry = read(variable.symbol, range(variable.family_rank), at)
+                entry = entry_of(variable.symbol, range(variable.family_rank), at)
                 yield variable, place, exact(t.Partial(plan.target, entry))
 
     def _stacked(self, node: Any) -> Any:
