@@ -86,10 +86,13 @@ def test_a_defined_variable_becomes_an_argument():
     assert (value, list(gradients["y"])) == (5, [2, 4])
 
 
-def test_a_gradient_never_shares_memory_with_an_argument():
-    x = np.array([1.0, 2.0])
-    model = notes([r"w, x \in \mathbb{R}^D"], r"F := w^\top x")
-    assert not np.shares_memory(model.function("F", ["w"])(w=x, x=x)[1]["w"], x)
+@pytest.mark.parametrize(
+    "formula", [r"w^\top x + \operatorname{tr}(A)", r"\sum_{i=1}^D A_{ii} w_i + x_1"]
+)
+def test_a_gradient_never_shares_memory_with_an_argument(formula):
+    A = np.array([[1.0, 2.0], [3.0, 4.0]])
+    model = notes([r"w, x \in \mathbb{R}^D", r"A \in \mathbb{R}^{D \times D}"], f"F := {formula}")
+    assert not np.shares_memory(model.function("F", ["w"])(w=A[0], x=A[1], A=A)[1]["w"], A)
 
 
 def test_the_authors_text_stays_text():

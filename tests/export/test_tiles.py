@@ -91,6 +91,24 @@ def test_tiles_add_up_to_the_whole(name):
             lambda x, a: np.sum((a * x - x[0]) ** 2),
             id="one row singled out",
         ),
+        pytest.param(
+            [],
+            r"\sum_{n=2}^N (t_n - a x_{n-1})^2",
+            ["a"],
+            {"t": 5, "x": 5, "a": ()},
+            False,
+            lambda t, x, a: np.sum((t - a * x) ** 2),
+            id="rows of another range",
+        ),
+        pytest.param(
+            [],
+            r"\sum_{n=2}^N t_n x_n + \sum_{n=1}^N x_n^2",
+            ["x_n"],
+            {"t": 4, "x": 5},
+            False,
+            lambda t, x: t @ x[1:] + x @ x,
+            id="rows of a longer range",
+        ),
     ],
 )
 def test_what_is_tiled(assume, formula, wrt, shapes, tiled, value):

@@ -67,4 +67,6 @@ def einsum(arrays: Sequence[Array], result: Sequence[Axis]) -> Code:
         "".join(map(letters.__getitem__, axes)) for axes in (*(a.axes for a in arrays), result)
     )
     slots = ", ".join(["{}"] * len(arrays))
-    return call(f'np.einsum("{",".join(inputs)}->{output}", {slots})', *(a.code for a in arrays))
+    template = f'np.einsum("{",".join(inputs)}->{output}", {slots})'
+    is_diagonal = len(arrays) == 1 and set(result) == set(arrays[0].axes)
+    return call(template, *(array.code for array in arrays), view=is_diagonal)

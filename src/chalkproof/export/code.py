@@ -44,8 +44,8 @@ def atom(text: str) -> Code:
     return Code(text, view=True)
 
 
-def call(template: str, *operands: Code) -> Code:
-    return Code(template, operands, (Binding.COMPARISON,) * len(operands))
+def call(template: str, *operands: Code, view: bool = False) -> Code:
+    return Code(template, operands, (Binding.COMPARISON,) * len(operands), view=view)
 
 
 def suffix(operand: Code, text: str, *inner: Code, view: bool = False) -> Code:

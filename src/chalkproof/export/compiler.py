@@ -15,7 +15,7 @@ from chalkproof.export.spelling import (
     WEIGHTED_LOGS,
     literal,
 )
-from chalkproof.export.subscripts import subscript
+from chalkproof.export.subscripts import guarded, subscript
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
 from chalkproof.export.tiles import Tiling
 
@@ -56,7 +56,7 @@ class Compiler:
             return array.along(axes)
         lengths = [self._length(axis.span) for axis in axes]
         shape = ", ".join(["{}"] * len(axes)) + "," * (len(axes) == 1)
-        return call(f"np.full(({shape}), {{}})", *lengths, array.along(axes))
+        return call(f"np.full(({shape}), {{}}, dtype)", *lengths, array.along(axes))
 
     def _length(self, span: Span) -> Code:
         """For the samples, that of the tile at hand."""
@@ -89,7 +89,7 @@ class Compiler:
             case Item():
                 return self._item(expr)
             case Op("delta", (Axis() as i, Axis() as j)) if i != j and i.span == j.span:
-                return Array(call(f"np.eye({self.size(i.span.length)})"), (i, j))
+                return Array(call(f"np.eye({self.size(i.span.length)}, dtype=dtype)"), (i, j))
             case Op(name, (exponent,)) if name in OF_LOG_SOFTMAX and exponent.axes:
                 inner = self.array(exponent)
                 return Array(self.exponential(inner.code, name), inner.axes)
@@ -97,20 +97,22 @@ class Compiler:
                 return self._blend(blend)
             case Op("add", terms) if found := find_softmax_error(terms):
                 log, t = map(self.array, found)
-                return Array(
-                    suffix(log.code.operands[0], ".error({})", t.along(log.axes)), log.axes
-                )
+                softmax = log.code.operands[0]
+                return Array(suffix(softmax, ".error({})", t.along(log.axes)), log.axes)
             case Op("add", terms):
-                first, *rest = sorted(terms, key=lambda term: x.split_coefficient(term)[0] < 0)
-                result = self.array(first)
-                for term in rest:
-                    less = x.split_coefficient(term)[0] < 0
-                    other = self.array(x.neg(term) if less else term)
-                    result = self._infix(result, "-" if less else "+", other)
-                return result
+                return self._addition(terms)
             case Op("mul") | Op("pow", (_, x.Number())):
                 return self._product(expr)
+            case Op("pow", args) if _is_constant(expr):  # 2**N as an integer outgrows a float
+                return self._call("float(np.float_power({}, {}))", *map(self.array, args))
+            case Op("where", (_, *branches)) if not _is_constant(expr):
+                typed = ".astype(dtype)" * all(map(_is_constant, branches))
+                parts = map(self.array, guarded(expr, self.spans))
+                return self._call(FUNCTIONS["where"] + typed, *parts)
         assert isinstance(expr, Op)
+        return self._operation(expr)
+
+    def _operation(self, expr: Op) -> Array:
         args = [self.array(arg) for arg in expr.args]
         if expr.name not in FUNCTIONS:
             return self._infix(args[0], {"pow": "**", "=": "=="}.get(expr.name, expr.name), args[1])
@@ -118,6 +120,15 @@ class Compiler:
         if args and _is_constant(expr):
             return Array(call("float({})", made.code))  # a NumPy float64 would widen float32 data
         return made
+
+    def _addition(self, terms: Sequence[Expr]) -> Array:
+        first, *rest = sorted(terms, key=lambda term: x.split_coefficient(term)[0] < 0)
+        result = self.array(first)
+        for term in rest:
+            less = x.split_coefficient(term)[0] < 0
+            other = self.array(x.neg(term) if less else term)
+            result = self._infix(result, "-" if less else "+", other)
+        return result
 
     def _blend(self, blend: Blend) -> Array:
         logit = self._call("_Logit({}, {})", self.array(blend.z), self.array(blend.t))

@@ -30,6 +30,7 @@ MEANINGS: dict[str, Callable[..., Term]] = {
     "logaddexp": lambda u, v: _log(t.Add((_exp(u), _exp(v)))),
     "log1p": lambda u: _log(t.Add((ONE, u))),
     "expm1": lambda u: t.minus(_exp(u), ONE),
+    "power_slope": lambda u, n: t.Mul((n, t.Pow(u, t.minus(n, ONE)))),
     "logabs": lambda u: _log(call("abs", u)),
     "logcosh": lambda u: _log(call("cosh", u)),
     "logfactorial": lambda u: _log(call("factorial", u)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from chalkproof.export import tensors as x
-from chalkproof.export.tensors import Axis, Expr, Item, Number, Op, Table
+from chalkproof.export.tensors import Axis, Expr, Item, Number, Op, Span, Table
 
 # For f in (1 − t) f(z) ± t f(−z): that sign, and the method of `_Logit` that computes it.
 _BLENDS = {"softplus": (x.UNIT, "loss"), "sigmoid": (x.MINUS_ONE, "error")}
@@ -49,10 +49,14 @@ def find_softmax_error(terms: Sequence[Expr]) -> tuple[Expr, Expr] | None:
                 case Op("expm1", (Item(Table("log_softmax", axes), (*_, Axis() as k)) as log,)):
                     t = x.div(one, factor)
                     others = x.mul(x.op("exp", log), x.sub(x.total([k], t), t))
-                    whole = log.indices == log.axes and k.span == axes[-1].span
+                    whole = log.indices == log.axes and _spans(log.axes) == _spans(axes)
                     if whole and other == others and set(t.axes) == set(log.axes):
                         return log, t
     return None
+
+
+def _spans(axes: Sequence[Axis]) -> list[Span]:
+    return [axis.span for axis in axes]
 
 
 def _weighted(term: Expr) -> list[tuple[str, Expr, Expr]]:

@@ -114,8 +114,10 @@ def _slope(expr: Op, k: int) -> Expr:
             return UNIT
         case "mul", factors:
             return x.mul(*factors[:k], *factors[k + 1 :])
-        case "pow", (base, exponent) if k == 0:
+        case "pow", (base, x.Number() as exponent):
             return x.mul(exponent, x.power(base, x.sub(exponent, UNIT)))
+        case "pow", (base, exponent) if k == 0:
+            return op("power_slope", base, exponent)  # one operation, or 0⁰ has the slope 0 · ∞
         case "pow", (base, _):
             return x.mul(expr, op("log", base))
         case "root", (radicand, degree) if k == 0:

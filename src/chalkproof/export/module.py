@@ -96,9 +96,11 @@ class Module:
             if self.names[source] in used or source in [it.size for it in checked]
         ]
         given = [f'{self.names[it]}=({self.names[it]}, "{self._shape(it)}")' for it in self.arrays]
-        tiled = [f'"{size(self.tiling.span.length)}"'] if self.tiling else []
-        left = f"[{', '.join(arrays)}], {'sizes' if needed else '_'}, {'dtype' if tiled else '_'}"
-        yield from wrapped(f"{left} = _read(", tiled + given, ")") if arrays else ()
+        cut = [self.names[source] for source in self.tiling.inputs] if self.tiling else []
+        tiled = [repr(tuple(cut)).replace("'", '"')] if cut else []
+        typed = "dtype" in used
+        left = f"[{', '.join(arrays)}], {'sizes' if needed else '_'}, {'dtype' if typed else '_'}"
+        yield from wrapped(f"{left} = _read(", tiled + given, ")") if arrays or typed else ()
         for name, length in needed:
             back = size(Bound(length.size, -length.offset)).removeprefix(name)
             yield f'{name} = sizes["{size(length)}"]{back}'

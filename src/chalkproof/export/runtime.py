@@ -38,9 +38,9 @@ def _check(*given: tuple[str, str, tuple[int, ...], Any]) -> tuple[dict[str, int
 
 
 def _read(
-    tiled: str = "", /, **given: tuple[ArrayLike, str]
+    tiled: tuple[str, ...] = (), /, **given: tuple[ArrayLike, str]
 ) -> tuple[list[Array], dict[str, int], Any]:
-    """Checks the arguments, and converts all but those with a side of `tiled`."""
+    """Checks the arguments, and converts all but the `tiled`, whose tiles are converted."""
     arrays, found = [], []
     for name, (value, due) in given.items():
         try:
@@ -50,8 +50,8 @@ def _read(
         arrays.append(array)
         found.append((name, due, array.shape, array.dtype))
     sizes, dtype = _check(*found)
-    for k, (_, due, _, actual) in enumerate(found):
-        if actual != dtype and not (tiled and tiled in due.strip("(,)").split(", ")):
+    for k, (name, _, _, actual) in enumerate(found):
+        if actual != dtype and name not in tiled:
             arrays[k] = arrays[k].astype(dtype)
     return arrays, sizes, dtype
 
@@ -220,10 +220,24 @@ def _root(a: Array, n: Array) -> Array:
     return np.where((a < 0) & (n % 2 != 1), np.nan, np.sign(a) * np.abs(a) ** (1 / n))
 
 
+def _power_slope(u: Array, n: Array) -> Any:
+    """n u^(n - 1), which is 0 wherever n is"""
+    return n * u ** (n - (n != 0))
+
+
 def _each(function: Callable[[float], float], a: Array) -> Array:
     """A function that NumPy lacks, called once for each distinct value."""
+
+    def at(value: float) -> float:
+        try:
+            return function(value)
+        except OverflowError:
+            return math.inf
+        except ValueError:  # a pole, perhaps in a branch that is not taken
+            return math.nan
+
     distinct, where = np.unique(a, return_inverse=True)
-    values = np.array([function(value) for value in distinct], np.result_type(distinct, 1.0))
+    values = np.array([at(value) for value in distinct], np.result_type(distinct, 1.0))
     return values[where].reshape(np.shape(a))
 
 

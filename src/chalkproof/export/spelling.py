@@ -11,7 +11,7 @@ _SAME_NAME = (
 FUNCTIONS: dict[str, str] = {
     **{name: f"np.{name}({{}})" for name in _SAME_NAME.split()},
     **{name: f"_{name}({{}})" for name in ("sigmoid", "softplus", "sech", "logcosh")},
-    **{name: f"_{name}({{}}, {{}})" for name in ("root", "binomial", "logbinomial")},
+    **{name: f"_{name}({{}}, {{}})" for name in ("root", "power_slope", "binomial", "logbinomial")},
     **{name: f"np.{name}" for name in ("pi", "inf", "nan")},
     **{f"ar{name}": f"np.arc{name}({{}})" for name in ("sinh", "cosh", "tanh")},
     "max": "np.maximum({}, {})",
@@ -19,7 +19,7 @@ FUNCTIONS: dict[str, str] = {
     "and": "np.logical_and({}, {})",
     "or": "np.logical_or({}, {})",
     "where": "np.where({}, {}, {})",
-    "delta": "np.where(np.equal({}, {}), 1.0, 0.0)",
+    "delta": "np.equal({}, {}).astype(dtype)",
     "logaddexp": "np.logaddexp({}, {})",
     "logabs": "np.log(np.abs({}))",
     "erf": "_each(math.erf, {})",

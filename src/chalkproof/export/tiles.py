@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from chalkproof.export import tensors as x
 from chalkproof.export.plan import Plan
+from chalkproof.export.subscripts import places
 from chalkproof.export.tensors import Axis, Expr, Input, Item, Op, Span, Table
 
 SHORTEST = 1000  # a range of a fixed length below this is not worth cutting
@@ -61,7 +62,10 @@ def _tiling(plan: Plan, span: Span) -> Tiling | None:
         rows = [axis for axis in axes if axis.span == span]
         if len(rows) > 1 or (rows and needs_every_row(body)):
             return False
-        return all([index] == rows for index in _row_indices(body, plan, span))
+        return all(
+            [index] == rows if side == span else not _slides_with(index, rows)
+            for index, side in _reads(body, plan)
+        )
 
     for table in x.tables(*(body for body, _ in results)):
         if not is_local(table.body, table.axes):
@@ -80,14 +84,17 @@ def _tiling(plan: Plan, span: Span) -> Tiling | None:
     return Tiling(span, {it: spans.index(span) for it, spans in inputs.items()}, tables, sums)
 
 
-def _row_indices(expr: Expr, plan: Plan, span: Span) -> Iterator[Expr]:
-    """Whatever picks a row."""
+def _slides_with(index: Expr, rows: list[Axis]) -> bool:
+    """Such an index reads another range by a slice, which would not follow the tile."""
+    return x.split_offset(index)[0] in rows
+
+
+def _reads(expr: Expr, plan: Plan) -> Iterator[tuple[Expr, Span]]:
+    """Each index, with the range that it picks from."""
     match expr:
-        case Item(Table() as table, indices):
-            yield from (i for i, a in zip(indices, table.outer, strict=True) if a.span == span)
-        case Item(Input() as source, indices) if indices:
-            yield from (i for i, s in zip(indices, plan.spans[source], strict=True) if s == span)
-        case Op("delta", (index, Axis() as onto)) if onto.span == span:
-            yield index
+        case Item(indices=(_, *_)):
+            yield from places(expr, plan.spans)
+        case Op("delta", (index, Axis() as onto)):
+            yield index, onto.span
     for part in x.operands(expr):
-        yield from _row_indices(part, plan, span)
+        yield from _reads(part, plan)

@@ -41,8 +41,13 @@ def compare(module: Module, functions: Sequence[Callable[..., Any]]) -> None:
             obstacle = str(error)
             continue
         arguments = {module.names[it]: point[it] for it in (*module.arrays, *module.counts)}
-        with np.errstate(all="ignore"):
-            results = [function(**arguments) for function in functions]
+        try:
+            with np.errstate(all="ignore"):
+                results = [function(**arguments) for function in functions]
+        except (ArithmeticError, IndexError, ValueError) as error:
+            raise ChalkproofError(
+                f"{refusal}: at a test point the generated code fails: {error}"
+            ) from None
         for (value, gradients), (variable, place, wanted) in product(results, expected):
             got = np.asarray(gradients[module.names[variable]] if variable else value)
             subject = f"the gradient by {module.names[variable]}" if variable else "the value"
