@@ -3,7 +3,8 @@
 from chalkproof.derivation import Block, Derivation
 from chalkproof.derive.lesson import Lesson
 from chalkproof.derive.rewriting import DETAILS, Detail
-from chalkproof.derive.scope import Scope, cannot_derive
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.symbols import cannot_derive
 from chalkproof.derive.variables import by_square
 from chalkproof.derive.wording import RULES, Language, rule_name
 from chalkproof.terms.claims import Model

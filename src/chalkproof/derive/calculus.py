@@ -9,17 +9,17 @@ from chalkproof.derive.entries import entry, gather, grid_for, in_entries, meani
 from chalkproof.derive.factors import Factors, factors_of
 from chalkproof.derive.pullback import Pullback, entrywise_slope
 from chalkproof.derive.rewriting import Chain, Rules
-from chalkproof.derive.scope import (
-    Scope,
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.simplify import simplified
+from chalkproof.derive.slopes import SLOPES
+from chalkproof.derive.symbols import (
     indices_of,
-    is_function,
+    is_applied_to_a_number,
     is_index,
     is_whole_range,
     symbol_of,
     under_one_norm,
 )
-from chalkproof.derive.simplify import simplified
-from chalkproof.derive.slopes import SLOPES
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, walk
@@ -74,7 +74,7 @@ def of_negation(body: Term, x: Term, scope: Scope) -> Term | None:
 
 
 @CALCULUS("simplify", minor=True)
-def one_fraction(term: Term, scope: Scope) -> Term | None:
+def merge_fractions(term: Term, scope: Scope) -> Term | None:
     """Keeps the factors that the rules put in front of a derivative from piling up."""
     fractions = isinstance(term, t.Mul) and any(isinstance(f, t.Div) for f in b.split(term).scalars)
     return factors_of(term).written() if fractions else None
@@ -152,7 +152,6 @@ def of_one_term(body: Term, x: Term, scope: Scope) -> Term | None:
     if not (isinstance(body, t.Reduce) and body.operator == "sum" and is_whole_range(body)):
         return None
     sum_ = scope.apart(body, free_names(x))
-    assert isinstance(sum_, t.Reduce)
     uses = scope.uses(sum_.body, symbol_of(x).name)
     for place, index in enumerate(indices_of(x)):
         if is_index(index) and all(use[place : place + 1] == (sum_.index,) for use in uses):
@@ -322,7 +321,7 @@ rule("derivative of a standard function")(_of_function(*SLOPES))
 
 @rule("chain rule")
 def of_unknown_function(body: Term, x: Term, scope: Scope) -> Term | None:
-    if not (isinstance(body, t.Ref) and is_function(body)) or scope.is_defined(body):
+    if not (isinstance(body, t.Ref) and is_applied_to_a_number(body)) or scope.is_defined(body):
         return None
     primed = replace(body, name=body.name.removesuffix("(#)") + "'(#)")
     return b.mul(primed, Partial(body.args[-1], x))

@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from chalkproof.derive import build as b
 from chalkproof.derive.entries import entry, grid_for
 from chalkproof.derive.pullback import Pullback
-from chalkproof.derive.scope import Scope, Span, indices_of, is_index, symbol_of
+from chalkproof.derive.scope import Scope, Span
+from chalkproof.derive.symbols import (
+    indices_of,
+    is_index,
+    symbol_of,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names

@@ -2,7 +2,11 @@
 
 from chalkproof.derive import build as b
 from chalkproof.derive.factors import factors_of
-from chalkproof.derive.scope import Scope, is_index, is_whole_range
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.symbols import (
+    is_index,
+    is_whole_range,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, map_children, substitute, walk
 from chalkproof.terms.tree import ZERO, Term
@@ -23,9 +27,9 @@ def holds_delta(term: Term, sum_: t.Reduce) -> bool:
     return any(_picked(node, sum_) for node in walk(term) if isinstance(node, Term))
 
 
-def _tidied(node: t.Node) -> t.Node:
+def _rebuilt(node: t.Node) -> t.Node:
     """With j − 1 + 1 as j, in subscripts too."""
-    node = map_children(node, _tidied)
+    node = map_children(node, _rebuilt)
     return b.rebuild(node) if isinstance(node, Term) else node
 
 
@@ -37,7 +41,7 @@ def contracted(sum_: t.Reduce, scope: Scope) -> Term | None:
         other, shift = found
         values = {sum_.index.name: b.sub(other, shift)}
         rest = b.everywhere(sum_.body, {factor: t.ONE}.get)
-        term = _tidied(scope.put(rest, values))
+        term = _rebuilt(scope.put(rest, values))
         assert isinstance(term, Term)
         is_inside = is_index(other) or other in (sum_.low, sum_.high)
         if is_whole_range(sum_) and shift == ZERO and is_inside:

@@ -30,7 +30,6 @@ def entry(term: Term, row: Term, column: Term, scope: Scope, products: bool = Tr
             return b.div(inside(top), bottom)
         case t.Reduce("sum"):
             sum_ = scope.apart(term, free_names(row) | free_names(column))
-            assert isinstance(sum_, t.Reduce)
             return b.over(sum_, inside(sum_.body))
         case t.Identity():
             return b.delta(row, column)

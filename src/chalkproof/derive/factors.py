@@ -87,3 +87,23 @@ def factors_of(term: Term) -> Factors:
     if isinstance(term, t.Div) and not is_scalar(term):
         term = b.div(term.numerator, term.denominator)
     return Factors().include(term)
+
+
+def distributed(body: Term, bracket: Term) -> list[Term]:
+    """The terms of `body`, once its factor `bracket` has been multiplied out."""
+    if body == bracket:
+        return list(b.summands(bracket))
+    factors = factors_of(body)
+    if bracket in factors.matrices:
+        at = factors.matrices.index(bracket)
+        after, factors.matrices = factors.matrices[at + 1 :], factors.matrices[:at]
+        return [b.mul(factors.written(), term, *after) for term in b.summands(bracket)]
+    rest = factors.include(bracket, -1).written()
+    return [b.mul(rest, term) for term in b.summands(bracket)]
+
+
+def brackets_in(body: Term) -> list[Term]:
+    """The factors that are sums, and could be multiplied out."""
+    factors = factors_of(body)
+    once = [base for base, times in factors.powers.items() if times == 1]
+    return [factor for factor in once + factors.matrices if isinstance(factor, t.Add)]

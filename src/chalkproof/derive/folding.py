@@ -7,7 +7,10 @@ from chalkproof.derive.algebra import Algebra, cost, is_tractable
 from chalkproof.derive.entries import entry, grid_for, meaning_of
 from chalkproof.derive.factors import Factors, factors_of, is_product
 from chalkproof.derive.matching import match
-from chalkproof.derive.scope import Scope, is_index, symbol_of
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.symbols import (
+    index_names,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -15,7 +18,7 @@ from chalkproof.terms.traverse import free_names, substitute, walk
 from chalkproof.terms.tree import Ref, Term
 
 
-def _tidied(term: Term) -> Term:
+def _as_fractions(term: Term) -> Term:
     return b.everywhere(term, lambda part: factors_of(part).written() if is_product(part) else None)
 
 
@@ -36,15 +39,15 @@ def _patterns(scope: Scope) -> Iterator[tuple[Term, Term, frozenset[str]]]:
             continue
         if isinstance(body, t.Entry) or t.rational(body) is not None:
             continue
-        indices = frozenset(symbol_of(arg).name for arg in head.args if is_index(arg))
+        indices = index_names(head)
         opened = _without_calls(body, scope)
-        for pattern in dict.fromkeys((body, opened, _tidied(opened))):
+        for pattern in dict.fromkeys((body, opened, _as_fractions(opened))):
             yield head, pattern, indices
         if not is_scalar(head):
             grid = grid_for(shape_of(head), scope, head, opened)
             place = indices | free_names(grid.row) | free_names(grid.column)
             one = entry(opened, grid.row, grid.column, scope)
-            for pattern in dict.fromkeys((one, _tidied(one))):
+            for pattern in dict.fromkeys((one, _as_fractions(one))):
                 if not isinstance(pattern, t.Entry | Ref | t.Num):
                     yield t.Entry(head, grid.row, grid.column), pattern, place
 
@@ -68,7 +71,7 @@ def named_ratio(term: Term, scope: Scope) -> Term | None:
         head, ratio = scope.definitions[name].head, factors_of(scope.definitions[name].body)
         if not any(isinstance(base, t.Add | t.Reduce) for base in ratio.denominators()):
             continue
-        indices = frozenset(symbol_of(arg).name for arg in head.args if is_index(arg))
+        indices = index_names(head)
         whole = factors_of(term)
         for values, taken in _among(list(ratio.powers.items()), whole.powers, indices):
             if indices == set(values) and not ratio.matrices:

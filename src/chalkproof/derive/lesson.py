@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 from chalkproof.derivation import Block, Line
 from chalkproof.derive import build as b
@@ -11,18 +10,24 @@ from chalkproof.derive.calculus import CALCULUS
 from chalkproof.derive.chain_rule import route
 from chalkproof.derive.entries import gather, grid_for, meaning_of
 from chalkproof.derive.folding import named
+from chalkproof.derive.layers import authors_name, layers_of, new_name
 from chalkproof.derive.logarithms import take_logarithms
 from chalkproof.derive.matching import match
 from chalkproof.derive.pullback import entrywise_slope
 from chalkproof.derive.rewriting import Chain, Detail, Step
-from chalkproof.derive.scope import Scope, cannot_derive, is_index, symbol_of
+from chalkproof.derive.scope import Scope
 from chalkproof.derive.simplify import separate_constants, simplify
+from chalkproof.derive.symbols import (
+    cannot_derive,
+    index_names,
+    symbol_of,
+)
 from chalkproof.derive.wording import AND, LEADS, Language
 from chalkproof.errors import ChalkproofError
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.traverse import free_names, substitute, walk
 from chalkproof.terms.tree import ONE, Partial, Ref, Term
 
 
@@ -31,18 +36,6 @@ def _partials(term: Term) -> list[Partial]:
     if isinstance(term, Partial):
         return [term]
     return list(dict.fromkeys(found for inner in b.operands(term) for found in _partials(inner)))
-
-
-def _free_indices(term: Term) -> list[Ref]:
-    return [ref for ref in free_symbols(term).values() if is_index(ref)]
-
-
-def _is_linear_map(term: Term) -> bool:
-    """A matrix times a vector or another matrix, or one entry of that as a sum."""
-    match term:
-        case t.Reduce("sum", body=t.Mul((Ref() | t.Entry(), Ref() | t.Entry()))):
-            return bool(_free_indices(term))
-    return len(b.split(term).matrices) > 1
 
 
 def _divides_entrywise(term: Term) -> bool:
@@ -57,10 +50,10 @@ class Lesson:
         self.language = language
         self.blocks: list[Block] = []
         self._results: dict[Partial, Term] = {}
-        self._written: set[str] = set()
+        self._written: set[str] = set()  # the names whose logarithms have been taken apart
         self._layers: list[str] = []
-        self._links: set[str] = set()
-        self._errors: dict[Term, Term] = {}  # the δ of each layer that holds its activation
+        self._links: set[str] = set()  # the names that a chain rule went through
+        self._deltas: dict[Term, Term] = {}  # the δ of each layer that holds its activation
         self._goal: Partial | None = None
 
     def quantity(self, name: Ref) -> None:
@@ -91,6 +84,7 @@ class Lesson:
             raise cannot_derive(target, f"{body} does not depend on {x}")
         keep = {symbol_of(node.variable).name for node in walk(target) if isinstance(node, Partial)}
         for name in scope.reached(target):
+            # Writing one name out can leave a later one unused.
             if name not in keep and name in scope.reached(target):
                 chain = self._opened(scope.definitions[name].head, keep)
                 if len(chain.steps) > 1:
@@ -98,7 +92,7 @@ class Lesson:
                     scope.redefine(name, chain.last)
                     self._written.add(name)
         scope.foldable = scope.reached(target)
-        self._layers = self._layers_of(target)
+        self._layers = layers_of(target, scope)
         self._goal = target
         self._solve(target)
 
@@ -135,20 +129,18 @@ class Lesson:
         """A result found before, perhaps with other indices."""
         if isinstance(derivative, Partial):
             for solved, result in self._results.items():
-                indices = [index.name for index in _free_indices(solved)]
-                if (values := match(solved, derivative, indices)) is not None:
+                if (values := match(solved, derivative, index_names(solved))) is not None:
                     return self.scope.put(result, values)
         return None
 
-    def _error(self, term: Term) -> Term | None:
-        for pattern, name in self._errors.items():
-            indices = [index.name for index in _free_indices(name)]
-            if (values := match(pattern, term, indices)) is not None:
+    def _as_delta(self, term: Term) -> Term | None:
+        for pattern, name in self._deltas.items():
+            if (values := match(pattern, term, index_names(name))) is not None:
                 return substitute(name, values)
         return None
 
     def _substitute(self, chain: Chain) -> None:
-        filled = b.everywhere(chain.last, lambda part: self._error(part) or self._known(part))
+        filled = b.everywhere(chain.last, lambda part: self._as_delta(part) or self._known(part))
         if filled != chain.last:
             chain.take(Step(self.scope.apart(filled, free_names(chain.left)), "substitute"))
 
@@ -169,7 +161,7 @@ class Lesson:
             if not is_scalar(x) and (found := entrywise_slope(self.scope.body(x), self.scope)):
                 self._name_before_activation(target, found[1])
             else:
-                self._name(target)
+                self._name_gradient(target)
 
     def _whole_or_by_entries(self, target: Partial) -> None:
         before = list(self.blocks), dict(self._results), set(self.scope.names)
@@ -247,55 +239,22 @@ class Lesson:
             take_inside(meaning, "substitute" if name in self._written else "definition")
         return chain, ["differentiate", latex(body), latex(x)]
 
-    def _layers_of(self, target: Partial) -> list[str]:
-        """The affine maps between a loss and its variable, first to last, if there are several."""
-        if isinstance(target.body, Partial):
-            return []
-        layers = []
-        for name in reversed(self.scope.foldable):
-            head, body = self.scope.definitions[name].head, self.scope.definitions[name].body
-            activation = None if is_scalar(body) else entrywise_slope(body, self.scope)
-            parts = b.summands(activation[0] if activation else body)
-            if (
-                any(_is_linear_map(part) or self._reads_out(part, target) for part in parts)
-                and name != symbol_of(target.variable).name
-            ):
-                layers += [name] * self.scope.depends(head, target.variable)
-        return layers if len(layers) > 1 else []
-
-    def _reads_out(self, term: Term, target: Partial) -> bool:
-        """Whether this is the inner product of weights and a hidden layer, as of one output."""
-        if not (isinstance(term, t.Mul) and b.is_matrix_product(term)):
-            return False
-        varying = [factor for factor in term.factors if self.scope.depends(factor, target.variable)]
-        return len(varying) == 1 and bool(self.scope.mentioned(varying[0]))
-
     def _name_before_activation(self, gradient: Partial, slope: Term) -> None:
         """With h := f(Wx + b), δ is the gradient by Wx + b, for which the author has no name."""
         error = b.everywhere(b.hadamard(gradient, slope), partial(named, scope=self.scope))
-        chain = Chain(name := self._new_name(gradient), self.scope)
+        chain = Chain(name := new_name(gradient, self._layers, self.scope), self.scope)
         chain.take(Step(error, "definition"))
         self._substitute(chain)
         simplify(chain)
         self._show(chain, "layer", latex(gradient.variable), latex(name))
         self.blocks[-1] = replace(self.blocks[-1], defines=True)
-        self._errors[error] = name
+        self._deltas[error] = name
 
-    def _new_name(self, gradient: Partial) -> Ref:
-        indices = tuple(_free_indices(gradient))
-        below = f"_{{{','.join('#' * len(indices))}}}" if indices else ""
-        layer = self._layers.index(symbol_of(gradient.variable).name) + 1
-        letter = r"\delta" if is_scalar(gradient) else r"\boldsymbol{\delta}"
-        spellings = (rf"{letter}{below}^{{\text{{({n})}}}}" for n in count(layer))
-        spelling = next(s for s in spellings if not self.scope.has_name(s))
-        self.scope.names.add(spelling)
-        return Ref(spelling, indices, shape_of(gradient))
-
-    def _name(self, gradient: Partial) -> None:
+    def _name_gradient(self, gradient: Partial) -> None:
         """Calls the gradient by a layer δ, or what the author calls it, from its last chain on."""
-        name = self._authors_name(gradient)
+        name = authors_name(gradient, self.scope)
         defines = name is None
-        name = name or self._new_name(gradient)
+        name = name or new_name(gradient, self._layers, self.scope)
         last = self.blocks[-1]
         lead = last.lead + " " * (self.language == "en")
         self.blocks[-1] = replace(
@@ -306,10 +265,3 @@ class Lesson:
             defines=defines,
         )
         self._results[gradient] = name
-
-    def _authors_name(self, gradient: Partial) -> Ref | None:
-        for definition in self.scope.definitions.values():
-            indices = [index.name for index in _free_indices(definition.head)]
-            if (values := match(definition.body, gradient, indices)) is not None:
-                return substitute(definition.head, values)
-        return None

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 
 from chalkproof.derive import build as b
 from chalkproof.derive.entries import entry, gather, grid_for
-from chalkproof.derive.scope import Scope, cannot_derive, indices_of, symbol_of, under_one_norm
+from chalkproof.derive.scope import Scope
 from chalkproof.derive.slopes import SLOPES
+from chalkproof.derive.symbols import (
+    cannot_derive,
+    indices_of,
+    symbol_of,
+    under_one_norm,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names
@@ -59,7 +65,6 @@ class Pullback:
                 return self.pull(vector, b.mul(seed, t.call("sign", vector)))
             case t.Reduce("sum"):
                 sum_ = self.scope.apart(term, free_names(seed) | free_names(self.variable))
-                assert isinstance(sum_, t.Reduce)
                 return b.over(sum_, self.pull(sum_.body, seed))
         parts = list(self._inward(term, seed))
         if parts:

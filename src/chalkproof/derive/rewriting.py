@@ -6,7 +6,10 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from chalkproof.derive.build import everywhere
-from chalkproof.derive.scope import Scope, cannot_derive
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.symbols import (
+    cannot_derive,
+)
 from chalkproof.terms.traverse import size_of, walk
 from chalkproof.terms.tree import Entry, Partial, Ref, Term
 
@@ -30,6 +33,9 @@ class Rule:
     rewrite: Rewrite
     minor: bool = False
     family: str = ""
+
+    def apply(self, scope: Scope, term: Term) -> Term | None:
+        return self.rewrite(term, scope)
 
 
 @dataclass
@@ -92,7 +98,7 @@ class Chain:
     def advance(self, rules: Rules) -> bool:
         """Applies the first rule that fits, everywhere that it fits."""
         for rule in rules.rules:
-            term = everywhere(self.last, partial(_apply, rule, self.scope))
+            term = everywhere(self.last, partial(rule.apply, self.scope))
             if self.take(Step(term, rule.name, rule.minor, rule.family, rules.summary)):
                 return True
         return False
@@ -118,10 +124,6 @@ class Chain:
         bodies = (node.body for node in walk(term) if isinstance(node, Partial))
         names = (body.matrix if isinstance(body, Entry) else body for body in bodies)
         return any(isinstance(name, Ref) and not self.scope.is_defined(name) for name in names)
-
-
-def _apply(rule: Rule, scope: Scope, term: Term) -> Term | None:
-    return rule.rewrite(term, scope)
 
 
 def _merge(line: Step, step: Step, detail: Detail) -> Step | None:

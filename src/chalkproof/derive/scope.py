@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar, cast
 
 from chalkproof.derive.build import everywhere, mul, ones, operands
-from chalkproof.errors import ChalkproofError
-from chalkproof.notation.printer import NORM_INDEX, latex
+from chalkproof.derive.symbols import indices_of, is_index, symbol_of, under_one_norm
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Model
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, fresh, map_children, substitute, walk
 from chalkproof.terms.tree import ONE, Ref, Term
+
+_T = TypeVar("_T", bound=Term)
 
 _INDEX_LETTERS = {"n": "nmlkji", "k": "klmji", "": "jiklmnpqrs"}
 
@@ -27,49 +28,6 @@ class Span:
 
 # The arguments with which a symbol is used, then its row and column if one entry of it is.
 Use: TypeAlias = tuple[Term | Span, ...]
-
-
-def cannot_derive(term: Term, why: str) -> ChalkproofError:
-    return ChalkproofError(f"cannot derive {latex(term)}: {why}")
-
-
-def symbol_of(variable: Term) -> Ref:
-    match variable:
-        case Ref():
-            return variable
-        case t.Entry(Ref() as symbol):
-            return symbol
-    raise cannot_derive(variable, "a derivative is taken by a name or by one of its entries")
-
-
-def indices_of(variable: Term) -> tuple[Term, ...]:
-    place = (variable.row, variable.column) if isinstance(variable, t.Entry) else ()
-    return symbol_of(variable).args + place
-
-
-def is_index(term: Term) -> bool:
-    return isinstance(term, Ref) and term.domain == "integer" and not term.args
-
-
-def under_one_norm(term: Term) -> Term | None:
-    """The v of ‖v‖₁, which is read as a sum over an index that the author never wrote."""
-    match term:
-        case t.Reduce("sum", Ref(index), body=t.Call("abs", (t.Entry(vector),))):
-            return vector if index == NORM_INDEX else None
-    return None
-
-
-def is_function(term: Term) -> bool:
-    """Whether this is a name applied to one real number, in brackets."""
-    if not (isinstance(term, Ref) and term.name.endswith("(#)")):
-        return False
-    return is_scalar(term) and is_scalar(term.args[-1])
-
-
-def is_whole_range(sum_: t.Reduce) -> bool:
-    """Whether a sum runs from the start to a size, so that a free index lies in its range."""
-    size = isinstance(sum_.high, Ref | t.Num) and not is_index(sum_.high)
-    return sum_.where is None and sum_.low in (t.ZERO, ONE) and size
 
 
 def _plain_constant(term: Term) -> Term | None:
@@ -158,16 +116,17 @@ class Scope:
         taken = frozenset[str]().union(*map(free_names, values.values()))
         return substitute(self.apart(term, taken), values) if values else term
 
-    def apart(self, term: Term, taken: frozenset[str]) -> Term:
+    def apart(self, term: _T, taken: frozenset[str]) -> _T:
         """The term, in which no sum binds one of the `taken` names or hides an outer index."""
-        if isinstance(term, t.Reduce):
-            if term.index.name in taken:
-                index = self.new_index(term, taken=taken, like=term.index.name)
-                renamed = {term.index.name: index}
-                where = term.where and substitute(term.where, renamed)
-                term = replace(term, index=index, body=substitute(term.body, renamed), where=where)
-            return replace(term, body=self.apart(term.body, taken | {term.index.name}))
-        return map_children(term, lambda c: self.apart(c, taken) if isinstance(c, Term) else c)
+        if not isinstance(term, t.Reduce):
+            return map_children(term, lambda c: self.apart(c, taken) if isinstance(c, Term) else c)
+        index, body, where = term.index, term.body, term.where
+        if index.name in taken:
+            index = self.new_index(term, taken=taken, like=index.name)
+            renamed = {term.index.name: index}
+            body, where = substitute(body, renamed), where and substitute(where, renamed)
+        body = self.apart(body, taken | {index.name})
+        return cast(_T, replace(term, index=index, body=body, where=where))
 
     def new_index(self, *near: Term, taken: frozenset[str] = frozenset(), like: str = "") -> Ref:
         used = {node.name for term in near for node in walk(term) if isinstance(node, Ref)}

@@ -2,9 +2,8 @@
 
 from chalkproof.derive import build as b
 from chalkproof.derive.algebra import Algebra, cost, is_tractable
-from chalkproof.derive.deltas import contracted, holds_delta
 from chalkproof.derive.entries import entry, gather, grid_for
-from chalkproof.derive.factors import Factors, factors_of, is_product
+from chalkproof.derive.factors import Factors, brackets_in, distributed, factors_of, is_product
 from chalkproof.derive.folding import (
     assumed_value,
     is_symmetric,
@@ -13,13 +12,13 @@ from chalkproof.derive.folding import (
     solved_for_names,
     spelt_out,
 )
-from chalkproof.derive.matching import match
 from chalkproof.derive.rewriting import Chain, Rule, Rules, Step
-from chalkproof.derive.scope import Scope, is_whole_range
+from chalkproof.derive.scope import Scope
+from chalkproof.derive.sums import SUMS, as_sum, split_off_constants, sum_of_constant, take_out
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, walk
-from chalkproof.terms.tree import ONE, Term
+from chalkproof.terms.traverse import walk
+from chalkproof.terms.tree import Term
 
 NAMES = Rules("")
 SIMPLIFY = rule = Rules("simplify")
@@ -59,9 +58,9 @@ def symmetry(term: Term, scope: Scope) -> Term | None:
 
 @rule("cancel")
 def cancel(term: Term, scope: Scope) -> Term | None:
-    return (
-        factors.written() if is_product(term) and (factors := factors_of(term)).cancelled else None
-    )
+    if is_product(term) and (factors := factors_of(term)).cancelled:
+        return factors.written()
+    return None
 
 
 @rule("simplify", minor=True)
@@ -69,122 +68,13 @@ def one_fraction(term: Term, scope: Scope) -> Term | None:
     return factors_of(term).written() if is_product(term) else None
 
 
-def _sum(term: Term) -> t.Reduce | None:
-    return term if isinstance(term, t.Reduce) and term.operator == "sum" else None
-
-
-def _varies(term: Term, sum_: t.Reduce) -> bool:
-    return sum_.index.name in free_names(term)
-
-
-@rule("Kronecker delta")
-def contract(term: Term, scope: Scope) -> Term | None:
-    return contracted(sum_, scope) if (sum_ := _sum(term)) else None
-
-
-@rule("deviations from the mean")
-def sum_of_deviations(term: Term, scope: Scope) -> Term | None:
-    match term:
-        case t.Reduce("sum", body=t.Add((value, t.Neg(t.Ref() as mean))), low=t.ONE, where=None):
-            if scope.is_defined(mean) and not _varies(mean, term):
-                total = factors_of(scope.body(mean)).include(term.high).written()
-                return None if match(b.over(term, value), total) is None else t.ZERO
-    return None
-
-
-@rule("sum of a constant")
-def sum_of_constant(term: Term, scope: Scope) -> Term | None:
-    sum_ = _sum(term)
-    if sum_ and is_whole_range(sum_) and sum_.high != t.INFINITY and not _varies(sum_.body, sum_):
-        return b.mul(b.add(sum_.high, b.sub(ONE, sum_.low)), sum_.body)
-    return None
-
-
-@rule("take out a constant factor")
-def take_out(term: Term, scope: Scope) -> Term | None:
-    if not (sum_ := _sum(term)) or not _varies(sum_.body, sum_):
-        return None
-    whole = factors_of(sum_.body)
-    outside, inside = Factors(whole.coefficient), Factors()
-    for base, times in whole.powers.items():
-        (inside if _varies(base, sum_) else outside).powers[base] = times
-    varying = [i for i, matrix in enumerate(whole.matrices) if _varies(matrix, sum_)]
-    start, end = (varying[0], varying[-1] + 1) if varying else (0, 0)
-    outside.matrices, inside.matrices = whole.matrices[:start], whole.matrices[start:end]
-    if outside == Factors() and not whole.matrices[end:]:
-        return None
-    return b.mul(outside.written(), b.over(sum_, inside.written()), *whole.matrices[end:])
-
-
-def _distributed(body: Term, over: Term) -> list[Term]:
-    """The terms of `body`, once its factor `over` has been multiplied out."""
-    if body == over:
-        return list(b.summands(over))
-    factors = factors_of(body)
-    if over in factors.matrices:
-        at = factors.matrices.index(over)
-        after, factors.matrices = factors.matrices[at + 1 :], factors.matrices[:at]
-        return [b.mul(factors.written(), term, *after) for term in b.summands(over)]
-    rest = factors.include(over, -1).written()
-    return [b.mul(rest, term) for term in b.summands(over)]
-
-
-def _brackets(body: Term) -> list[Term]:
-    factors = factors_of(body)
-    once = [base for base, times in factors.powers.items() if times == 1]
-    return [factor for factor in once + factors.matrices if isinstance(factor, t.Add)]
-
-
-@rule("split the sum")
-def split_sum(term: Term, scope: Scope) -> Term | None:
-    """Splits a sum where a delta or an assumption can then remove a part of it."""
-    if not (sum_ := _sum(term)):
-        return None
-    for bracket in _brackets(sum_.body):
-        parts = [b.over(sum_, part) for part in _distributed(sum_.body, bracket)]
-        if holds_delta(bracket, sum_) or any(_is_assumed(part, scope) for part in parts):
-            return b.add(*parts)
-    return None
-
-
-def _split_off_constants(term: Term, scope: Scope) -> Term | None:
-    if not (sum_ := _sum(term)):
-        return None
-    fixed = [part for part in b.summands(sum_.body) if not _varies(part, sum_)]
-    rest = [part for part in b.summands(sum_.body) if _varies(part, sum_)]
-    return b.add(*(b.over(sum_, b.add(*parts)) for parts in (fixed, rest))) if fixed else None
-
-
-@rule("split the sum")
-def split_off_fraction(term: Term, scope: Scope) -> Term | None:
-    """The sum of x_n − μ stays whole, but 1/σ in every term comes out as N/σ."""
-    sum_ = _sum(term)
-    parts = b.summands(sum_.body) if sum_ else ()
-    if sum_ and any(factors_of(p).denominators() and not _varies(p, sum_) for p in parts):
-        return _split_off_constants(term, scope)
-    return None
-
-
-def _is_assumed(term: Term, scope: Scope) -> bool:
-    pulled = b.everywhere(term, lambda part: take_out(part, scope))
-    return b.everywhere(pulled, lambda part: assumed_value(part, scope)) != pulled
-
-
-@rule("Kronecker delta")
-def contract_inner(term: Term, scope: Scope) -> Term | None:
-    """Exchanges two sums where the outer one can then be done."""
-    outer = _sum(term)
-    inner = outer and _sum(outer.body)
-    if not (outer and inner and is_whole_range(inner)):
-        return None
-    done = contract(b.over(outer, inner.body), scope)
-    return done and b.over(inner, done)
+SIMPLIFY.rules += SUMS.rules
 
 
 def _keeps_its_fractions(term: Term) -> bool:
     """A book leaves −n/b + (1/b²) Σ as it is, rather than put the sum above a line."""
     parts = [factors_of(part) for part in b.summands(term)]
-    sums = [times for part in parts for base, times in part.powers.items() if _sum(base)]
+    sums = [times for part in parts for base, times in part.powers.items() if as_sum(base)]
     below = {tuple(part.denominators().items()) for part in parts}
     return len(below) > 1 and bool(sums) and min(sums) > 0
 
@@ -224,8 +114,8 @@ def multiply_out(term: Term, scope: Scope) -> Term | None:
         return None
     opened: list[Term] = []
     for part in b.summands(term):
-        brackets = [bracket for bracket in _brackets(part) if is_scalar(bracket)]
-        opened += _distributed(part, brackets[0]) if brackets else [part]
+        brackets = [bracket for bracket in brackets_in(part) if is_scalar(bracket)]
+        opened += distributed(part, brackets[0]) if brackets else [part]
     return b.add(*opened)
 
 
@@ -245,14 +135,14 @@ def absorb_number(term: Term, scope: Scope) -> Term | None:
 @rule("multiply out", family="simplify")
 def absorb_denominator(term: Term, scope: Scope) -> Term | None:
     """A fraction goes into a bracket of vectors or sums if part of it then cancels."""
-    brackets = _brackets(term) if isinstance(term, t.Mul) else []
+    brackets = brackets_in(term) if isinstance(term, t.Mul) else []
     if len(brackets) != 1 or (is_scalar(brackets[0]) and not b.trails(brackets[0])):
         return None
     below = factors_of(term).denominators()
     inside = [factors_of(part).powers for part in b.summands(brackets[0])]
     if not any(powers.get(base, 0) > 0 for powers in inside for base in below):
         return None
-    return b.add(*(factors_of(part).written() for part in _distributed(term, brackets[0])))
+    return b.add(*(factors_of(part).written() for part in distributed(term, brackets[0])))
 
 
 @rule("factorise")
@@ -324,7 +214,7 @@ def fewer_minus_signs(term: Term, scope: Scope) -> Term | None:
 _SEPARATE = Rules(
     SIMPLIFY.summary,
     [
-        Rule("split the sum", _split_off_constants),
+        Rule("split the sum", split_off_constants),
         Rule("sum of a constant", sum_of_constant),
         Rule("take out a constant factor", take_out),
         Rule("simplify", fewer_minus_signs, minor=True),
