@@ -17,7 +17,7 @@
 #let reason-width = 10.6em
 #let reason-gap = 1em
 
-#let badge(status) = {
+#let badge(status, width: auto) = {
   let (sign, colour) = (
     proved: ($checkmark$, ink.proved),
     given: ($bullet$, ink.quiet),
@@ -28,13 +28,13 @@
     refuted: ($bold(times)$, ink.slip),
     hint: ($triangle.stroked.small.r$, ink.quiet),
   ).at(status)
-  box(width: 0.9em, align(center, text(fill: colour, sign)))
+  box(width: width, align(center, text(fill: colour, sign)))
 }
 
 #let reasons(marks) = {
   set text(size: 0.8em, fill: ink.quiet, hyphenate: false, top-edge: 0.7em, bottom-edge: "baseline")
   set par(hanging-indent: 1.3em, leading: 0.45em, spacing: 0.45em)
-  for (status, reason) in marks { par(badge(status) + h(0.4em) + reason) }
+  for (status, reason) in marks { par(badge(status, width: 0.9em) + h(0.4em) + reason) }
 }
 
 // Pieces fill lines from the left. One that is wider than a whole line is shrunk to fit.
@@ -139,7 +139,7 @@
 }
 
 // The last blocks stay together, so that the last page never holds just a line.
-#let ending(body) = block(above: 1.7em, layout(size => {
+#let ending(body) = block(above: 2.1em, layout(size => {
   block(width: 100%, breakable: measure(body, width: size.width).height > 85mm, body)
 }))
 

@@ -9,7 +9,8 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.notes import Notes
 from chalkproof.plant import plant
 from chalkproof.render import known_formats, refuse_errors, render
-from chalkproof.render.compose import compose, judged_formulas
+from chalkproof.render.chains import judged_formulas
+from chalkproof.render.compose import compose
 from chalkproof.render.editions.quiz import Slip, displays, quiz
 from chalkproof.render.editions.review import review
 from chalkproof.render.editions.worksheet import worksheet

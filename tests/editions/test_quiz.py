@@ -5,7 +5,7 @@ import chalkproof
 from chalkproof.plant import plant
 from chalkproof.plant.slips import slips_in
 from chalkproof.publish import outputs
-from chalkproof.render.editions.words import JAPANESE_WORDS
+from chalkproof.render.japanese import JAPANESE_WORDS
 
 CHAIN = r"(x + 3)^2 &= x (x + 3) + 3 (x + 3) \\ &= x^2 + 3x + 3x + 9 \\ &= x^2 + 6x + 9"
 

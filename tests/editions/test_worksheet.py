@@ -5,8 +5,8 @@ import chalkproof
 from chalkproof.errors import ChalkproofError
 from chalkproof.publish import outputs
 from chalkproof.render.compose import compose
-from chalkproof.render.editions.chains import chains_in
 from chalkproof.render.editions.worksheet import worksheet
+from chalkproof.render.page import chains_in
 
 TEXT = document(
     "u := x + 3",

@@ -16,7 +16,7 @@ from chalkproof.render import vocabulary
 from chalkproof.render.chains import assumption, blanked
 from chalkproof.render.compose import compose
 from chalkproof.render.formula import mathml, vet
-from chalkproof.render.page import Chain, Note, PageBreak, Paragraph, Text, notes, plain, walk
+from chalkproof.render.page import Chain, Note, Paragraph, Text, notes, plain, walk
 from chalkproof.render.printing import print_page
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
@@ -63,6 +63,9 @@ def chains(page):
         (f"$$ {CHAIN}. $$", [r"{}= \boxed{a(a + 2b)}."]),
         (rf"$$ {CHAIN} \, . $$", [r"{}= \boxed{a(a + 2b)} \, ."]),
         ("$$ a + a = 2a = a 2 $$", []),
+        ("$$ 2a - a - a = a - a = 0 a = 0. $$", []),
+        (r"$$ \eta - 2\eta = (1 - 2) \eta = -1 \eta = -\eta $$", []),
+        ("$$ 3 + 4 + 5 = 7 + 5 = 5 + 7 = 12 $$", [r"{}= \boxed{12}"]),
         (r"$$ a + a = \boxed{2a} = a 2 = 3a - a $$", [r"{}= \boxed{2a}"]),
         (rf"$$ {CHAIN} \le 2a^2 + b^2 $$", []),
         (f"$$ {CHAIN}{' + a - a' * 20} $$", []),
@@ -88,6 +91,25 @@ def test_references_run_forwards_and_to_single_rows(page_of):
     assert page.blocks[-1].rows[0].right[0].latex == r"y \text{ by (2a)} \text{(2b)}"
     html = printed(page, ["html"])["html"].decode()
     assert 'href="#eq-2b"' in html and 'id="eq-2b"' in html
+
+
+@needs_poppler
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_reference_is_a_link_to_its_page_in_the_pdf(page_of, engine):
+    page = page_of(
+        "See \\eqref{a} and \\eqref{b}.\n\n$$ x \\label{a} $$\n\n"
+        + "Words.\n\n" * 45
+        + r"$$ y \tag{$\dagger$ 5\%} \label{b} $$"
+    )
+
+    def links(page):
+        pdf = printed(page, ["pdf"], engine)["pdf"]
+        command = ["pdftohtml", "-xml", "-stdout", "-i", "-", "a"]
+        xml = subprocess.run(command, input=pdf, capture_output=True).stdout.decode()
+        return list(dict.fromkeys(re.findall(r'<a href="[^"#]*#(\d+)"', xml)))
+
+    assert links(page) == ["1", "2"]
+    assert "2" not in links(replace(page, blocks=page.blocks[:1]))
 
 
 def test_footnotes_are_numbered_as_they_are_cited(page_of):
@@ -161,11 +183,11 @@ def test_the_words_of_an_assumption_are_text(latex, language, expected):
 
 @needs_poppler
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_blank_keeps_its_hint_and_a_page_break_parts_it_from_the_key(page_of, engine):
+def test_a_blank_keeps_its_hint_and_hides_its_line(page_of, engine):
     page = page_of("$$ 300 a + 77 a = 377 a $$")
     [chain] = page.blocks
     blank = replace(chain, rows=tuple(map(blanked, chain.rows)))
-    question, key = pdf_pages(replace(page, blocks=(blank, PageBreak(), chain)), engine)
+    [question], [key] = (pdf_pages(replace(page, blocks=(c,)), engine) for c in (blank, chain))
     assert ("377" in question, "algebra" in question, "377" in key) == (False, True, True)
 
 

@@ -58,6 +58,8 @@ def words(blocks):
                 ("2a-a", "=a", "proved"),
             ],
         ),
+        (r"\begin{align} a + a &=& 2a \end{align}", [("a+a", "=2a", "proved")]),
+        (r"\begin{cases} a \\ \end{cases}", [("", r"\begin{cases}a\end{cases}")]),
         (r"u := 1, \quad v := 2", [("u", r":=1,\quadv:=2", "given")]),
         (r"\sum_{n=1}^N x_n", [("", r"\sum_{n=1}^Nx_n")]),
     ],
@@ -131,6 +133,7 @@ def test_generated_steps_have_their_lead_and_rules():
     [
         ("# One $x$\n\n## Two\n\n### Three\n", "One x", "en", [1, 2]),
         ("---\ntitle: 'It''s: so'\nlang: ja-JP\n---\n# Two\n", "It’s: so", "ja", [1]),
+        ("---\nlang: ja # Japanese\n---\n", "notes", "ja", []),
         ("これは資料です。\n", "notes", "ja", []),
     ],
 )

@@ -9,6 +9,8 @@ from chalkproof.derive import RULES
 from chalkproof.prove import names
 from chalkproof.render.chains import STATUS_WORDS
 from chalkproof.render.japanese import JAPANESE_WORDS
+from chalkproof.render.messages import japanese_messages, message
+from chalkproof.render.page import Code, Math
 
 PACKAGE = Path(chalkproof.__file__).parent
 
@@ -19,9 +21,13 @@ def strings_in(nodes):
 
 
 def calls(folder, *functions):
-    for path in (PACKAGE / folder).glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for path in (PACKAGE / folder).rglob("*.py"):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        assignments = (node for node in tree.body if isinstance(node, ast.Assign))
+        named = {ast.unparse(node.targets[0]): node.value for node in assignments}
+        for node in ast.walk(tree):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in functions:
+                node.args = [named.get(ast.unparse(part), part) for part in node.args]
                 yield node
 
 
@@ -67,5 +73,36 @@ def test_no_word_lacks_its_japanese(kind):
 
 
 def test_translations_have_the_same_slots():
-    for english, japanese in JAPANESE_WORDS.items():
+    for english, japanese in (JAPANESE_WORDS | japanese_messages()).items():
         assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", japanese))
+
+
+def test_every_message_is_one_that_a_check_can_give():
+    """Its longest run of fixed words is in the source, so a reworded message is noticed."""
+    paths = (
+        path for path in PACKAGE.rglob("*.py") if "render" not in path.relative_to(PACKAGE).parts
+    )
+    said = "\n".join(strings_in(ast.parse(path.read_text(encoding="utf-8")) for path in paths))
+    runs = (max(re.split(r"\{\w+\}", english), key=len) for english in japanese_messages())
+    filled_in = re.compile(r"cannot .*|.* (sum|product) over |.* macros of ")
+    assert [run for run in runs if run not in said and not filled_in.fullmatch(run)] == []
+
+
+@pytest.mark.parametrize(
+    ("english", "language", "expected"),
+    [
+        (r"\theta is defined in another section", "en", r"$\theta$ is defined in another section"),
+        (r"\odd is not understood here", "ja", r"`\odd` をここでは解釈できません"),
+        (
+            "the definition of y was not read: z is defined in another section",
+            "ja",
+            "$y$ の定義を読めませんでした：$z$ は別の節で定義されています",
+        ),
+        ("it is `new` {x}: add brackets", "ja", "it is `new` {x}。括弧を付けてください"),
+        ("the new thing is not understood here", "ja", "the new thing is not understood here"),
+    ],
+)
+def test_messages(english, language, expected):
+    forms = {Math: "${0.latex}$", Code: "`{0.text}`"}
+    nodes = message(english, language)
+    assert "".join(forms.get(type(node), "{0.text}").format(node) for node in nodes) == expected

@@ -1,20 +1,14 @@
 """The figures of `plot` directives."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 
 from chalkproof.cache.store import Store
-from chalkproof.errors import ChalkproofError
-from chalkproof.render.formula import vet
-from chalkproof.render.page import Code, Figure, Inline, Inlines, Text
+from chalkproof.render.formula import math_or_code
+from chalkproof.render.page import Figure, Inlines
+from chalkproof.render.words import phrase, series
 from chalkproof.results import Graph
-
-# Between two items, before the last item, the variable and the fixed values, and at the end.
-_WORDS = {
-    "en": (", ", " and ", " against ", ", with ", "."),
-    "ja": ("、", " と ", " のグラフ（横軸は ", "、", "）"),
-}
 
 
 def figure_of(graph: Graph, name: str, language: str, store: Store | None = None) -> Figure:
@@ -35,21 +29,19 @@ def _files(graph: Graph, store: Store | None) -> dict[str, bytes]:
 
 
 def _caption(graph: Graph, language: str) -> Inlines:
-    comma, last, against, given, end = _WORDS[language]
+    def listed(formulas: Sequence[str]) -> Inlines:
+        entries = [(math_or_code(latex),) for latex in formulas]
+        if len(entries) < 2:
+            return series(entries, language)
+        most = series(entries[:-1], language)
+        return phrase("{most} and {last}", language, most=most, last=entries[-1])
 
-    def listed(formulas: Sequence[str]) -> Iterator[Inline]:
-        for number, latex in enumerate(formulas, 1):
-            if number > 1:
-                yield Text(last if number == len(formulas) else comma)
-            yield _formula(latex)
-
-    curves = listed([curve.label for curve in graph.curves])
-    fixed = (Text(given), *listed(graph.fixed)) if graph.fixed else ()
-    return (*curves, Text(against), _formula(graph.variable), *fixed, Text(end))
-
-
-def _formula(latex: str) -> Inline:
-    try:
-        return vet(latex, "a plot's caption")
-    except ChalkproofError:
-        return Code(latex)
+    return phrase(
+        "{curves} against {variable}, with {fixed}."
+        if graph.fixed
+        else "{curves} against {variable}.",
+        language,
+        curves=listed([curve.label for curve in graph.curves]),
+        variable=listed([graph.variable]),
+        fixed=listed(graph.fixed),
+    )

@@ -10,11 +10,10 @@ from chalkproof.document import Document
 from chalkproof.errors import ChalkproofError
 from chalkproof.render.page import Figure
 from chalkproof.results import FileReport
+from chalkproof.settings import ENGINES
+from chalkproof.settings import HANDOUT_FORMATS as FORMATS
 
 __all__ = ["ENGINES", "FORMATS", "known_formats", "refuse_errors", "render"]
-
-FORMATS = ("tex", "md", "pdf", "html")
-ENGINES = ("typst", "latex")
 
 
 def render(
@@ -33,20 +32,15 @@ def render(
     """
     # Slow to import, and `export` and `derive` need only the small parts of this package.
     from chalkproof.render.compose import compose
-    from chalkproof.render.engines import latex_pdf
-    from chalkproof.render.filled import filled_in, latex_program
+    from chalkproof.render.filled import print_filled
     from chalkproof.render.printing import print_page
 
     wanted = _possible(document, known_formats(formats, engine), engine)
     refuse_errors(report)
-    source = document.sources[0]
-    if document.format == "markdown":
-        return print_page(compose(document, report, figures), source, wanted, engine, templates)
-    tex = filled_in(document, report, templates)
-    return {
-        suffix: latex_pdf(tex, source, latex_program(tex)) if suffix == "pdf" else tex.encode()
-        for suffix in wanted
-    }
+    if document.format == "latex":
+        return print_filled(document, report, figures or {}, wanted, templates)
+    page = compose(document, report, figures)
+    return print_page(page, document.sources[0], wanted, engine, templates)
 
 
 def refuse_errors(report: FileReport) -> None:

@@ -2,39 +2,42 @@
 
 from collections.abc import Iterator
 
-from chalkproof.errors import ChalkproofError
 from chalkproof.render.chains import Judged, Numbered, row
-from chalkproof.render.formula import vet
+from chalkproof.render.formula import math_or_code
 from chalkproof.render.lines import Line, split_lines
-from chalkproof.render.page import Aside, Block, Chain, Code, Inline, Paragraph, Span, Text
-from chalkproof.render.words import phrase, series, translate
+from chalkproof.render.messages import message
+from chalkproof.render.page import Aside, Block, Chain, Inline, Paragraph, Span, Text
+from chalkproof.render.words import phrase, series
 from chalkproof.results import Finding, Fix, Step
 
 
 def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
-    judged, number = formula.judged, (Text(formula.chain.number),)
+    judged = formula.judged
     slips = (n for n, step in enumerate(judged.steps, 1) if _explains(finding, step))
     position = next(slips, 0) if len(judged.steps) > 1 else 0
     title = "Formula ({number}), step {step}." if position else "Formula ({number})."
-    heading = phrase(title, language, number=number, step=(Text(str(position)),))
-    space = Text(translate(" ", language))
-    content: list[Inline] = [Span("strong", heading), Text(" ")]
+    heading = phrase(title, language, number=formula.chain.number, step=position)
+    space = phrase(" ", language)
+    content: list[Inline] = [Span("strong", heading), *space]
     if example := finding.counterexample:
-        values = [_maths(f"{name} = {value}") for name, value in example.values.items()]
+        values = [math_or_code(f"{name} = {value}") for name, value in example.values.items()]
         content += phrase(
             "At {values}, the left side is {left} and the right side is {right}."
             if values
             else "The left side is {left} and the right side is {right}.",
             language,
             values=series([(value,) for value in values], language),
-            left=(_maths(example.left),),
-            right=(_maths(example.right),),
+            left=(math_or_code(example.left),),
+            right=(math_or_code(example.right),),
         )
     else:
-        content.append(Text(f"{finding.message[:1].upper()}{finding.message[1:]}."))
+        first, *rest = message(finding.message, language)
+        if isinstance(first, Text):
+            first = Text(first.text[:1].upper() + first.text[1:])
+        content += [first, *rest, *phrase(".", language)]
     blocks: list[Block] = []
     if finding.fix and (lines := list(_mended(judged, finding.fix))):
-        content += [space, *phrase("It should read:", language)]
+        content += space + phrase("It should read:", language)
         blocks.append(Chain("", tuple(row(judged.cited(line), judged.place) for line in lines)))
     return Aside("answer", (Paragraph(tuple(content)), *blocks))
 
@@ -42,14 +45,6 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
 def _explains(finding: Finding, step: Step) -> bool:
     failed = step.verdict in ("refuted", "conditional")
     return failed and (step.line, step.end_line) == (finding.line, finding.end_line)
-
-
-def _maths(text: str) -> Inline:
-    """A counterexample is worded for a terminal, so not all of it need be LaTeX."""
-    try:
-        return vet(text, "")
-    except ChalkproofError:
-        return Code(text)
 
 
 def _mended(judged: Judged, fix: Fix) -> Iterator[Line]:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from chalkproof.document import Formula
+from chalkproof.document import Document, Formula
 from chalkproof.render.formula import vet
 from chalkproof.render.lines import LINE_WIDTH, Line, split_lines, split_pieces, width
-from chalkproof.render.page import Chain, Mark, Math, Row, Status
+from chalkproof.render.messages import message
+from chalkproof.render.page import Chain, Mark, Math, Row, Status, plain
 from chalkproof.render.references import cited_latex, row_tags
+from chalkproof.render.vocabulary import SYMBOLS
 from chalkproof.render.words import translate
-from chalkproof.results import Step
+from chalkproof.results import FileReport, Step
 
 # These stand in the margin in place of a reason, which the closing note has room for.
 STATUS_WORDS: dict[Status, str] = {
@@ -19,8 +21,11 @@ STATUS_WORDS: dict[Status, str] = {
     "unchecked": "not checked",
     "slip": "find the slip",
 }
+UNDECIDED = ("tested", "conditional", "unchecked")
 _STEPS_TO_A_RESULT = 3  # a shorter chain is taken in at a glance
 _SIGN = re.compile(r"\{\}\s*(?:\\not\b\s*)?(?::=|=:|[=<>]|\\[A-Za-z]+)")
+_FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|vec)(?![A-Za-z])|[{}\s]")
+_LONE_SYMBOL = re.compile("|".join([r"\w", *map(re.escape, SYMBOLS)]))
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,19 @@ class Numbered:
     chain: Chain
 
 
+def judged_formulas(document: Document, report: FileReport) -> dict[int, Judged]:
+    """Every formula, by its place among the document's items."""
+    steps: dict[int, list[Step]] = {}
+    for step in sorted(report.steps, key=lambda step: step.layout.sign):
+        steps.setdefault(step.layout.item, []).append(step)
+    formulas = {key: item for key, item in enumerate(document.items) if isinstance(item, Formula)}
+    last = {formula.extent: key for key, formula in formulas.items() if formula.rules}
+    return {
+        key: Judged(formula, tuple(steps.get(key, ())), concludes=key in last.values())
+        for key, formula in formulas.items()
+    }
+
+
 def status(step: Step) -> Status:
     return "slip" if step.deliberate or step.verdict == "refuted" else step.verdict
 
@@ -92,10 +110,15 @@ def _has_result(judged: Judged) -> bool:
 
 
 def _boxed(row: Row) -> Row:
-    """A box cannot break, so a long result, or one with a remark beside it, goes without."""
+    """A box cannot break, so a long result, or one with a remark beside it, goes without.
+
+    So does a lone symbol, such as 0, which says nothing apart from its left side.
+    """
     latex = "{}" + " ".join(piece.latex.removeprefix("{}") for piece in row.right)
     found = re.fullmatch(r"\{\}=\s*(.+?)((?:\s|\\[,; ])*(?<!\\)(?<!\\right)[.,;])?", latex)
     if not found or width(latex) > LINE_WIDTH or re.search(r"\\q?quad", latex):
+        return row
+    if _LONE_SYMBOL.fullmatch(_FONT.sub("", found[1]).removeprefix("-")):
         return row
     boxed = vet(rf"{{}}= \boxed{{{found[1]}}}{found[2] or ''}", row.right[0].place, display=True)
     return replace(row, right=(boxed,))
@@ -110,7 +133,8 @@ def assumption(latex: str, place: str, language: str) -> Math:
 
 def row(line: Line, place: str, marks: Sequence[Mark] = ()) -> Row:
     # `{}` gives the sign something to stand beside, and so its usual space.
-    right = "{}" + line.right if line.right and (line.left or line.steps) else line.right
+    follows = line.left or line.steps or line.right.startswith(("=", "<", ">"))
+    right = "{}" + line.right if line.right and follows else line.right
     left_pieces, right_pieces = (
         tuple(vet(piece, place, display=True) for piece in split_pieces(side))
         for side in (line.left, right)
@@ -136,5 +160,5 @@ def _mark(step: Step, rule: str, place: str, language: str) -> Mark:
         shown,
         translate(STATUS_WORDS.get(shown) or rule or step.reason, language),
         tuple(assumption(latex, place, language) for latex in assumptions),
-        translate(step.reason, language) if shown in ("tested", "conditional", "unchecked") else "",
+        plain(message(step.reason, language)) if shown in UNDECIDED else "",
     )

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from chalkproof.render.chains import STATUS_WORDS, Numbered, assumption, status
+from chalkproof.render.messages import message
 from chalkproof.render.page import (
     Badge,
     Block,
     Heading,
-    Inline,
     Inlines,
     Items,
     Paragraph,
     Table,
     Text,
 )
-from chalkproof.render.words import phrase, series, translate
+from chalkproof.render.words import phrase, series
 
 
 def closing_note(
@@ -54,9 +54,9 @@ def _summary(formulas: Sequence[Numbered], language: str) -> Inlines:
             step.deliberate for formula in formulas for step in formula.judged.steps
         ),
     }
-    slots: dict[str, Inlines] = {
-        "proved": (Text(str(len(proved))),),
-        "claims": (Text(str(len(claims))),),
+    slots: dict[str, Inlines | int] = {
+        "proved": len(proved),
+        "claims": len(claims),
         "tick": (Badge("proved"),),
         "given": (Badge("given"),),
         "query": (Badge("slip"),),
@@ -70,10 +70,9 @@ def _unproved(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[Blo
         found = {(status(step), step.reason): None for step in formula.judged.claims}
         for shown, reason in found:
             if shown != "proved":
-                verdict = translate(STATUS_WORDS[shown], language)
-                text = f" {verdict}: {translate(reason, language)}"
-                content: list[Inline] = [Text(f"({formula.chain.number}) "), Badge(shown)]
-                yield (Paragraph((*content, Text(text))),)
+                sign = formula.chain.reference, Text(" "), Badge(shown), Text(" ")
+                verdict = phrase(STATUS_WORDS[shown], language) + phrase(": ", language)
+                yield (Paragraph((*sign, *verdict, *message(reason, language))),)
 
 
 def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[Inlines, Inlines]]:
@@ -98,7 +97,8 @@ def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[
 
 def _ranges(positions: Sequence[int], formulas: Sequence[Numbered]) -> Iterator[Inlines]:
     for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
-        numbers = [f"({formulas[position].chain.number})" for _, position in run]
-        if len(numbers) > 2:
-            numbers = [f"{numbers[0]}–{numbers[-1]}"]
-        yield from ((Text(number),) for number in numbers)
+        cited = [formulas[position].chain.reference for _, position in run]
+        if len(cited) > 2:
+            yield cited[0], Text("–"), cited[-1]
+        else:
+            yield from ((one,) for one in cited)

@@ -9,7 +9,7 @@ from itertools import count
 from chalkproof.document import Directive, Document, Formula
 from chalkproof.errors import ChalkproofError
 from chalkproof.render.answers import answer
-from chalkproof.render.chains import Judged, Numbered, chain, status
+from chalkproof.render.chains import Judged, Numbered, chain, judged_formulas, status
 from chalkproof.render.closing import closing_note
 from chalkproof.render.formula import JAPANESE, cannot_typeset
 from chalkproof.render.front_matter import read_front_matter
@@ -26,8 +26,7 @@ from chalkproof.render.page import (
     Text,
 )
 from chalkproof.render.prose import (
-    CLOSE,
-    OPEN,
+    UNPRINTABLE,
     Insert,
     Origin,
     parse_blocks,
@@ -36,24 +35,7 @@ from chalkproof.render.prose import (
 )
 from chalkproof.render.references import REFERENCE, reference, row_tags
 from chalkproof.render.words import phrase
-from chalkproof.results import FileReport, Step
-
-
-def judged_formulas(document: Document, report: FileReport) -> dict[int, Judged]:
-    """The document's own formulas, by their place among its items."""
-    steps: dict[int, list[Step]] = {}
-    for step in sorted(report.steps, key=lambda step: step.layout.sign):
-        steps.setdefault(step.layout.item, []).append(step)
-    last_generated = {
-        item.extent: key
-        for key, item in enumerate(document.items)
-        if isinstance(item, Formula) and item.rules
-    }
-    return {
-        key: Judged(item, tuple(steps.get(key, ())), concludes=key in last_generated.values())
-        for key, item in enumerate(document.items)
-        if isinstance(item, Formula) and item.latex.source == document.sources[0]
-    }
+from chalkproof.results import FileReport
 
 
 def compose(
@@ -61,14 +43,14 @@ def compose(
 ) -> Page:
     """`figures` stand in place of directives, by their index in `document.items`."""
     source = document.sources[0]
-    if stray := re.search(f"[{OPEN}{CLOSE}\x00-\x08\x0b-\x1f\x7f]", source.text):
+    if stray := UNPRINTABLE.search(source.text):
         line, _ = source.position(stray.start())
         raise ChalkproofError(f"{source.path}:{line}: U+{ord(stray[0]):04X} cannot be printed")
     front = read_front_matter(source)
     formulas = {
         key: judged
         for key, judged in judged_formulas(document, report).items()
-        if judged.formula.extent[0] >= front.end
+        if judged.formula.latex.source == source and judged.formula.extent[0] >= front.end
     }
     setter = _Setter(formulas, report, front.language)
     inserts = {key: setter.insert(key) for key in formulas}

@@ -24,45 +24,39 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts(include_system_fonts=False, font_paths=[folder])
 
 
-def _write(folder: str, files: Mapping[str, bytes] | None) -> None:
-    for name, content in (files or {}).items():
+def _write(folder: str, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
         Path(folder, name).write_bytes(content)
 
 
-def typst_pdf(markup: str, source: Source, files: Mapping[str, bytes] | None = None) -> bytes:
+def _typst(markup: str, files: Mapping[str, bytes] | None, archival: bool) -> bytes:
     with TemporaryDirectory() as folder:
-        _write(folder, files)
-        try:
-            main = Path(folder, "handout.typ")
-            main.write_text(markup, encoding="utf-8")
-            # Under PDF/A a missing glyph is an error; otherwise it is a silent gap.
-            return typst.compile(
-                main,
-                root=Path(folder),
-                font_paths=_fonts(),
-                ignore_system_fonts=True,
-                pdf_standards=["a-2b"],
-                timestamp=0,
-            )
-        except typst.TypstError as error:
-            raise _failure("Typst", error.message, source) from None
+        _write(folder, {**(files or {}), "handout.typ": markup.encode()})
+        return typst.compile(
+            Path(folder, "handout.typ"),
+            root=Path(folder),
+            font_paths=_fonts(),
+            ignore_system_fonts=True,
+            pdf_standards=["a-2b"] if archival else [],
+            timestamp=0,
+        )
+
+
+def typst_pdf(markup: str, source: Source, files: Mapping[str, bytes] | None = None) -> bytes:
+    try:
+        # Under PDF/A a missing glyph is an error; otherwise it is a silent gap.
+        return _typst(markup, files, archival=True)
+    except typst.TypstError as error:
+        raise _failure("Typst", error.message, source) from None
 
 
 def image_pdf(content: bytes, suffix: str, failure: str) -> bytes:
     """An image alone on a page of its own size."""
     markup = f'#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#image("a.{suffix}")'
-    with TemporaryDirectory() as folder:
-        _write(folder, {f"a.{suffix}": content, "a.typ": markup.encode()})
-        try:
-            return typst.compile(
-                Path(folder, "a.typ"),
-                root=Path(folder),
-                font_paths=_fonts(),
-                ignore_system_fonts=True,
-                timestamp=0,
-            )
-        except typst.TypstError as error:
-            raise ChalkproofError(f"{failure}: {error.message}") from None
+    try:
+        return _typst(markup, {f"a.{suffix}": content}, archival=False)
+    except typst.TypstError as error:
+        raise ChalkproofError(f"{failure}: {error.message}") from None
 
 
 def latex_pdf(
@@ -77,8 +71,7 @@ def latex_pdf(
     settings = {name: beside + os.environ.get(name, "") for name in ("TEXINPUTS", "BIBINPUTS")}
     settings |= {"SOURCE_DATE_EPOCH": "0", "max_print_line": "1000"}
     with TemporaryDirectory() as folder:
-        _write(folder, files)
-        Path(folder, "handout.tex").write_text(tex, encoding="utf-8")
+        _write(folder, {**(files or {}), "handout.tex": tex.encode()})
         try:
             run = subprocess.run(
                 command,

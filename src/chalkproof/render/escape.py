@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.render.formula import COMMAND, symbol_commands
 from chalkproof.render.lines import LINE_WIDTH, width
-from chalkproof.render.page import Math, Table, plain
+from chalkproof.render.page import Inline, Math, Table, plain
 from chalkproof.render.typst_math import typst_string
 
 _TEX = {
@@ -26,9 +27,14 @@ _TEX = {
 _TABLE_WIDTH = 80  # about how many characters fit across the page
 
 
-def tex_text(text: str) -> str:
+@cache
+def _tex_spellings() -> dict[int, str]:
     symbols = {char: rf"\ensuremath{{{latex}}}" for char, latex in symbol_commands().items()}
-    escaped = text.translate(str.maketrans(symbols | _TEX))
+    return str.maketrans(symbols | _TEX)
+
+
+def tex_text(text: str) -> str:
+    escaped = text.translate(_tex_spellings())
     return re.sub(r"([-<>,])(?=\1)", r"\1{}", escaped)  # TeX would join these into one sign
 
 
@@ -54,10 +60,15 @@ def tex_file(name: str) -> str:
     return rf"\detokenize{{{name}}}"
 
 
+def anchor(number: str) -> str:
+    """A name for a formula's place, in letters that TeX takes."""
+    return "eq-" + re.sub(r"[^A-Za-z0-9]", lambda found: f"-{ord(found[0]):x}-", number)
+
+
 def tex_columns(table: Table) -> str:
     """Natural widths if the table fits; otherwise wrapped columns that share the line."""
     widths = [
-        max(6, *(_columns(plain(cell)) for cell in column))
+        max(6, *(sum(map(_columns, cell)) for cell in column))
         for column in zip(*table.rows, strict=True)
     ]
     letters = [alignment[0] for alignment in table.alignments]
@@ -70,8 +81,10 @@ def tex_columns(table: Table) -> str:
     )
 
 
-def _columns(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+def _columns(node: Inline) -> int:
+    if isinstance(node, Math):
+        return 2 * width(node.latex)  # with its scripts, and the space round its signs
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in plain((node,)))
 
 
 def typst_text(text: str) -> str:

@@ -1,6 +1,8 @@
 """The files behind a page's figures: which one each format shows, and under what name."""
 
-from chalkproof.render.page import Figure, Page, walk
+from collections.abc import Mapping
+
+from chalkproof.render.page import Figure, walk
 
 # The suffixes that each syntax can show, best first. PDF/A cannot hold another PDF.
 _SUFFIXES = {
@@ -19,10 +21,15 @@ def key_for(figure: Figure, syntax: str) -> str:
     return f"{figure.name}.{suffix_for(figure, syntax)}"
 
 
-def side_files(page: Page, syntax: str) -> dict[str, bytes]:
+def side_files(node: object, syntax: str) -> dict[str, bytes]:
     """By keys such as `plot-1.pdf`. A `.tex` or `.md` looks for them beside it as `STEM.KEY`."""
     return {
         key_for(figure, syntax): figure.files[suffix_for(figure, syntax)]
-        for figure in walk(page)
+        for figure in walk(node)
         if isinstance(figure, Figure)
     }
+
+
+def beside(stem: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Side files under their whole names."""
+    return {f"{stem}.{key}": content for key, content in files.items()}

@@ -7,7 +7,7 @@ from functools import cache
 from math_core import LatexError, LatexToMathML
 
 from chalkproof.errors import ChalkproofError
-from chalkproof.render.page import Math
+from chalkproof.render.page import Code, Math
 from chalkproof.render.vocabulary import COMMANDS, ENVIRONMENTS, SYMBOLS, SYNONYMS
 
 JAPANESE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -39,6 +39,14 @@ def vet(latex: str, place: str, *, display: bool = False) -> Math:
     math = Math(latex, place, display)
     mathml(math)
     return math
+
+
+def math_or_code(latex: str) -> Math | Code:
+    """For what need not be LaTeX that a handout knows, such as a part of a message."""
+    try:
+        return vet(latex, "")
+    except ChalkproofError:
+        return Code(latex)
 
 
 def mathml(math: Math) -> str:
@@ -76,6 +84,7 @@ def symbol_commands() -> dict[str, str]:
 def _respell(latex: str) -> str:
     latex = re.sub(r"(\\.)|%[^\n]*", lambda found: found[1] or "", latex, flags=re.DOTALL)
     latex = COMMAND.sub(lambda found: _synonym(found[0]), latex)
+    latex = re.sub(r"\\\\\s*(?=\\end\b)", " ", latex)  # only MathML would make a row of it
     latex = re.sub(r"(\\(?:left|right|[Bb]igg?[lr]?))\s*([<>])", _angle_bracket, latex)
     count = 1
     while count:

@@ -23,7 +23,8 @@ class FrontMatter:
     paper: str
 
 
-def read_front_matter(source: Source) -> FrontMatter:
+def read_front_matter(source: Source, *, lenient: bool = False) -> FrontMatter:
+    """If `lenient`, an unknown language or paper gives the default, and no error."""
     block = _BLOCK.match(source.text)
     values, lines = {}, {}
     for entry in _ENTRY.finditer(source.text, *(block.span(1) if block else (0, 0))):
@@ -31,13 +32,13 @@ def read_front_matter(source: Source) -> FrontMatter:
         lines[entry[1]] = source.position(entry.start())[0]
 
     def choice(key: str, known: tuple[str, ...], default: str) -> str:
-        value = re.split("[-_]", values.get(key, default).lower())[0]
-        if value not in known:
+        value = re.split("[-_ ]", values.get(key, default).lower())[0]
+        if value not in known and not lenient:
             raise ChalkproofError(
                 f"{source.path}:{lines[key]}: {key} must be {' or '.join(known)}, "
                 f"not {values[key]!r}"
             )
-        return value
+        return value if value in known else default
 
     return FrontMatter(
         end=block.end() if block else 0,

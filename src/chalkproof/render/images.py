@@ -1,9 +1,14 @@
 """The author's own images, read from beside the document."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
+
+from chalkproof.document import Document
 from chalkproof.errors import ChalkproofError
 from chalkproof.render.engines import image_pdf
 
@@ -13,6 +18,15 @@ MAX_IMAGE_BYTES = 50 * 2**20
 
 def is_remote(address: str) -> bool:
     return bool(re.match(r"(?i)https?:|//", address))
+
+
+def images_in(document: Document) -> Iterator[Path]:
+    """The files that it may show, whether or not they are there."""
+    for source in document.sources if document.format == "markdown" else ():
+        for block in MarkdownIt().use(footnote_plugin).parse(source.text):
+            for token in block.children or ():
+                if token.type == "image":
+                    yield source.path.parent / unquote(str(token.attrs["src"]))
 
 
 def read_image(address: str, folder: Path, place: str) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""Every fixed word of a handout in Japanese, by its English."""
+"""Every fixed word of a page in Japanese, by its English."""
 
 from chalkproof.derive.wording import RULES
 
@@ -7,6 +7,8 @@ JAPANESE_WORDS = {
     " ": "",
     ", ": "、",
     "; ": "、",
+    ": ": "：",
+    ".": "。",
     "tested, not proved": "数値のみ確認（未証明）",
     "needs a further assumption": "追加の仮定が必要",
     "not checked": "未確認",
@@ -48,6 +50,9 @@ JAPANESE_WORDS = {
     "Proved symbolically, and confirmed by evaluation.": "記号的に証明し、数値でも確かめました。",
     "No assumption is in force for it.": "適用される仮定はありません。",
     "Assumptions in force:": "仮定：",
+    "{most} and {last}": "{most} と {last}",
+    "{curves} against {variable}.": "{curves} のグラフ（横軸は {variable}）",
+    "{curves} against {variable}, with {fixed}.": "{curves} のグラフ（横軸は {variable}、{fixed}）",
     **{
         f" {verb}{english}": f" は{japanese}"
         for verb in ("is ", "are ", "")
@@ -61,6 +66,60 @@ JAPANESE_WORDS = {
         }.items()
     },
     " is not random": " は確率変数でない",
+    # The titles of the editions.
+    "{title}: worksheet": "{title}：演習",
+    "{title}: answers": "{title}：解答",
+    "{title}: quiz {seed}": "{title}：小テスト {seed}",
+    "{title}: answers to quiz {seed}": "{title}：解答 {seed}",
+    "{title}: review": "{title}：検証結果",
+    "Assumptions": "仮定",
+    # The worksheet.
+    "Fill in each blank line. The hint beside it says how it follows from the line before.": (
+        "空欄の行を埋めてください。横のヒントは、前の行からの導き方を示しています。"
+    ),
+    "The lines that were left blank are those with a reason beside them. Chalkproof proved each "
+    "one; another line may be just as good.": (
+        "横に理由の付いた行が、空欄にした行です。どれも Chalkproof が証明済みですが、"
+        "ほかの書き方が正解になることもあります。"
+    ),
+    # The quiz.
+    "One line of formula {numbers} has a slip.": "式 {numbers} には、誤りのある行が 1 つあります。",
+    "In each of formulas {numbers}, one line has a slip.": (
+        "式 {numbers} には、誤りのある行が 1 つずつあります。"
+    ),
+    "Find the line, give values at which it fails, and correct it.": (
+        "その行を見つけ、成り立たない値の例を挙げて、正しく直してください。"
+    ),
+    "A sign is wrong.": "符号が違います。",
+    "A number is wrong.": "数が違います。",
+    "One symbol stands for another.": "記号を取り違えています。",
+    "A factor is missing.": "因子が抜けています。",
+    "A term is missing.": "項が抜けています。",
+    "An exponent is missing.": "指数が抜けています。",
+    "A fraction is upside down.": "分子と分母が逆です。",
+    "One function stands for another.": "関数を取り違えています。",
+    # The review.
+    "Errors: {errors}. Warnings: {warnings}.": "エラーは {errors} 件、警告は {warnings} 件です。",
+    "The errors are in {places}.": "エラーの場所：{places}",
+    "Verdict": "判定",
+    "Steps": "ステップ数",
+    "proved": "証明済み",
+    "a definition or a premise": "定義または前提",
+    "wrong": "誤り",
+    "wrong on purpose": "意図的な誤り",
+    "Line {line}": "{line} 行目",
+    "Cell {cell}, line {line}": "セル {cell} の {line} 行目",
+    "Step {steps}: ": "{steps} 段目：",
+    "Steps {steps}: ": "{steps} 段目：",
+    "Error: ": "エラー：",
+    "Warning: ": "警告：",
+    "write {new} for {old}.": "{old} を {new} に直します。",
+    "remove {old}.": "{old} を削除します。",
+    "insert {new} at column {column}.": "{column} 文字目に {new} を挿入します。",
+    "This directive would settle it: ": "次の指示を加えると判定できます：",
+    "This formula cannot be typeset, so here is its source.": (
+        "この式は組版できないため、原稿のまま示します。"
+    ),
     # Why a step is given.
     "a definition": "定義",
     "a new definition": "再定義",
@@ -71,7 +130,8 @@ JAPANESE_WORDS = {
     "a range of values": "値の範囲",
     "a special case": "特別な場合",
     "a derivative set to zero": "微分を 0 とおく",
-    "it says what an undefined expression stands for": "未定義の式の意味を定める",
+    "it says what an undefined expression stands for": "未定義の式の意味",
+    "it says what an expectation is": "期待値の定義",
     # Methods of proof.
     "by definition": "定義より",
     "arithmetic": "数値の計算",

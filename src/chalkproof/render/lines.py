@@ -107,7 +107,7 @@ def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
         if _start(step) in free and not together and not any(at in gap for at in cuts):
             cuts.add(_start(step))
 
-    printed = _printed(latex, tokens)
+    printed = _printed(latex, tokens, {step.layout.sign[1] for step in steps})
     lines = []
     for start, end in pairwise([0, *sorted(cuts), len(latex)]):
         inside = [n for n, step in enumerate(steps) if start <= step.layout.sign[0] < end]
@@ -125,18 +125,20 @@ def _start(step: Step) -> int:
     return (step.layout.left or step.layout.sign)[0]
 
 
-def _printed(latex: str, tokens: Sequence[_Token]) -> list[str]:
+def _printed(latex: str, tokens: Sequence[_Token], sign_ends: set[int]) -> list[str]:
     """What stands for each character once the layout is taken out."""
     printed = list(latex)
     tabs_per_gap = 3 if "{eqnarray" in latex else 2
     tabs, indenting = 0, False
-    for token in tokens:
+    for position, token in enumerate(tokens):
         top, blank = token.depth == 0, " "
         if top and token.text.startswith("\\\\"):
             tabs, indenting = 0, True
         elif top and token.text == "&":
             tabs += 1
-            blank = r"\quad " if tabs % tabs_per_gap == 0 and not indenting else " "
+            after_sign = position > 0 and tokens[position - 1].end in sign_ends  # as in `&=&`
+            gap = tabs % tabs_per_gap == 0 and not indenting and not after_sign
+            blank = r"\quad " if gap else " "
         elif not (
             _UNPRINTED.match(token.text)
             or (top and _OUTER.match(token.text))

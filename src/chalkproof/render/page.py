@@ -4,9 +4,9 @@
 `printing.print_page` gives its bytes in each format, with the side files of its figures.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
-from typing import ClassVar, Literal, TypeAlias
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 Status: TypeAlias = Literal[
     "proved", "given", "tested", "conditional", "unchecked", "slip", "refuted", "hint"
@@ -134,6 +134,10 @@ class Chain:
         tags = [row.tag for row in self.rows]
         return tags if any(tags) else [self.number, *tags[1:]]
 
+    @property
+    def reference(self) -> Reference:
+        return Reference(f"({self.number})", next(filter(None, self.numbers), self.number))
+
 
 @dataclass(frozen=True)
 class Paragraph:
@@ -184,16 +188,8 @@ class Rule:
     kind: ClassVar[str] = "rule"
 
 
-@dataclass(frozen=True)
-class PageBreak:
-    """What follows starts a new page: an answer key, say. On a screen it is a rule."""
-
-    kind: ClassVar[str] = "pagebreak"
-
-
-Block: TypeAlias = (
-    Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | PageBreak | Figure
-)
+Block: TypeAlias = Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | Figure
+_Node = TypeVar("_Node")
 
 
 @dataclass(frozen=True)
@@ -213,8 +209,7 @@ class Page:
         """What to keep on one page: the last section of `closing`, or its end if it is long."""
         tail = self.closing[-7:]
         headings = [n for n, block in enumerate(tail) if isinstance(block, Heading)]
-        tail = tail[headings[-1] :] if headings else tail[-3:]
-        return () if PageBreak() in tail else tail
+        return tail[headings[-1] :] if headings else tail[-3:]
 
     @property
     def before_ending(self) -> tuple[Block, ...]:
@@ -227,6 +222,21 @@ def walk(node: object) -> Iterator[object]:
     parts = vars(node).values() if is_dataclass(node) else node if isinstance(node, tuple) else ()
     for part in parts:
         yield from walk(part)
+
+
+def changed(node: _Node, change: Callable[[Any], Any]) -> _Node:
+    """A copy in which `change` has replaced every part, in reading order and the inner first."""
+    copy: Any = node
+    if isinstance(node, tuple):
+        copy = tuple(changed(part, change) for part in node)
+    elif is_dataclass(node) and not isinstance(node, type):
+        copy = replace(node, **{name: changed(part, change) for name, part in vars(node).items()})
+    result: _Node = change(copy)
+    return result
+
+
+def chains_in(node: object) -> list[Chain]:
+    return [part for part in walk(node) if isinstance(part, Chain)]
 
 
 def notes(node: object) -> list[Note]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chalkproof.document import Source
 from chalkproof.render.engines import latex_pdf, typst_pdf
-from chalkproof.render.figures import side_files
+from chalkproof.render.figures import beside, side_files
 from chalkproof.render.page import Page
 from chalkproof.render.templating import fill
 
@@ -21,7 +21,7 @@ def print_page(
     def pdf() -> bytes:
         if engine == "typst":
             return typst_pdf(text("typ"), source, side_files(page, "typ"))
-        files = {f"{page.stem}.{key}": content for key, content in side_files(page, "tex").items()}
+        files = beside(page.stem, side_files(page, "tex"))
         return latex_pdf(text("tex"), source, "lualatex" if page.japanese else "pdflatex", files)
 
     outputs = {suffix: pdf() if suffix == "pdf" else text(suffix).encode() for suffix in formats}

@@ -22,8 +22,9 @@ from chalkproof.render.page import Block, Inline, Inlines
 from chalkproof.render.references import cited_text
 
 # Unicode sets these two aside for a program's own use, so no text has them.
-OPEN, CLOSE = "\ufdd0", "\ufdd1"
-_PLACEHOLDER = re.compile(f"{OPEN}(\\d+){CLOSE}")
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+UNPRINTABLE = re.compile(f"[{_OPEN}{_CLOSE}\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_PLACEHOLDER = re.compile(f"{_OPEN}(\\d+){_CLOSE}")
 _SPANS: dict[str, Literal["emphasis", "strong", "struck"]] = {
     "em": "emphasis",
     "strong": "strong",
@@ -50,7 +51,7 @@ class Origin:
 
 
 def placeholder(key: int) -> str:
-    return f"{OPEN}{key}{CLOSE}"
+    return f"{_OPEN}{key}{_CLOSE}"
 
 
 def parse_blocks(

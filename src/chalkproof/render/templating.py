@@ -69,6 +69,7 @@ _SYNTAXES = {
             "lines": escape.tex_side,
             "code": escape.tex_code,
             "url": escape.tex_url,
+            "anchor": escape.anchor,
             "columns": escape.tex_columns,
             "file": lambda figure, stem: escape.tex_file(f"{stem}.{key_for(figure, 'tex')}"),
         },
@@ -105,8 +106,8 @@ def fill(name: str, syntax: str, overrides: Path | None, **values: object) -> st
     """Fill `NAME.SYNTAX.j2`. A file in `overrides` takes the place of ours with its name."""
     if overrides and not overrides.is_dir():
         raise ChalkproofError(f"{overrides}: there is no such folder of templates")
-    folders = [_TEMPLATES]
-    environment = _environment(_SYNTAXES[syntax], [overrides, *folders] if overrides else folders)
+    folders = [overrides, _TEMPLATES] if overrides else [_TEMPLATES]
+    environment = _environment(_SYNTAXES[syntax], folders)
     file = f"{name}.{syntax}.j2"
     try:
         return environment.get_template(file).render(values)

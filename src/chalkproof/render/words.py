@@ -8,6 +8,7 @@ from chalkproof.render.page import Inline, Inlines, Text
 
 _TABLES = {"en": {}, "ja": JAPANESE_WORDS}
 LANGUAGES = tuple(_TABLES)
+SLOT = re.compile(r"\{(\w+)\}")
 
 
 def language_of(text: str) -> str:
@@ -20,11 +21,12 @@ def translate(english: str, language: str) -> str:
     return _TABLES[language].get(english, english)
 
 
-def phrase(english: str, language: str, **slots: Inlines) -> Inlines:
+def phrase(english: str, language: str, **slots: Inlines | str | int) -> Inlines:
     """A sentence with its `{slots}` filled."""
     content: list[Inline] = []
-    for position, part in enumerate(re.split(r"\{(\w+)\}", translate(english, language))):
-        content += slots[part] if position % 2 else [Text(part)]
+    for position, part in enumerate(SLOT.split(translate(english, language))):
+        value = slots[part] if position % 2 else part
+        content += value if isinstance(value, tuple) else [Text(str(value))]
     return tuple(node for node in content if node != Text(""))
 
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 from chalkproof.render.answers import answer
 from chalkproof.render.chains import STATUS_WORDS, Judged, Numbered
-from chalkproof.render.editions.chains import chains_in, with_chains
 from chalkproof.render.editions.sheets import answer_key, for_students
-from chalkproof.render.editions.words import say
-from chalkproof.render.page import Aside, Chain, Mark, Page, Paragraph, Row, Text, plain
-from chalkproof.render.words import series, translate
+from chalkproof.render.page import Aside, Chain, Mark, Page, Paragraph, Row, chains_in, changed
+from chalkproof.render.words import phrase, series, translate
 from chalkproof.results import Finding
 
 
@@ -29,36 +27,38 @@ def displays(handout: Page, formulas: Mapping[int, Judged]) -> set[int]:
     return {key for key, one in formulas.items() if one.formula.display and one.place in places}
 
 
-def quiz(handout: Page, changed: Page, slips: Sequence[Slip], seed: int) -> tuple[Page, Page]:
-    """The quiz and its key. `changed` is the handout with the slips, which are in reading order."""
+def quiz(handout: Page, slipped: Page, slips: Sequence[Slip], seed: int) -> tuple[Page, Page]:
+    """The quiz and its key. `slipped` is the handout with the slips, which are in reading order."""
     language = handout.language
-    pairs = zip(chains_in(handout.blocks), chains_in(changed.blocks), strict=True)
+    pairs = zip(chains_in(handout.blocks), chains_in(slipped.blocks), strict=True)
     planted = [(old, new) for old, new in pairs if _has_slip(*new.rows) > _has_slip(*old.rows)]
     query = Mark("slip", translate(STATUS_WORDS["slip"], language))
 
-    def asked(chain: Chain) -> Chain:
+    def asked(chain: object) -> object:
+        if not isinstance(chain, Chain):
+            return chain
         first, *rest = (replace(row, marks=()) for row in chain.rows)
         first = replace(first, marks=(query,)) if _has_slip(*chain.rows) else first
         return replace(chain, rows=(first, *rest))
 
-    numbers = series([(Text(f"({new.number})"),) for _, new in planted], language)
+    numbers = series([(new.reference,) for _, new in planted], language)
     where = (
         "In each of formulas {numbers}, one line has a slip."
         if len(slips) > 1
         else "One line of formula {numbers} has a slip."
     )
     task = (
-        *say(where, language, numbers=numbers),
-        *say(" ", language),
-        *say("Find the line, give values at which it fails, and correct it.", language),
+        *phrase(where, language, numbers=numbers),
+        *phrase(" ", language),
+        *phrase("Find the line, give values at which it fails, and correct it.", language),
     )
     title, key_title = (
-        say(words, language, title=handout.title, seed=seed)
+        phrase(words, language, title=handout.title, seed=seed)
         for words in ("{title}: quiz {seed}", "{title}: answers to quiz {seed}")
     )
     answers = [_answer(slip, *pair, language) for slip, pair in zip(slips, planted, strict=True)]
     return (
-        for_students(handout, title, task, with_chains(changed.blocks, asked)),
+        for_students(handout, title, task, changed(slipped.blocks, asked)),
         answer_key(handout, key_title, answers),
     )
 
@@ -72,14 +72,14 @@ def _answer(slip: Slip, old: Chain, new: Chain, language: str) -> Aside:
     at = next(n for n, row in enumerate(new.rows) if _has_slip(row))
     start = at if new.rows[at].left else max(at - 1, 0)
     before = tuple(Row(row.left, row.right) for row in new.rows[start:at])
-    kind = Mark("refuted", plain(say(slip.kind, language)))
+    kind = Mark("refuted", translate(slip.kind, language))
     found = answer(Numbered(slip.judged, new), replace(slip.finding, fix=None), language)
     return replace(
         found,
         blocks=(
             *found.blocks,
             Chain("", (*before, replace(new.rows[at], marks=(kind,), tag=""))),
-            Paragraph(say("It should read:", language)),
+            Paragraph(phrase("It should read:", language)),
             Chain("", (replace(old.rows[at], tag=""),)),
         ),
     )

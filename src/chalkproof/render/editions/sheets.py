@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile
 
-from chalkproof.render.editions.words import say
 from chalkproof.render.page import Block, Heading, Inlines, Page, Paragraph, Span, Table
+from chalkproof.render.words import phrase
 
 
 def for_students(handout: Page, title: Inlines, task: Inlines, blocks: Iterable[Block]) -> Page:
     """Of the closing note they get only the assumptions, which they need for the task."""
     # The table may cite the claims of the running text, which follow it with their numbers.
     kept = tuple(dropwhile(lambda block: not isinstance(block, Table), handout.closing))
-    closing = (Heading(1, say("Assumptions", handout.language)), *kept) if kept else ()
+    closing = (Heading(1, phrase("Assumptions", handout.language)), *kept) if kept else ()
     opening = Paragraph((Span("strong", task),))
     return replace(handout, title=title, blocks=(opening, *blocks), closing=closing)
 
