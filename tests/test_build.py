@@ -1,4 +1,7 @@
+import re
+import subprocess
 from pathlib import Path
+from shutil import which
 from unittest.mock import patch
 
 import pytest
@@ -83,3 +86,44 @@ def test_a_derivation_is_kept_until_its_model_or_its_request_changes():
         assert derived() == first and not derive.called
         derived(power=3), derived(wrt="x"), derived(detail="full")
         assert derive.call_count == 3
+
+
+def test_a_chapter_is_built_only_as_part_of_its_book(capsys):
+    Path("book").mkdir()
+    Path("book/main.tex").write_text(r"\begin{document}$u := 2$ \input{a}\end{document}")
+    Path("book/a.tex").write_text("$u + u = 4$")
+    assert main(["build", "book", "--to", "tex"]) == 0
+    assert [path.name for path in Path("output").iterdir()] == ["main.tex"]
+    assert "2 steps" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("preamble", "added"),
+    [
+        ("", 1),
+        ("% \\usepackage{graphicx}\n", 1),
+        ("\\usepackage{amsmath,graphicx}", 0),
+        ("% chalk: plot u for 0 < u < 1\n", 1),
+    ],
+)
+def test_a_plot_is_drawn_in_latex(preamble, added):
+    opening = rf"\documentclass{{article}}{preamble}\begin{{document}}"
+    body = "$f(u) := u^2$\n% chalk: plot f(u) for 0 < u < 1\nThe end.\n\\end{document}\n"
+    Path("a.tex").write_text(opening + body)
+    assert main(["build", "a.tex"]) == 0
+    head, tail = Path("output/a.tex").read_text().split(r"\begin{document}")
+    assert head.count("\\usepackage{graphicx}") - preamble.count("\\usepackage{graphicx}") == added
+    assert re.search(r"chalk: plot f.*\\includegraphics.*a\.plot-\d.*The end", tail, re.DOTALL)
+    assert r"\includegraphics" not in head
+    assert Path("output/a.plot-1.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.skipif(not (which("latexmk") and which("pdftotext")), reason="needs latexmk, poppler")
+def test_latex_with_a_plot_compiles():
+    Path("a b.tex").write_text(
+        "\\documentclass{article}\\begin{document}$f(u) := u^2$\n"
+        "% chalk: plot f(u) for 0 < u < 1\n\\end{document}\n"
+    )
+    assert main(["build", "a b.tex", "--to", "pdf", "--engine", "latex"]) == 0
+    text = subprocess.check_output(["pdftotext", "output/a b.pdf", "-"], text=True)
+    assert "against" in text and "0.8" in text

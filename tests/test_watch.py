@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from chalkproof.cli import main, watch
+from chalkproof.cli.changes import Watcher
 
 
 def square(factor=2, title="Squares"):
@@ -75,10 +76,11 @@ def test_a_file_that_is_input_is_watched(watching):
     assert "wrote" in first and "which has an error" in slip
 
 
-def test_an_image_is_watched(watching):
+@pytest.mark.parametrize("text", ["![A box](a%20box.svg)", "A[^a]\n\n[^a]: ![](a%20box.svg)"])
+def test_an_image_is_watched(watching, text):
     missing, drawn = watching(
         "notes --to md",
-        {"notes/a.md": square() + "\n![A box](a%20box.svg)\n"},
+        {"notes/a.md": square() + f"\n{text}\n"},
         {"notes/a box.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'},
     )
     assert "is missing" in missing and "wrote" in drawn
@@ -94,9 +96,24 @@ def test_a_clash_is_reported_once_and_outlived(watching):
     assert "would both be written" in clash and idle == "" and "wrote" in parted
 
 
+def test_the_settings_are_read_again(watching):
+    _, moved, broken, idle, unusable, removed = watching(
+        "notes --to md",
+        {"notes/a.md": square()},
+        {"chalkproof.toml": 'out = "sheets"\nto = ["tex"]'},
+        {"chalkproof.toml": "out = "},
+        {},
+        {"chalkproof.toml": 'exclude = ["!"]'},
+        {"chalkproof.toml": None},
+    )
+    assert "wrote sheets/a.md" in moved and "a.tex" not in moved
+    assert "not valid TOML" in broken and idle == "" and "error: exclude" in unusable
+    assert "wrote output/a.md" in removed
+
+
 def test_a_save_during_a_build_is_not_missed(tmp_path):
     (document := tmp_path / "a.md").write_text("one")
-    watcher = watch.Watcher(lambda: [document], list)
+    watcher = Watcher(lambda: [document], list)
     watcher.poll()
     document.write_text("another")
     watcher.note_inputs(document, [document])

@@ -16,6 +16,7 @@ from chalkproof import api
 from chalkproof.cli.arguments import parse, reading
 from chalkproof.cli.build import build
 from chalkproof.cli.status import INTERRUPTED, OK, UNUSABLE, explained, refuse, status_of
+from chalkproof.cli.watch import keep_building
 from chalkproof.errors import ChalkproofError
 from chalkproof.files import write
 from chalkproof.report import FORMATS, Style, changes, progress_bar
@@ -105,7 +106,7 @@ def _init(arguments: argparse.Namespace) -> int:
 
 _COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
     "check": _check,
-    "build": build,
+    "build": lambda arguments: (keep_building if arguments.watch else build)(arguments),
     "derive": _derive,
     "export": _export,
     "init": _init,

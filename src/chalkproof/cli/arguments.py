@@ -8,28 +8,28 @@ from typing import Any
 
 from chalkproof.report import FORMATS
 from chalkproof.search import Search
-from chalkproof.settings import EDITIONS, ENGINES, HANDOUT_FORMATS, Settings, find_settings
+from chalkproof.settings import EDITIONS, ENGINES, HANDOUT_FORMATS, find_settings
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    arguments = _parser().parse_args(argv)
-    if arguments.command != "init":
-        _fill_in(arguments, find_settings())
+    given = _parser().parse_args(argv)
+    return given if given.command == "init" else with_settings(given)
+
+
+def with_settings(given: argparse.Namespace) -> argparse.Namespace:
+    """A copy in which a setting counts where no argument was given. `given` keeps the original."""
+    arguments, settings = argparse.Namespace(**vars(given), given=given), find_settings()
+    for field in fields(settings):
+        if getattr(given, field.name, None) in (None, []):
+            setattr(arguments, field.name, getattr(settings, field.name))
+    hook = getattr(given, "hook", False)
+    arguments.search = Search(settings.exclude, settings.root, arguments.out, named_too=hook)
     return arguments
 
 
 def reading(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options of every function that reads a document."""
     return {"context": arguments.context, "macros": arguments.macros, "cache": arguments.cache}
-
-
-def _fill_in(arguments: argparse.Namespace, settings: Settings) -> None:
-    """A setting counts where no argument was given."""
-    for field in fields(settings):
-        if getattr(arguments, field.name, None) in (None, []):
-            setattr(arguments, field.name, getattr(settings, field.name))
-    hook = getattr(arguments, "hook", False)
-    arguments.search = Search(settings.exclude, settings.root, arguments.out, named_too=hook)
 
 
 def _handout_formats(text: str) -> list[str]:

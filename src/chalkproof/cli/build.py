@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from chalkproof import api
 from chalkproof.cli.arguments import reading
-from chalkproof.cli.status import FAILED, OK, UNUSABLE, explained, refuse, status_of
-from chalkproof.cli.watch import Watcher, images_in
+from chalkproof.cli.status import FAILED, OK, UNUSABLE, refuse, status_of
 from chalkproof.errors import ChalkproofError
 from chalkproof.files import stale, write
 from chalkproof.report import Style, details, summary
 from chalkproof.results import FileReport
+from chalkproof.search import full_name
 
 if TYPE_CHECKING:
     from chalkproof.notes import Notes
@@ -24,34 +24,13 @@ TRACKED_FORMATS = ("tex", "md")  # those that `--check` compares
 
 
 def build(arguments: argparse.Namespace) -> int:
-    if arguments.watch:
-        return _watch(arguments)
     sources = arguments.search.documents(arguments.paths)
-    return _Build(arguments, sources).run(sources)
+    return Build(arguments, sources).run(sources)
 
 
-def _watch(arguments: argparse.Namespace) -> int:
-    def shared() -> list[Path]:
-        templates = sorted(arguments.templates.rglob("*")) if arguments.templates else []
-        return [*arguments.context, *arguments.macros, *templates]
+class Build:
+    """`sources` are all the documents, whichever of them are then built."""
 
-    def note_inputs(source: Path, notes: "Notes") -> None:
-        watcher.note_inputs(source, [*notes.written.inputs, *images_in(notes.written)])
-
-    watcher = Watcher(lambda: arguments.search.documents(arguments.paths), shared)
-    with suppress(KeyboardInterrupt):
-        for sources, changed in watcher.rounds():
-            try:
-                _Build(arguments, sources, note_inputs).run(changed)
-            except BrokenPipeError:
-                raise
-            except Exception as error:
-                refuse(explained(error))
-            print("Watching for changes; press Ctrl-C to stop.\n", flush=True)
-    return OK
-
-
-class _Build:
     def __init__(
         self,
         arguments: argparse.Namespace,
@@ -64,16 +43,17 @@ class _Build:
         if not self._formats:
             raise ChalkproofError("--check compares only tex and md, and --to names neither")
         self._inputs = {source.resolve() for source in sources}
+        self._chapters = _chapters(sources, arguments)
         self._writers: dict[Path, Path] = {}
         if arguments.edition == "handout":  # its names are known before anything is written
-            for source, suffix in product(sources, self._formats):
+            for source, suffix in product(self._documents(sources), self._formats):
                 self._claim(source, suffix)
 
     def run(self, sources: Sequence[Path]) -> int:
         style = Style.of(sys.stdout)
         reports: list[FileReport] = []
         status = OK
-        for source in sources:
+        for source in self._documents(sources):
             try:
                 notes = api.load(source, **reading(self._arguments))
                 self._note_inputs(source, notes)
@@ -87,6 +67,9 @@ class _Build:
             return status
         sys.stdout.write(summary(reports, style))
         return max(status, status_of(reports, self._arguments.paths))
+
+    def _documents(self, sources: Sequence[Path]) -> list[Path]:
+        return [source for source in sources if full_name(source) not in self._chapters]
 
     def _publish(self, source: Path, notes: "Notes") -> int:
         from chalkproof.publish import outputs
@@ -118,6 +101,18 @@ class _Build:
         if (other := self._writers.setdefault(target, source)) != source:
             raise ChalkproofError(f"{other} and {source} would both be written to {target}")
         return target
+
+
+def _chapters(sources: Sequence[Path], arguments: argparse.Namespace) -> set[str]:
+    """The files that are in the body of another, and make sense only there."""
+    latex = [source for source in sources if source.suffix.lower() == ".tex"]
+    chapters: set[str] = set()
+    for source in latex if latex[1:] else ():
+        if full_name(source) not in chapters:  # of two that input each other, one stays
+            with suppress(ChalkproofError):  # it is reported when its turn comes
+                written = api.load(source, **reading(arguments)).written
+                chapters |= {full_name(chapter.path) for chapter in written.chapters}
+    return chapters
 
 
 def _write(files: Mapping[Path, bytes]) -> int:

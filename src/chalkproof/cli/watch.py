@@ -1,73 +1,89 @@
-"""Tells which documents have changed, by polling: that works alike on every file system."""
+"""`build --watch`: builds again after every change, and outlives every error."""
 
+import argparse
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
-from urllib.parse import unquote
+from typing import TYPE_CHECKING
 
-from chalkproof.document import Document
+from chalkproof.cli.arguments import with_settings
+from chalkproof.cli.build import Build
+from chalkproof.cli.changes import Watcher
+from chalkproof.cli.status import OK, explained, refuse
+from chalkproof.errors import ChalkproofError
+from chalkproof.settings import Settings, find_settings
+
+if TYPE_CHECKING:
+    from chalkproof.notes import Notes
 
 POLL_SECONDS = 0.2
 
-_Stamps: TypeAlias = dict[Path, tuple[int, ...] | None]
 
-
-class Watcher:
-    def __init__(
-        self, documents: Callable[[], list[Path]], shared: Callable[[], list[Path]]
-    ) -> None:
-        """`shared` lists the files that bear on every document."""
-        self._documents, self._shared = documents, shared
-        self._inputs: dict[Path, _Stamps] = {}  # by document, as they were when it was read
-        self._shared_stamps: _Stamps = {}
-
-    def rounds(self) -> Iterator[tuple[list[Path], list[Path]]]:
-        """All the documents and the changed ones: at once, and then after each change."""
-        yield self.poll()
+def keep_building(arguments: argparse.Namespace) -> int:
+    with suppress(KeyboardInterrupt):
         while True:
-            time.sleep(POLL_SECONDS)
-            try:
-                documents, changed = self.poll()
-            except OSError:  # a folder went while it was being listed
-                continue
-            if changed:
-                yield documents, changed
-
-    def poll(self) -> tuple[list[Path], list[Path]]:
-        documents, shared = self._documents(), _stamps(self._shared())
-        now = {path: _stamps(self._inputs.get(path, [path])) for path in documents}
-        # When a document goes, another may be free of a clash with it, or be a chapter no longer.
-        same = shared == self._shared_stamps and self._inputs.keys() <= now.keys()
-        before = self._inputs if same else {}
-        self._inputs, self._shared_stamps = now, shared
-        return documents, [path for path in documents if now[path] != before.get(path)]
-
-    def note_inputs(self, document: Path, inputs: Iterable[Path]) -> None:
-        """A stamp from before the build is kept, so that a save during it is not missed."""
-        known = self._inputs[document]
-        self._inputs[document] = {
-            path: known.get(path, _stamp(path)) for path in (document, *inputs)
-        }
+            _until_the_settings_change(arguments.given)
+    return OK
 
 
-def images_in(document: Document) -> Iterator[Path]:
-    from markdown_it import MarkdownIt
+def _until_the_settings_change(given: argparse.Namespace) -> None:
+    settings, session = _settings(), None
+    with _round():
+        session = _Session(with_settings(given))
+        session.build(*session.watcher.poll())
+    while True:
+        time.sleep(POLL_SECONDS)
+        if _settings() != settings:
+            return
+        if session:
+            session.build_changes()
 
-    for source in document.sources if document.format == "markdown" else ():
-        for block in MarkdownIt().parse(source.text):
-            for token in block.children or ():
-                if token.type == "image":
-                    yield source.path.parent / unquote(str(token.attrs["src"]))
 
-
-def _stamps(paths: Iterable[Path]) -> _Stamps:
-    return {path: _stamp(path) for path in paths}
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
+def _settings() -> Settings | str:
+    """The settings, or why they cannot be read."""
     try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+        return find_settings()
+    except (ChalkproofError, OSError) as error:
+        return str(error)
+
+
+@contextmanager
+def _round() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        refuse(explained(error))
+    print("Watching for changes; press Ctrl-C to stop.\n", flush=True)
+
+
+class _Session:
+    """The builds under one set of settings."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
+        self.watcher = Watcher(lambda: arguments.search.documents(arguments.paths), self._shared)
+
+    def build(self, sources: list[Path], changed: list[Path]) -> None:
+        Build(self._arguments, sources, self._note_inputs).run(changed)
+
+    def build_changes(self) -> None:
+        try:
+            sources, changed = self.watcher.poll()
+        except (OSError, ChalkproofError):  # a folder went, or the first round has told why
+            return
+        if changed:
+            with _round():
+                self.build(sources, changed)
+
+    def _shared(self) -> list[Path]:
+        arguments = self._arguments
+        templates = sorted(arguments.templates.rglob("*")) if arguments.templates else []
+        return [*arguments.context, *arguments.macros, *templates]
+
+    def _note_inputs(self, source: Path, notes: "Notes") -> None:
+        from chalkproof.render.images import images_in
+
+        self.watcher.note_inputs(source, [*notes.written.inputs, *images_in(notes.written)])
