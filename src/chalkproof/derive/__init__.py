@@ -5,8 +5,9 @@ from chalkproof.derive.lesson import Lesson
 from chalkproof.derive.rewriting import DETAILS, Detail
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.symbols import cannot_derive
-from chalkproof.derive.variables import by_square
+from chalkproof.derive.variables import square_in
 from chalkproof.derive.wording import RULES, Language, rule_name
+from chalkproof.notation.printer import latex
 from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Div, Partial, Ref, Term
 
@@ -26,8 +27,9 @@ def derive(
     target: Term, model: Model, detail: Detail = "normal", language: Language = "en"
 ) -> Derivation:
     """Works a derivative out, or writes a defined name out. The lines are not judged here."""
-    target, model = by_square(target, model)
-    lesson = Lesson(Scope(model, target), detail, language)
+    if square := square_in(target, model):
+        target, model = square.target, square.model
+    lesson = Lesson(Scope(model, target), detail, language, square.latex if square else latex)
     match target:
         case Partial():
             lesson.gradient(target)

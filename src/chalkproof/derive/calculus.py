@@ -348,6 +348,8 @@ def of_matrix(body: Term, x: Term, scope: Scope) -> Term | None:
             return b.transpose(Partial(inner, x))
         case t.Pow(base, b.MINUS_ONE) if is_scalar(x):
             return b.neg(b.mul(body, Partial(base, x), body))
+        case t.Matrix(rows) if is_scalar(x):
+            return t.Matrix(tuple(tuple(Partial(cell, x) for cell in row) for row in rows))
     return None
 
 

@@ -1,5 +1,7 @@
 """Doing a sum of which a Kronecker delta picks one term."""
 
+from dataclasses import replace
+
 from chalkproof.derive import build as b
 from chalkproof.derive.factors import factors_of
 from chalkproof.derive.scope import Scope
@@ -33,6 +35,22 @@ def _rebuilt(node: t.Node) -> t.Node:
     return b.rebuild(node) if isinstance(node, Term) else node
 
 
+def _range_tests(sum_: t.Reduce, picked: Term, shift: Term) -> list[t.Condition]:
+    """What is not evident of low + shift ≤ picked ≤ high + shift."""
+    is_inside = is_index(picked) or picked in (sum_.low, sum_.high)
+    if is_whole_range(replace(sum_, where=None)) and shift == ZERO and is_inside:
+        return []
+    pairs = [(b.add(sum_.low, shift), picked)]
+    if sum_.high != t.INFINITY:
+        pairs.append((picked, b.add(sum_.high, shift)))
+    return [t.Compare("<=", low, high) for low, high in pairs if not _is_at_most(low, high)]
+
+
+def _is_at_most(left: Term, right: Term) -> bool:
+    gap = t.rational(b.sub(right, left))
+    return gap is not None and gap >= 0
+
+
 def contracted(sum_: t.Reduce, scope: Scope) -> Term | None:
     """The term that is picked, with the condition for it to be in the sum if it may not be."""
     for factor, times in factors_of(sum_.body).powers.items():
@@ -43,14 +61,10 @@ def contracted(sum_: t.Reduce, scope: Scope) -> Term | None:
         rest = b.everywhere(sum_.body, {factor: t.ONE}.get)
         term = _rebuilt(scope.put(rest, values))
         assert isinstance(term, Term)
-        is_inside = is_index(other) or other in (sum_.low, sum_.high)
-        if is_whole_range(sum_) and shift == ZERO and is_inside:
-            return term
-        tests: list[t.Condition] = [t.Compare("<=", b.add(sum_.low, shift), other)]
-        if sum_.high != t.INFINITY:
-            tests.append(t.Compare("<=", other, b.add(sum_.high, shift)))
+        tests = _range_tests(sum_, other, shift)
         if sum_.where:
             tests.append(substitute(sum_.where, values))
-
-        return t.Cases(((term, t.AllOf(tuple(tests))), (ZERO, None)))
+        if not tests:
+            return term
+        return t.Cases(((term, t.AllOf(tuple(tests)) if tests[1:] else tests[0]), (ZERO, None)))
     return None

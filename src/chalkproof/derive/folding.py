@@ -10,6 +10,7 @@ from chalkproof.derive.matching import match
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.symbols import (
     index_names,
+    symbol_of,
 )
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
@@ -125,9 +126,18 @@ def solved_for_names(term: Term, scope: Scope) -> Term | None:
             if isinstance(key, t.Mul) and factors_of(pattern).powers.get(key) != 1:
                 continue
             result = _eliminate(term, key, head, pattern, indices, scope)
-            if result is not None and cost(result) < cost(term):
+            if result and cost(result) < cost(term) and not _divides_anew(result, term, head):
                 return result
     return None
+
+
+def _divides_anew(result: Term, term: Term, head: Term) -> bool:
+    """With F := A/B, 1/B is F/A only where A is not 0."""
+    before, after = (
+        {base for part in b.summands(it) for base in factors_of(part).denominators()}
+        for it in (term, result)
+    )
+    return any(symbol_of(head).name not in free_names(base) for base in after - before)
 
 
 def _eliminate(

@@ -1,6 +1,6 @@
 """The order of a derivation: which chains it has, and what introduces each."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -27,7 +27,7 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, substitute, walk
+from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import ONE, Partial, Ref, Term
 
 
@@ -44,10 +44,13 @@ def _divides_entrywise(term: Term) -> bool:
 
 
 class Lesson:
-    def __init__(self, scope: Scope, detail: Detail, language: Language) -> None:
+    def __init__(
+        self, scope: Scope, detail: Detail, language: Language, write: Callable[[Term], str]
+    ) -> None:
         self.scope = scope
         self.detail = detail
         self.language = language
+        self._write = write
         self.blocks: list[Block] = []
         self._results: dict[Partial, Term] = {}
         self._written: set[str] = set()  # the names whose logarithms have been taken apart
@@ -81,7 +84,7 @@ class Lesson:
         if isinstance(innermost.body, Ref) and not scope.is_defined(innermost.body):
             raise cannot_derive(target, f"{body} has no definition")
         if not scope.depends(innermost.body, innermost.variable):
-            raise cannot_derive(target, f"{body} does not depend on {x}")
+            raise cannot_derive(target, f"{body} does not depend on {x}{self._hint(innermost)}")
         keep = {symbol_of(node.variable).name for node in walk(target) if isinstance(node, Partial)}
         for name in scope.reached(target):
             # Writing one name out can leave a later one unused.
@@ -106,6 +109,14 @@ class Lesson:
         simplify(chain)
         self._show(chain, "change variable", latex(expression))
 
+    def _hint(self, derivative: Partial) -> str:
+        """A bare x is often meant for the family x_n."""
+        family = symbol_of(derivative.variable).name + "_{#}"
+        scope = self.scope
+        bodies = [scope.definitions[name].body for name in scope.reached(derivative.body)]
+        member = free_symbols(derivative.body, *bodies).get(family)
+        return f"; ask for one member of the family, such as {latex(member)}" if member else ""
+
     def _opened(self, name: Ref, keep: Collection[str]) -> Chain:
         chain = Chain(name, self.scope)
         chain.take(Step(self.scope.body(name), "definition"))
@@ -115,10 +126,10 @@ class Lesson:
         return chain
 
     def _show(self, chain: Chain, lead: str, *names: str) -> None:
-        printed = [latex(chain.left)]
+        printed = [self._write(chain.left)]
         lines: list[Line] = []
         for step in chain.shown(self.detail):
-            if (right := latex(step.term)) != printed[-1]:
+            if (right := self._write(step.term)) != printed[-1]:
                 printed.append(right)
                 lines.append(Line(right, step.name))
         if lines:
@@ -237,7 +248,7 @@ class Lesson:
                 through = AND[self.language].join(f"${latex(link)}$" for link in found.through)
                 return chain, ["chain", latex(body), latex(x), through]
             take_inside(meaning, "substitute" if name in self._written else "definition")
-        return chain, ["differentiate", latex(body), latex(x)]
+        return chain, ["differentiate", self._write(body), latex(x)]
 
     def _name_before_activation(self, gradient: Partial, slope: Term) -> None:
         """With h := f(Wx + b), δ is the gradient by Wx + b, for which the author has no name."""
