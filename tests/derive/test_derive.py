@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ from chalkproof.derive.simplify import SIMPLIFY
 from chalkproof.derive.slopes import SLOPES
 from chalkproof.errors import ChalkproofError
 from chalkproof.notation.printer import latex
-from chalkproof.terms.tree import Partial, Ref, call
+from chalkproof.terms.claims import Definition, Model
+from chalkproof.terms.tree import Add, Partial, Ref, call
 
 SECTIONS = Path(__file__).with_name("models.md").read_text(encoding="utf-8").split("\n## ")
 MODELS = dict(section.split("\n", 1) for section in SECTIONS[1:])
@@ -225,6 +227,25 @@ def test_what_cannot_be_derived_is_named(text, names, message):
     with pytest.raises(ChalkproofError) as failure:
         derived(text, names)
     assert message in str(failure.value)
+
+
+def nested(depth):
+    """A derivative through that many names, each of which uses the one before twice."""
+    names = [Ref(f"v_{{{k}}}") for k in range(depth + 1)]
+    definitions = {
+        name.name: Definition(name, Add((inner, call("sin", inner))))
+        for inner, name in pairwise(names)
+    }
+    return Partial(names[-1], names[0]), Model(definitions, ())
+
+
+def test_a_name_that_is_used_twice_is_followed_once():
+    assert last_line(derive(*nested(22))).count(r"\cos") == 22
+
+
+def test_definitions_nested_too_deeply_are_refused():
+    with pytest.raises(ChalkproofError, match="nested too deeply"):
+        derive(*nested(400))
 
 
 def test_the_output_does_not_depend_on_the_hash_seed(tmp_path):

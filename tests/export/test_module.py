@@ -1,4 +1,5 @@
 import ast
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -116,6 +117,7 @@ def test_the_docstring_has_the_formulas():
         (r"F := \int_0^u v^2 \, dv", "u", "closed form"),
         (r"F := \sum_{k=1}^\infty u^k", "u", "a range must end"),
         (r"F := u \sum_{i=1}^N x_i + \sum_{j=1}^M x_j", "u", "its length is unclear"),
+        (r"F := u + \sum_{i=5}^2 x_i", "u", "the range of its index is empty"),
         ("G := u^2", "u", "no definition"),
         (r"F := \Gamma(u)", "u", "passes through gamma"),
     ],
@@ -123,6 +125,13 @@ def test_the_docstring_has_the_formulas():
 def test_refusals(formula, variable, message):
     with pytest.raises(ChalkproofError, match=message):
         notes([], formula).export("F", [variable])
+
+
+def test_definitions_nested_too_deeply_are_refused():
+    names = [Ref(f"v_{{{k}}}") for k in range(1000)]
+    definitions = {it.name: Definition(it, Pow(inner, TWO)) for inner, it in pairwise(names)}
+    with pytest.raises(ChalkproofError, match="nested too deeply"):
+        module_source(names[-1], names[:1], Model(definitions, ()))
 
 
 def test_a_wrong_derivative_is_refused(monkeypatch):

@@ -27,6 +27,13 @@ def derive(
     target: Term, model: Model, detail: Detail = "normal", language: Language = "en"
 ) -> Derivation:
     """Works a derivative out, or writes a defined name out. The lines are not judged here."""
+    try:
+        return _derive(target, model, detail, language)
+    except RecursionError:
+        raise cannot_derive(target, "its definitions are nested too deeply") from None
+
+
+def _derive(target: Term, model: Model, detail: Detail, language: Language) -> Derivation:
     if square := square_in(target, model):
         target, model = square.target, square.model
     lesson = Lesson(Scope(model, target), detail, language, square.latex if square else latex)

@@ -68,13 +68,20 @@ def _is_linear_in_names(term: Term, x: Term, scope: Scope) -> bool:
 
 def _bypasses(term: Term, cut: Sequence[str], x: Term, scope: Scope) -> bool:
     """Whether the term depends on `x` other than through the names in `cut`."""
-    if isinstance(term, Ref) and term.name in cut:
-        return False
-    if isinstance(term, Ref) and term.name == symbol_of(x).name:
-        return True
-    if isinstance(term, Ref) and scope.is_defined(term):
-        return _bypasses(scope.body(term), cut, x, scope)
-    return any(_bypasses(inner, cut, x, scope) for inner in b.operands(term))
+    pending, seen = [term], {term}
+    for part in pending:
+        if isinstance(part, Ref) and part.name in cut:
+            continue
+        if isinstance(part, Ref) and part.name == symbol_of(x).name:
+            return True
+        inside = b.operands(part)
+        if isinstance(part, Ref) and scope.is_defined(part):
+            inside = [scope.body(part)]
+        for inner in inside:
+            if inner not in seen:
+                seen.add(inner)
+                pending.append(inner)
+    return False
 
 
 def _through(cut: Sequence[str], name: Ref, x: Term, scope: Scope) -> Route | None:
@@ -109,10 +116,8 @@ def _link(name: Ref, head: Ref, x: Term, scope: Scope) -> Route | None:
                 return None
             args += [index for index in used if isinstance(index, Term)]
             continue
-        if len({(span.low, span.high) for span in ranges}) > 1 or ranges[0].low not in (
-            t.ZERO,
-            t.ONE,
-        ):
+        ends = {(span.low, span.high) for span in ranges}
+        if len(ends) > 1 or ranges[0].low not in (t.ZERO, t.ONE):
             return None
         if not all(isinstance(index, Span) or is_index(index) for index in used):
             return None

@@ -8,8 +8,9 @@ model allows, and `trial` runs that code against the evaluator.
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
+from chalkproof.export.lower import unsupported
 from chalkproof.export.module import Module
-from chalkproof.export.plan import make_plan
+from chalkproof.export.plan import Plan, make_plan
 from chalkproof.export.proof import prove
 from chalkproof.export.trial import compare
 from chalkproof.terms.claims import Model
@@ -24,7 +25,13 @@ def module_source(
     target: Term, variables: Sequence[Term], model: Model, *, threads: bool = False
 ) -> str:
     """Raises `ChalkproofError` if a formula is not proved, or the code disagrees with the model."""
-    plan = make_plan(target, variables, model)
+    try:
+        return _verified(make_plan(target, variables, model), threads)
+    except RecursionError:
+        raise unsupported(target, "its definitions are nested too deeply") from None
+
+
+def _verified(plan: Plan, threads: bool) -> str:
     prove(plan)
     module = Module(plan, threads)
     source = module.source()

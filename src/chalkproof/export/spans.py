@@ -43,4 +43,7 @@ def _reach(source: Input, indices: Sequence[Expr]) -> Span:
         length = Ref(r"\text{len }" + source.symbol.name.replace("#", ""), domain="size")
         highs = [Bound(Input(length))]
     high = max(highs, key=lambda bound: (bound.size is not None, bound.offset))
-    return Span(min(lows, default=1), high)
+    span = Span(min(lows, default=1), high)
+    if not high.size and span.length.offset < 1:
+        raise unsupported(source.symbol, "the range of its index is empty")
+    return span
