@@ -102,7 +102,7 @@
     columns: alignments.len(),
     align: alignments,
     stroke: none,
-    inset: (x: 0.6em, y: 0.5em),
+    inset: (x: 0.6em, y: 0.68em),
     table.hline(stroke: 0.8pt),
     table.header(..header.map(strong), table.hline(stroke: 0.4pt)),
     ..rows.pos().flatten(),
@@ -139,7 +139,7 @@
 }
 
 // The last blocks stay together, so that the last page never holds just a line.
-#let ending(body) = block(above: 2.1em, layout(size => {
+#let ending(body) = block(above: 1.3em, layout(size => {
   block(width: 100%, breakable: measure(body, width: size.width).height > 85mm, body)
 }))
 

@@ -8,7 +8,7 @@ import chalkproof
 from chalkproof.publish import outputs
 from chalkproof.render import FORMATS
 from chalkproof.render.editions.review import review as review_page
-from chalkproof.render.page import Heading, Math
+from chalkproof.render.page import Heading, Math, walk
 
 WRONG = r"\begin{align} (x + 3)^2 &= (x + 3)(x + 3) \\ &= x^2 + 5x + 9 \end{align}"
 CELL = {"cell_type": "markdown", "metadata": {}, "source": [f"$${WRONG}$$"]}
@@ -71,7 +71,7 @@ def test_no_character_or_command_stops_a_review():
 def test_a_title_is_typeset(name, heading, shown):
     macros = r"\newcommand{\set}{\mathbb{R}}\newcommand{\who}{Co}" * name.endswith("tex")
     notes = chalkproof.loads(f"{macros}\n{heading}\n\n$$ 1 + 1 = 2 $$\n", name)
-    [found] = [b for b in review_page(notes.document, notes.check()).blocks if type(b) is Heading]
+    [found] = [b for b in walk(review_page(notes.document, notes.check())) if type(b) is Heading]
     assert "".join(f"<{n.latex}>" if type(n) is Math else n.text for n in found.content) == shown
 
 
@@ -85,3 +85,9 @@ def test_a_japanese_review_has_no_english():
 
 def test_front_matter_that_a_handout_refuses_does_not_stop_a_review():
     assert "Errors: 0" in review("---\nlang: fr\npaper: Bayes 1763\n---\n$$ 1 + 1 = 2 $$\n")
+
+
+def test_the_last_formula_stays_with_its_place_and_remarks():
+    notes = chalkproof.loads(document("1 + 1 = 2", WRONG))
+    ending = review_page(notes.document, notes.check()).ending
+    assert [block.kind for block in ending] == ["paragraph", "chain", "answer"]

@@ -154,3 +154,10 @@ def test_filled_in_latex_compiles():
 def test_refusals(text, name, formats, options, message):
     with pytest.raises(ChalkproofError, match=message):
         build(text, formats, name, **options)
+
+
+def test_in_html_a_formula_keeps_the_comma_after_it():
+    page = build("So $x$, then $y$ and $z$。", ["html"])["html"].decode()
+    text = re.sub(r"<math.*?</math>", "M", re.search(r"<p>So .*</p>", page)[0])
+    span = '<span class="unbroken">'
+    assert text == f"<p>So {span}M,</span> then M and {span}M。</span></p>"

@@ -92,7 +92,8 @@ def test_every_message_is_one_that_a_check_can_give():
     ("english", "language", "expected"),
     [
         (r"\theta is defined in another section", "en", r"$\theta$ is defined in another section"),
-        (r"\odd is not understood here", "ja", r"`\odd` をここでは解釈できません"),
+        (r"\pm is not understood here", "ja", r"`\pm` をここでは解釈できません"),
+        (r"it differentiates by \odd", "ja", r"`\odd` で微分しています"),
         (
             "the definition of y was not read: z is defined in another section",
             "ja",

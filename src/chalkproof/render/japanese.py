@@ -100,7 +100,7 @@ JAPANESE_WORDS = {
     "One function stands for another.": "関数を取り違えています。",
     # The review.
     "Errors: {errors}. Warnings: {warnings}.": "エラーは {errors} 件、警告は {warnings} 件です。",
-    "The errors are in {places}.": "エラーの場所：{places}",
+    "Formulas with an error: {places}.": "エラーのある式：{places}",
     "Verdict": "判定",
     "Steps": "ステップ数",
     "proved": "証明済み",

@@ -13,6 +13,7 @@ from chalkproof.render.page import Code, Inlines, Text
 from chalkproof.render.words import SLOT, translate
 
 _FORMULAS, _MESSAGES, _SOURCE = ("x", "y"), ("why", "what"), ("code", "other")
+# In place of a formula, this shows that the pattern fits only a part of the message.
 _PROSE = re.compile(r"(?<![\\\w{])[a-z]{2,} [a-z]{2,}(?![^{}]*\})")
 
 
@@ -21,7 +22,7 @@ def message(english: str, language: str) -> Inlines:
     for pattern, wordings in _patterns():
         found = pattern.fullmatch(english)
         slots = found.groupdict() if found else {}
-        if found and not any(_PROSE.search(slots.get(name, "")) for name in _FORMULAS):
+        if found and not any(_PROSE.search(slots.get(name, "")) for name in _FORMULAS + _SOURCE):
             return _filled(wordings[language], slots, language)
     return _quoted(translate(english, language))
 

@@ -209,7 +209,7 @@ class Page:
         """What to keep on one page: the last section of `closing`, or its end if it is long."""
         tail = self.closing[-7:]
         headings = [n for n, block in enumerate(tail) if isinstance(block, Heading)]
-        return tail[headings[-1] :] if headings else tail[-3:]
+        return tail[headings[-1] :] if headings else tail if tail == self.closing else tail[-3:]
 
     @property
     def before_ending(self) -> tuple[Block, ...]:

@@ -248,7 +248,8 @@ def _table(node: Element) -> str:
     down += [n + 1 for n, cell in enumerate(node[0]) if "border-right" in _style(cell)]
     lines = f"(hline:{tuple(across)},vline:{tuple(down)})"
     aligned = node.get("displaystyle") == "true"
-    gaps = "column-gap:#0em,row-gap:#0.6em" if aligned else "column-gap:#1em"
+    row_gap = 0.6 if aligned else 0.4 if node.get("scriptlevel", "0") == "0" else 0.1
+    gaps = f"column-gap:#{0 if aligned else 1}em,row-gap:#{row_gap}em"
     return f"mat(delim:#none,augment:#{lines},{gaps},{';'.join(row + ' ' for row in rows)};)"
 
 

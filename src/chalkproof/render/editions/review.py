@@ -56,16 +56,16 @@ def review(document: Document, report: FileReport, *, any_font: bool = False) ->
     unprintable = RARE if any_font else UNPRINTABLE
     reviewer = _Reviewer(document, report, language, unprintable)
     heading = phrase("{title}: review", language, title=document.path.name)
-    blocks = (*reviewer.summary(), *reviewer.body())
+    parts = [tuple(reviewer.summary()), *reviewer.entries()]
     page = Page(
         title=heading,
         author="",
         date="",
         language=language,
         paper=front.paper,
-        japanese=bool(re.search(f"[{JAPANESE}]", repr((heading, blocks)))),
-        blocks=blocks,
-        closing=(),
+        japanese=bool(re.search(f"[{JAPANESE}]", repr((heading, parts)))),
+        blocks=tuple(block for part in parts[:-1] for block in part),
+        closing=parts[-1],  # so that the last page never holds just a remark
     )
     return printable(page, unprintable)
 
@@ -96,36 +96,38 @@ class _Reviewer:
         if numbers := [self._numbers[e.item] for e in errors if e.item in self._numbers]:
             places = series([(Reference(f"({n})", n),) for n in dict.fromkeys(numbers)], language)
             content += phrase(" ", language)
-            content += phrase("The errors are in {places}.", language, places=places)
+            content += phrase("Formulas with an error: {places}.", language, places=places)
         yield Paragraph(content)
         tally = Counter(map(remarks.verdict, self._report.steps))
         rows = [
-            ((Badge(status), Text(" "), *phrase(words, language)), (Text(str(tally[status])),))
+            ((Badge(status),), phrase(words, language), (Text(str(tally[status])),))
             for status, words in _VERDICTS.items()
             if tally[status]
         ]
         if rows:
-            header = phrase("Verdict", language), phrase("Steps", language)
-            yield Table((header, *rows), ("left", "right"))
+            header = (), phrase("Verdict", language), phrase("Steps", language)
+            yield Table((header, *rows), ("center", "left", "right"))
         for finding in findings:
             if finding.item not in self._numbers:
                 place = remarks.place(finding.origin, finding.cell, finding.line, language)
                 yield Aside("answer", (Paragraph(place), *remarks.remark(finding, language)))
 
-    def body(self) -> Iterator[Block]:
+    def entries(self) -> Iterator[tuple[Block, ...]]:
+        """Each formula with its remarks, after its section and its place if those are new."""
         section = ""  # one with no formula in it is left out
         last: Inlines = ()
         for key, item in enumerate(self._document.items):
             if isinstance(item, Section):
                 section = item.title
             elif key in self._formulas:
-                if heading := section and title(section, self._document):
-                    yield Heading(1, heading)
                 place = self._place(self._formulas[key])
+                opening: list[Block] = []
+                if heading := section and title(section, self._document):
+                    opening.append(Heading(1, heading))
                 if heading or place != last:
-                    yield Paragraph(place)
+                    opening.append(Paragraph(place))
                 section, last = "", place
-                yield from self._formula(key)
+                yield *opening, *self._formula(key)
 
     def _place(self, judged: Judged) -> Inlines:
         source = judged.formula.latex.source
