@@ -15,8 +15,8 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.judge.documents import Judged, judge_document, requests_in
 from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
+from chalkproof.meaning.passes import read_model
 from chalkproof.meaning.plots import Plot
-from chalkproof.meaning.reading import read_model
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.unfold import unfold
 from chalkproof.notation.atoms import Unreadable

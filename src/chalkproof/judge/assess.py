@@ -11,15 +11,16 @@ from chalkproof.meaning.chain import Chain
 from chalkproof.meaning.folding import folded
 from chalkproof.meaning.inference import Mismatch
 from chalkproof.meaning.names import letters_in
-from chalkproof.meaning.reading import Reading, Side
+from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.resolver import Choice, Doubt
 from chalkproof.meaning.scope import Assumed, Rank
+from chalkproof.meaning.sides import Side
 from chalkproof.meaning.steps import Posed, pose
 from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.results import Verdict
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, walk
-from chalkproof.terms.tree import Condition, Integral
+from chalkproof.terms.tree import Condition, Integral, is_function_name
 
 MAX_CHOICES = 3
 EQUALITIES = ("=", r"\approx", r"\propto", r"\equiv")
@@ -190,7 +191,7 @@ class Assessor:
 def _integrates_a_stranger(posed: Posed) -> bool:
     """Whether an unknown function that only one side has is integrated: slow, and to no purpose."""
     left, right = map(free_names, posed.shown)
-    strangers = {name for name in left ^ right if name.endswith(")")}
+    strangers = {name for name in left ^ right if is_function_name(name)}
     integrals = (node for side in posed.shown for node in walk(side) if isinstance(node, Integral))
     return any(free_names(integral) & strangers for integral in integrals)
 

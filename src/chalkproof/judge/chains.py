@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from chalkproof.judge.assess import Assessment, Assessor, Link
-from chalkproof.judge.failing import Failure
+from chalkproof.judge.failing import failed
+from chalkproof.judge.failure import Failure
 from chalkproof.judge.passing import held
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.meaning.chain import Chain, Role
-from chalkproof.meaning.reading import Side
+from chalkproof.meaning.sides import Side
 from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.notation.printer import latex, natural_as_ln
 
@@ -57,7 +58,7 @@ class _Judge:
             ruling = held(self.assessor, link, found, self.unbroken)
             self.confirmed.add(link.right)
         elif found.verdict == "refuted" and role.kind != "optional":
-            ruling = Failure(self.assessor, link, found, role, link.left in self.confirmed).ruling()
+            ruling = failed(Failure(self.assessor, link, found, role), link.left in self.confirmed)
         else:
             ruling = Ruling("unchecked", found.reason, link.left)
         undecided = ruling.verdict == "unchecked" or (

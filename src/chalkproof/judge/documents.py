@@ -4,13 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
-from chalkproof.document import Directive, Document, Formula
+from chalkproof.document import Document, Formula
 from chalkproof.errors import ChalkproofError
 from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.places import fault_finding, problem_finding, step_and_findings
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.meaning.chain import Chain
+from chalkproof.meaning.outline import Outline
 from chalkproof.meaning.plots import Plot
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.walk import Fault, Placed, Plotted, Request, Walk
@@ -95,21 +96,14 @@ def judge_document(
             report.steps.append(step)
             (report.expected if entry.deliberate else report.findings).extend(findings)
     report.findings += [
-        fault_finding(document, fault) for fault in _missing_slips(document, report)
+        fault_finding(document, fault) for fault in _missing_slips(walk.outline, report)
     ]
     report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
     return Judged(report, walk.memory.scope, walk.ended, graphs)
 
 
-def _missing_slips(document: Document, report: FileReport) -> list[Fault]:
-    faults, waiting = [], False
+def _missing_slips(outline: Outline, report: FileReport) -> list[Fault]:
+    marked = (number for number, entry in outline.entries.items() if entry.marked == "wrong")
     found = {finding.item for finding in report.expected}
-    for number, item in enumerate(document.items):
-        if isinstance(item, Directive) and item.words.text in ("wrong", "skip"):
-            waiting = item.words.text == "wrong"
-        elif isinstance(item, Formula) and waiting:
-            waiting = False
-            if number not in found:
-                message = "this formula is marked `wrong`, but no slip was found in it"
-                faults.append(Fault(number, "missing-slip", message))
-    return faults
+    message = "this formula is marked `wrong`, but no slip was found in it"
+    return [Fault(number, "missing-slip", message) for number in marked if number not in found]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from chalkproof.meaning.names import is_transpose, plain
-from chalkproof.meaning.survey import DIFFERENTIALS
 from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, split
 from chalkproof.terms.functions import BY_SPELLING
 
@@ -102,7 +102,7 @@ def name_end(text: str, atom: Atom) -> int:
 
 
 def is_variable(atom: Atom) -> bool:
-    operator = atom.text in DIFFERENTIALS[::2] or atom.text.startswith(r"\mathbb")
+    operator = atom.text in (r"\partial", r"\mathrm{d}") or atom.text.startswith(r"\mathbb")
     return atom.kind == "letter" and not operator and not is_transpose((atom,))
 
 
@@ -167,16 +167,8 @@ def _numbers(site: Site) -> Iterator[Edit]:
     places |= set(site.row) if len(site.row) == 1 else set()  # only there is a 0 an honest mistake
     for atom in site.atoms("number"):
         value = Decimal(atom.text)
-        others = [
-            value + 1,
-            value - 1,
-            value * 2,
-            value / 2,
-            value + 2,
-            value - 2,
-            value * 10,
-            value / 10,
-        ]
+        others = [value + 1, value - 1, value * 2, value / 2]
+        others += [value + 2, value - 2, value * 10, value / 10]
         for other in others:
             if (
                 (other > 0 or (other == 0 and atom in places))
@@ -236,7 +228,7 @@ def _shapes(site: Site) -> Iterator[Edit]:
         for other in (word for group in _SWAPS if atom.text in group for word in group):
             yield site.replace(atom.start, atom.stem, "\\" + other.lstrip("\\"))
     for row in site.value_rows():
-        for first, second in zip(row, row[1:], strict=False):
+        for first, second in pairwise(row):
             if all(a.kind in ("letter", "bracket") for a in (first, second)):
                 if any(
                     a.kind == "bracket" or plain(a.text)[:1].isupper() or a.sup

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.edits import Edit
 from chalkproof.meaning.names import INDEX_LETTERS, is_accented
-from chalkproof.meaning.reading import Side
+from chalkproof.meaning.sides import Side
 from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import atoms_in
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names
-from chalkproof.terms.tree import UNNAMED_SIZE
+from chalkproof.terms.tree import UNNAMED_SIZE, is_function_name
 
 LONG = 14  # atoms in a step: too many for one edit to make it true by chance
 
@@ -29,7 +29,7 @@ def plausibility(
         {
             name
             for name in own - other
-            if name in reading.tied or name.endswith(")") or name not in written
+            if name in reading.tied or is_function_name(name) or name not in written
             if not name.startswith(UNNAMED_SIZE)
         }
         for own, other in (names, names[::-1])
@@ -80,9 +80,7 @@ def is_accidental(
         return True  # μ may be E[X]
     if claim.left == claim.right and assessor.chain.roles[link.left].kind != "claim":
         return True  # a line like an earlier one but for a letter is a variant of it
-    if (side.names - old.names) & reading.definitions.keys() and any(
-        doubt for doubt in other.doubts
-    ):
+    if (side.names - old.names) & reading.definitions.keys() and other.doubts:
         return True  # its value has been put in for it
     dropped = {
         name for name in old.names - side.names - other.names if not name.startswith(UNNAMED_SIZE)

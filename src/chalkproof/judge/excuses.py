@@ -1,207 +1,80 @@
-"""Ways in which a step that fails as stated may be right: conditions left unsaid."""
+"""Ways in which a step that fails as it was read may be right."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from chalkproof.evaluate import examine
-from chalkproof.judge.assess import Assessment, Assessor, Link
-from chalkproof.judge.decide import decide, sample
-from chalkproof.meaning.inference import is_unnamed
-from chalkproof.meaning.names import letter_of
+from chalkproof.judge.assess import EQUALITIES, Assessor
+from chalkproof.judge.decide import sample
+from chalkproof.judge.failure import Failure
+from chalkproof.judge.premises import can_prove, stated_premises
+from chalkproof.judge.rulings import Ruling, conditional
+from chalkproof.meaning.steps import decimals_in, rounding_error
 from chalkproof.notation.atoms import spell
 from chalkproof.notation.parser import parse
-from chalkproof.notation.printer import fill, latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
-from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref
-
-AMPLE_POINTS = 15  # a few points may all be of size 1, where much is true by accident
 
 
-@dataclass(frozen=True)
-class Usual:
-    """A condition that authors often leave unsaid, with the directive that says it."""
-
-    conditions: tuple[Condition, ...]
-    directive: str
+def excused(failure: Failure) -> Ruling | None:
+    """Whether another reading, a rounding or a condition in the prose makes it true."""
+    return _read_leniently(failure) or _rounded(failure) or _under_conditions(failure)
 
 
-def other_log_base(assessor: Assessor, link: Link) -> str | None:
+def _read_leniently(failure: Failure) -> Ruling | None:
+    assessor = failure.assessor
+    lenient = assessor.choices(failure.link, lenient=True)
+    for group in [*([choice] for choice in lenient), *[lenient] * (len(lenient) > 1)]:
+        reading = assessor.reading(frozenset(choice.key for choice in group))
+        if assessor.status(reading, failure.link) == "holds":
+            if group[0].warns and not failure.doubts:
+                return conditional(failure.link.left, f"this holds only if {group[0].question}")
+            return failure.unchecked(f"it holds if {group[0].question}")
+    return None
+
+
+def _rounded(failure: Failure) -> Ruling | None:
+    """Plain arithmetic on figures that were rounded before this step."""
+    posed, decimals = failure.found.posed, decimals_in(failure.left.row)
+    if not posed or not decimals or failure.link.sign not in EQUALITIES or failure.has_unknowns:
+        return None
+    whole = failure.assessor.link(0, failure.link.right)
+    if failure.link.left and whole and (first := failure.assessor.assess(whole)).holds:
+        return Ruling(first.verdict, first.reason, 0)
+    figures = [atom for atom in decimals if len(atom.text.partition(".")[2]) > 1]
+    if error := rounding_error(failure.assessor.main, failure.left, figures):
+        slack = t.Add((error, posed.claim.right)) if posed.rounded else error
+        if sample(Claim(t.call("abs", t.minus(*posed.shown)), "<=", slack)).status == "holds":
+            return failure.unchecked("it holds only if its figures were rounded: show more digits")
+    return None
+
+
+def _under_conditions(failure: Failure) -> Ruling | None:
+    """Under what the prose says of this display, or what its section supposes."""
+    if not failure.chain.display or not failure.found.posed:
+        return None
+    stated = failure.chain.scope.premises
+    groups = [tuple(entry for entry in stated if entry.near)]
+    if not failure.quiet and not failure.is_gravely_doubted:
+        current = [entry for entry in stated if not entry.lapsed]
+        group = stated_premises(failure.assessor, failure.link, current).sufficient
+        # Several may include what an exercise asks to show, or leave only a trivial case.
+        if len(group) == 1 and can_prove(failure.assessor, failure.link, group):
+            groups.append(group)
+    for group in filter(None, groups):
+        if (found := failure.assessor.assess(failure.link, group)).holds:
+            texts = tuple(entry.text for entry in group)
+            return Ruling(found.verdict, found.reason, failure.link.left, assumptions=texts)
+    return None
+
+
+def other_log_base(failure: Failure) -> str | None:
     """The directive under which the step holds, if it is one that sets the base of logarithms."""
-    chain, sides = assessor.chain, (assessor.main.sides[link.left], assessor.main.sides[link.right])
-    if all("log" in spell(side.row) for side in sides) and all(side.names for side in sides):
+    chain, link = failure.chain, failure.link
+    if not failure.assessor.main.resolver.plain_logs or link.sign not in ("=", r"\approx"):
+        return None
+    if all("log" in spell(side.row) and side.names for side in (failure.left, failure.right)):
         return None  # a change of base would scale both alike
-    for base in (
-        ("2", "10") if assessor.main.resolver.plain_logs and link.sign in ("=", r"\approx") else ()
-    ):
+    for base in ("2", "10"):
         other = Assessor(replace(chain, scope=replace(chain.scope, log_base=parse(base))))
         if other.status(other.main, link) == "holds":
             return f"log-base {base}"
     return None
-
-
-def usual_condition(failure: Assessment) -> str | None:
-    return condition_for(failure.posed.claim) if failure.posed and failure.point else None
-
-
-def condition_for(claim: Claim) -> str | None:
-    """The directive under which the claim holds, if a usual one does it."""
-    for usual in _usual_conditions(claim):
-        wider = replace(claim, assumptions=(*claim.assumptions, *usual.conditions))
-        if (
-            examine(wider, points=2).status == "holds"
-            and (found := sample(wider)).status == "holds"
-        ):
-            if found.defined >= AMPLE_POINTS or decide(wider).verdict == "proved":
-                return usual.directive
-    return None
-
-
-def _usual_conditions(claim: Claim) -> Iterator[Usual]:
-    symbols = free_symbols(claim.left, claim.right).values()
-    reals = [ref for ref in symbols if ref.domain == "real" and "[#" not in ref.name]
-    reals = [ref for ref in reals if not ref.name.startswith((r"\frac", r"\int"))]
-    settled = frozenset().union(*map(free_names, claim.assumptions))
-    nodes = [node for side in (claim.left, claim.right) for node in walk(side)]
-    groups = [
-        [_symmetric(ref) for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args],
-        [_signed(ref) for ref in reals if ref.name not in settled and ref.shape[1] == ONE],
-        list(dict.fromkeys(_sums_to_one(nodes, reals))),
-        list(dict.fromkeys(_ordered_limits(nodes, free_symbols(claim.left, claim.right)))),
-    ]
-    for group in groups:
-        yield from group[:6]
-        if len(group) > 1:
-            yield _together(group)
-    if groups[1] and groups[2]:
-        yield _together(groups[1] + groups[2])
-    squares = [ref for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args]
-    yield from (
-        _orthogonal(ref)
-        for ref in squares
-        if t.call("transpose", ref) in nodes and letter_of(ref.name) in "uvqrp"
-    )
-    if claim.relation in ("<", ">"):
-        arrays = [ref for ref in reals if ref.shape != SCALAR and not ref.args]
-        yield from (
-            Usual((t.Compare(">", t.call("norm", x), ZERO),), rf"assume {x.name} \ne 0")
-            for x in arrays
-        )
-    if claim.relation != "=":
-        yield from (Usual((t.Definite(ref),), rf"assume {ref.name} \succ 0") for ref in squares)
-    if any(isinstance(c, t.Compare) and c.relation == "=" for c in claim.assumptions):
-        scalars = [ref for ref in reals if ref.shape == SCALAR and not ref.args]
-        yield from (Usual((t.Compare("!=", x, ZERO),), rf"assume {x.name} \ne 0") for x in scalars)
-
-
-def _together(group: list[Usual]) -> Usual:
-    relations = [usual.directive.removeprefix("assume ") for usual in group]
-    return Usual(sum((usual.conditions for usual in group), ()), "assume " + ", ".join(relations))
-
-
-def _symmetric(ref: Ref) -> Usual:
-    condition = t.Compare("=", ref, t.call("transpose", ref))
-    return Usual((condition,), f"assume {latex(condition)}")
-
-
-def _orthogonal(ref: Ref) -> Usual:
-    product = t.Mul((t.call("transpose", ref), ref))
-    return Usual(
-        (t.Compare("=", product, t.Identity(ref.shape[0])),), f"assume {ref.name} is orthogonal"
-    )
-
-
-def _general(ref: Ref) -> tuple[Ref, list[Ref]]:
-    """The symbol with a plain letter for each argument."""
-    letters = "xyzuvw" if ref.name.endswith(")") else "ijklmn"
-    parameters = [
-        Ref(
-            letter,
-            shape=arg.shape if isinstance(arg, Ref) else SCALAR,
-            domain="real" if letter > "n" else "integer",
-        )
-        for letter, arg in zip(letters, ref.args, strict=False)
-    ]
-    return replace(ref, args=(*parameters, *ref.args[len(parameters) :])), parameters
-
-
-def _signed(ref: Ref) -> Usual:
-    member, parameters = _general(ref)
-    index = Ref("r", domain="integer")
-    condition: Condition = t.Compare(
-        ">", member if ref.shape == SCALAR else t.Entry(member, index), ZERO
-    )
-    directive = f"assume {latex(member)} > 0"
-    if ref.shape != SCALAR:
-        condition = t.ForAll(index, (ONE, ref.shape[0]), condition)
-    for parameter in parameters:
-        condition = t.ForAll(parameter, None, condition)
-    return Usual((condition,), directive)
-
-
-def _sums_to_one(nodes: list[t.Node], reals: list[Ref]) -> Iterator[Usual]:
-    names = {ref.name for ref in reals}
-    for node in nodes:
-        if not isinstance(node, t.Reduce) or node.operator != "sum" or "^{[" in latex(node.high):
-            continue
-        for inner in walk(node.body):
-            entry = isinstance(inner, t.Entry) and (inner.row, inner.column) == (node.index, ONE)
-            owner = inner.matrix if isinstance(inner, t.Entry) and entry else inner
-            if isinstance(owner, Ref) and owner.name in names and isinstance(inner, t.Term):
-                if owner.args == (() if entry else (node.index,)) and (
-                    entry or owner.shape == SCALAR
-                ):
-                    index = Ref("k", domain="integer")
-                    body = substitute(inner, {node.index.name: index})
-                    condition = t.Compare(
-                        "=", t.Reduce("sum", index, node.low, node.high, body), ONE
-                    )
-                    if "^{[" not in latex(condition):
-                        yield Usual((condition,), f"assume {latex(condition)}")
-
-
-def _ordered_limits(nodes: list[t.Node], free: dict[str, Ref]) -> Iterator[Usual]:
-    """That no sum runs backwards."""
-    for node in nodes:
-        if isinstance(node, t.Reduce) and node.low not in (ZERO, ONE) and node.high != t.INFINITY:
-            condition = t.Compare("<=", node.low, t.Add((node.high, ONE)))
-            if free_names(condition) <= free.keys() and not is_unnamed(node.high):
-                yield Usual((condition,), f"assume {latex(condition)}")
-
-
-def lost_value(claim: Claim) -> str | None:
-    """An assumed value at which the left side is defined and the right is not."""
-    if not any(isinstance(node, t.Div | t.Pow | t.Call) for node in walk(claim.right)):
-        return None
-    for assumption in claim.assumptions:
-        inner = assumption
-        while isinstance(inner, t.ForAll):
-            inner = inner.condition
-        if isinstance(inner, t.OneOf) and free_names(assumption) & free_names(claim.right):
-            for value in inner.values:
-                only = _with_values(assumption, (value,))
-                others = tuple(
-                    only if other == assumption else other for other in claim.assumptions
-                )
-                if (
-                    examine(Claim(claim.right, "=", claim.right, others), points=2).status
-                    == "undefined"
-                ):
-                    if (
-                        examine(Claim(claim.left, "=", claim.left, others), points=2).status
-                        == "holds"
-                    ):
-                        return f"{_named(inner.term)} = {latex(value)}"
-    return None
-
-
-def _named(term: t.Term) -> str:
-    return fill(term.name, ["n"] * len(term.args)) if isinstance(term, Ref) else "an entry"
-
-
-def _with_values(condition: Condition, values: tuple[t.Term, ...]) -> Condition:
-    if isinstance(condition, t.ForAll):
-        return replace(condition, condition=_with_values(condition.condition, values))
-    assert isinstance(condition, t.OneOf)
-    return replace(condition, values=values)

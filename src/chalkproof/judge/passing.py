@@ -1,15 +1,19 @@
 """A step that holds wherever it is defined may still have lost something on the way."""
 
-from chalkproof.evaluate import describe, show_apart
-from chalkproof.judge import excuses
+from dataclasses import replace
+
+from chalkproof.evaluate import describe, examine, show_apart
 from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.rulings import Remark, Ruling, conditional
+from chalkproof.judge.usual import condition_for
 from chalkproof.meaning.steps import decimals_in
+from chalkproof.notation.printer import fill, latex
 from chalkproof.results import Counterexample
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.traverse import walk
+from chalkproof.terms.traverse import free_names, walk
+from chalkproof.terms.tree import Condition, Ref, unquantified
 
 _NARROWED = "this line equals the first only where those between are defined"
 _ONE_WAY = "this follows from the relation before it, but that does not follow from this"
@@ -19,7 +23,7 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     """`first` is the side from which an unbroken run of equalities leads here."""
     assert found.posed
     chain, claim = assessor.chain, found.posed.claim
-    if lost := excuses.lost_value(claim):
+    if lost := _lost_value(claim):
         return conditional(link.left, f"this line is not defined at the assumed value {lost}")
     if chain.reversible and len(chain.signs) == 1:
         return _both_ways(assessor, link, found, claim)
@@ -31,7 +35,7 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     if link.sign == "=" and first < link.left and exact and _is_partial(claim.left):
         whole = Link(first, "=", link.right)
         if assessor.status(assessor.main, whole) == "fails":
-            advice = excuses.condition_for(assessor.pose(assessor.main, whole).claim)
+            advice = condition_for(assessor.pose(assessor.main, whole).claim)
             return conditional(link.left, _NARROWED, advice or "")
     return Ruling(found.verdict, found.reason, link.left)
 
@@ -62,9 +66,40 @@ def _both_ways(assessor: Assessor, link: Link, found: Assessment, claim: Claim) 
         return Ruling(weaker.verdict, weaker.reason, link.left)
     if back.point is None or found.doubts or assessor.chain.scope.premises:
         return unshown
-    if advice := excuses.condition_for(converse):
+    if advice := condition_for(converse):
         return conditional(link.left, _ONE_WAY + ", unless more is assumed", advice)
     sides = show_apart(converse.left, converse.right, back.point)
     values = Counterexample(describe(converse, back.point), *sides)
     remark = Remark("error", "wrong-step", _ONE_WAY, counterexample=values)
     return Ruling("refuted", _ONE_WAY, link.left, remarks=(remark,))
+
+
+def _lost_value(claim: Claim) -> str | None:
+    """An assumed value at which the left side is defined and the right is not."""
+    if not any(isinstance(node, t.Div | t.Pow | t.Call) for node in walk(claim.right)):
+        return None
+    for assumption in claim.assumptions:
+        inner = unquantified(assumption)
+        if isinstance(inner, t.OneOf) and free_names(assumption) & free_names(claim.right):
+            for value in inner.values:
+                only = _with_values(assumption, (value,))
+                others = tuple(only if c == assumption else c for c in claim.assumptions)
+                if _status(claim.right, others) == "undefined":
+                    if _status(claim.left, others) == "holds":
+                        return f"{_named(inner.term)} = {latex(value)}"
+    return None
+
+
+def _status(term: t.Term, assumptions: tuple[Condition, ...]) -> str:
+    return examine(Claim(term, "=", term, assumptions), points=2).status
+
+
+def _named(term: t.Term) -> str:
+    return fill(term.name, ["n"] * len(term.args)) if isinstance(term, Ref) else "an entry"
+
+
+def _with_values(condition: Condition, values: tuple[t.Term, ...]) -> Condition:
+    if isinstance(condition, t.ForAll):
+        return replace(condition, condition=_with_values(condition.condition, values))
+    assert isinstance(condition, t.OneOf)
+    return replace(condition, values=values)

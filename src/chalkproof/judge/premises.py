@@ -74,9 +74,7 @@ def can_prove(assessor: Assessor, link: Link, group: tuple[Assumed, ...]) -> boo
     """Whether a proof from these would say something: they neither are the step nor fix a value."""
     reading = assessor.reading(extra=group)
     claim: Claim = assessor.pose(reading, link, group).claim
-    for condition in (c for entry in group for c in reading.assumed(entry)):
-        while isinstance(condition, t.ForAll):
-            condition = condition.condition
+    for condition in (t.unquantified(c) for entry in group for c in reading.assumed(entry)):
         if isinstance(condition, t.Compare) and condition.relation == "=":
             symbols = [ref for ref in free_symbols(condition).values() if ref.domain == "real"]
             pins = len(symbols) == 1 and symbols[0].shape == t.SCALAR and not symbols[0].args

@@ -10,12 +10,13 @@ from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
 from chalkproof.judge.evidence import is_accidental, plausibility
-from chalkproof.meaning.reading import Side
+from chalkproof.meaning.sides import Side
 from chalkproof.meaning.steps import whole_decimal
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, size_of, walk
+from chalkproof.terms.tree import UNNAMED_SIZE
 
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 150_000
@@ -77,18 +78,17 @@ def _candidates(
     if not telling and (edit := _computed(assessor, link, failure)):
         yield link.right, edit, True
     is_plausible = plausibility(assessor, link, failure) if telling else lambda place, edit: True
+    if is_plausible is None:
+        return
     rounds = [edits.TELLING, edits.DROPPED, edits.LARGER]
-    if link.right in places[:1]:  # a term dropped here is likelier than any slip in the line before
+    if telling:
+        rounds = [edits.SLIGHT if any(doubt.firm for doubt in failure.doubts) else edits.TELLING]
+    elif link.right in places[:1]:  # a term dropped here is likelier than a slip in the line before
         rounds[:2] = [edits.TELLING + edits.DROPPED]
-    grave = any(doubt.firm for doubt in failure.doubts)
-    for families in (
-        ([edits.SLIGHT if grave else edits.TELLING] if telling else rounds) if is_plausible else ()
-    ):
+    for families in rounds:
         for place, site in sites.items():
             for family in families:
-                plausible = (
-                    edit for edit in family(site) if is_plausible and is_plausible(place, edit)
-                )
+                plausible = (edit for edit in family(site) if is_plausible(place, edit))
                 yield from ((place, edit, family not in edits.LARGER) for edit in plausible)
 
 
@@ -196,7 +196,8 @@ def _checked(
 def _is_member(side: Side, known: frozenset[str]) -> bool:
     """Whether its new names are only the sizes and members that the known ones bring."""
     stems = {name.partition("_")[0] for name in known}
-    return all(name.partition("_")[0] in stems or name.startswith(r"\dim") for name in side.names)
+    named = (name for name in side.names if not name.startswith(UNNAMED_SIZE))
+    return all(name.partition("_")[0] in stems for name in named)
 
 
 def _next_holds(assessor: Assessor, link: Link, side: Side, place: int) -> bool:

@@ -9,6 +9,7 @@ from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.ellipses import DOTS
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
+from chalkproof.notation.vocabulary import FENCES
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import BY_SPELLING, FUNCTIONS
 from chalkproof.terms.shapes import is_scalar
@@ -17,7 +18,6 @@ from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
 
-FENCES = ("( )", "[ ]", r"\{ \}")
 _COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
 

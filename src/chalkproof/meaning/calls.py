@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from chalkproof.meaning import built_ins, expression
+from chalkproof.meaning import built_ins, expression, symbols
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.heads import (
     Arguments,
@@ -18,7 +18,7 @@ from chalkproof.meaning.names import Name, is_bold, is_capital, is_transpose, pl
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.meaning.survey import is_plain_argument, key_of
 from chalkproof.notation import vocabulary as v
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, with_next
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar
@@ -53,18 +53,18 @@ def named(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
             return expression.raised(r, t.call("delta", *indices), name.power)
     if _is_call(r, atom, name, following):
         return _call(r, name, cursor.take())
-    if name.power and is_transpose(name.power) and len(name.lower) == 2 and r.is_present(name.stem):
-        return expression.scripted(r, r.symbol(Name(name.stem)), atom)
-    if (
-        name.power
-        and spell(name.power) == "-1"
-        and len(name.lower) == 2
-        and r.is_present(name.stem)
-    ):
-        question = f"{spell((atom,))} may be an entry of the inverse or the inverse of an entry"
-        if not r.choose(spell((atom,)), question):
-            return expression.scripted(r, r.symbol(Name(name.stem)), atom)
-    return expression.raised(r, r.symbol(name, atom.start), name.power, atom)
+    if _power_precedes_entry(r, atom, name):
+        return expression.scripted(r, symbols.symbol(r, Name(name.stem)), atom)
+    return expression.raised(r, symbols.symbol(r, name, atom.start), name.power, atom)
+
+
+def _power_precedes_entry(r: Resolver, atom: Atom, name: Name) -> bool:
+    """`Aᵀ_{ij}` is an entry of the transpose, and `A⁻¹_{ij}` may be one of the inverse."""
+    inverts = spell(name.power or ()) == "-1"
+    if not ((inverts or is_transpose(name.power)) and len(name.lower) == 2):
+        return False
+    question = f"{spell((atom,))} may be an entry of the inverse or the inverse of an entry"
+    return r.is_present(name.stem) and not (inverts and r.choose(spell((atom,)), question))
 
 
 def _is_iteration(r: Resolver, name: Name) -> bool:
@@ -85,12 +85,12 @@ def _refuse_operators(r: Resolver, atom: Atom, cursor: Cursor) -> None:
         raise Unreadable("it has a differential outside a derivative or an integral")
     if plain(atom.text) in ("O", "o") and not atom.scripted and cursor.peek().text == "( )":
         raise Unreadable("it has a term in O-notation")
-    if atom.text.startswith(r"\mathbb") and cursor.peek().text not in built_ins.FENCES:
+    if atom.text.startswith(r"\mathbb") and cursor.peek().text not in v.FENCES:
         raise Unreadable(f"it is not clear what {atom.text} applies to")
 
 
 def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
-    if bracket.text not in built_ins.FENCES or name.template in r.bound or not bracket.parts[0]:
+    if bracket.text not in v.FENCES or name.template in r.bound or not bracket.parts[0]:
         return False
     inside, key = bracket.parts[0], key_of(atom)
     is_operator = atom.kind != "letter" or name.stem.startswith((r"\mathbb", r"\mathrm"))
@@ -124,7 +124,7 @@ def _is_call(r: Resolver, atom: Atom, name: Name, bracket: Atom) -> bool:
 
 
 def _values(row: Row) -> list[Atom]:
-    return [a for a, b in zip(row, (*row[1:], None), strict=False) if not b or b.text != "( )"]
+    return [a for a, b in with_next(row) if not b or b.text != "( )"]
 
 
 def _call(r: Resolver, name: Name, bracket: Atom) -> Term:
@@ -163,7 +163,7 @@ def _applied(r: Resolver, name: Name, arguments: Arguments, values: list[Term] |
             return r.member(rf"\text{{{name.literal}({spell(sum(arguments.rows, ()))})}}")
     if values is None:
         values = [r.term(row) for row in arguments.rows]
-    before = r.indices(name) if indices else ()
+    before = symbols.indices_of(r, name) if indices else ()
     if definition and (instance := _instance(r, definition, [*before, *values])):
         return instance
     if definition:  # at other arguments it is an unknown

@@ -10,7 +10,7 @@ from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import plain
 from chalkproof.meaning.sets import number_set
 from chalkproof.meaning.shaping import COLUMN, ROW
-from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, spell, split
+from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, sides_of, spell, split
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import walk
@@ -49,7 +49,7 @@ def condition(r: Resolver, row: Row) -> Condition:
 def relations(r: Resolver, row: Row) -> list[Condition]:
     """`0 < a, b < 1` gives four."""
     signs = [atom.text for atom in row if atom.kind == "relation"]
-    sides = split(row, lambda atom: atom.kind == "relation")
+    sides = sides_of(row)
     if not signs:
         raise Unreadable(f"{spell(row)} is not a relation")
     found: list[Condition] = []

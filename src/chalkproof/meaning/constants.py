@@ -10,7 +10,7 @@ from chalkproof.notation.atoms import Atom, Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import N, free_names, free_symbols, map_children, walk
-from chalkproof.terms.tree import Ref, Term
+from chalkproof.terms.tree import Ref, Term, is_function_name
 
 
 class Variable:
@@ -57,9 +57,9 @@ class Variable:
 
 def _is_other(name: str, symbol: Ref) -> bool:
     """θ_i is a part of θ; θ_0, θ-hat and the Θ beside it are not."""
-    if name == symbol.name:
-        return False
-    return "#" not in name or name.endswith(")") or name.startswith((r"\hat", r"\bar", r"\tilde"))
+    is_member = "#" in name and not is_function_name(name)
+    accented = name.startswith((r"\hat", r"\bar", r"\tilde"))
+    return name != symbol.name and (accented or not is_member)
 
 
 def _symbol(reading: Reading, closed: Term) -> Ref:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from chalkproof.meaning import ellipses
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell
 
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
@@ -41,7 +42,7 @@ class Cursor:
     def rest(self) -> Row:
         return self.atoms[self.place :]
 
-    def after(self, row: Row) -> "Cursor":
+    def put_back(self, row: Row) -> "Cursor":
         """This cursor, with the row put back in front of it."""
         self.atoms = (*self.atoms[: self.place], *row, *self.rest)
         return self
@@ -58,8 +59,8 @@ class Cursor:
 
 
 def not_understood(atom: Atom) -> Unreadable:
-    if atom.text == r"\dots":
-        return Unreadable("it has an ellipsis with no one clear pattern")
+    if atom.text == ellipses.DOTS:
+        return Unreadable(ellipses.UNCLEAR)
     if atom.text in ("(", ")", "[", "]", "{", "}", r"\{", r"\}"):
         return Unreadable(f"its {atom.text} has no partner")
     return Unreadable(f"{spell((atom,))} is not understood here")

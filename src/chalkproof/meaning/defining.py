@@ -6,11 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from chalkproof.meaning import calls
-from chalkproof.meaning.names import (
-    is_bold,
-    name_of,
-    plain,
-)
+from chalkproof.meaning.names import is_bold, name_of, plain
 from chalkproof.meaning.scope import Defined, Rank
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in

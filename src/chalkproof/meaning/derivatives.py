@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from chalkproof.meaning import built_ins, calls, expression
+from chalkproof.meaning import built_ins, calls, expression, symbols
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import is_transpose
-from chalkproof.meaning.survey import DIFFERENTIALS, template_key
+from chalkproof.meaning.survey import DIFFERENTIALS, is_differential_quotient, template_key
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_symbols, walk
-from chalkproof.terms.tree import ONE, SCALAR, Ref, Term
+from chalkproof.terms.tree import ONE, SCALAR, Ref, Term, is_function_name
 
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
@@ -25,7 +25,7 @@ MAX_ORDER = 6
 def derivative(r: Resolver, cursor: Cursor) -> Term | None:
     """The derivative that begins at the cursor, if one does."""
     atom = cursor.peek()
-    if atom.text == r"\frac" and all(p and p[0].text in DIFFERENTIALS for p in atom.parts):
+    if is_differential_quotient(atom):
         top, bottom = atom.parts
         if len(bottom) > 1 and bottom[1].kind != "operator" and not top[0].sub:
             cursor.take()
@@ -71,7 +71,7 @@ def _quotient(r: Resolver, atom: Atom, top: Row, bottom: Row, cursor: Cursor) ->
     if len(top) == 1:
         if atom.scripted:
             raise Unreadable("it has a power of a differential operator")
-        return _differentiated(r, _operand(r, cursor, variables[0]), variables)
+        return _differentiated(r, _operand(r, cursor), variables)
     point = cursor.peek()
     if point.text == "( )" and len(top) == 2 and _is_point(r, top[1], point):
         cursor.take()
@@ -87,7 +87,7 @@ def _numerator(r: Resolver, row: Row, variables: list[Term]) -> Term:
     return r.term(row)
 
 
-def _operand(r: Resolver, cursor: Cursor, variable: Term) -> Term:
+def _operand(r: Resolver, cursor: Cursor) -> Term:
     start = cursor.place
     if cursor.peek().kind == "bracket":
         first = expression.factor(r, cursor)
@@ -113,7 +113,7 @@ def _is_point(r: Resolver, function: Atom, bracket: Atom) -> bool:
 
 def _at_point(r: Resolver, function: Atom, variables: list[Term], point: Atom) -> Term:
     values = [r.term(item) for item in split(point.parts[0], ",")]
-    whole = r.variable(r.name(function).template)
+    whole = symbols.variable(r, r.name(function).template)
     parameters = list(whole.args) if isinstance(whole, Ref) and whole.name in r.definitions else []
     if not parameters and (len(values) == 1 or all(v in values for v in variables)):
         parameters = variables[:1] if len(values) == 1 else values
@@ -163,12 +163,11 @@ def _operator(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
                 cursor.place += len(row)
                 return r.shaper.transpose(_gradient(r, r.term(row), variables, order))
             return _gradient(r, expression.factor(r, cursor), variables, order)
-    body = _operand(r, cursor, variables[0] if variables else ONE)
-    return _gradient(r, body, variables, order)
+    return _gradient(r, _operand(r, cursor), variables, order)
 
 
 def _gradient(r: Resolver, body: Term, variables: list[Term], order: int) -> Term:
-    if isinstance(body, Ref) and body.args and body.name.endswith(")"):
+    if isinstance(body, Ref) and body.args and is_function_name(body.name):
         definition = r.definitions.get(body.name)
         parameters = list(definition.head.args if definition else body.args)
         own = [variable for variable in variables if variable in parameters] or parameters[:1]
@@ -189,11 +188,11 @@ def _gradient(r: Resolver, body: Term, variables: list[Term], order: int) -> Ter
             return substituted(r, whole, parameters, list(body.args))
         variables = variables or own
     if not variables:
-        symbols = free_symbols(
+        free = free_symbols(
             body, *(r.definitions[n].body for n in calls.reached(r, body) if n in r.definitions)
         )
         vectors = [
-            ref for name, ref in symbols.items() if name not in r.definitions and not is_scalar(ref)
+            ref for name, ref in free.items() if name not in r.definitions and not is_scalar(ref)
         ]
         if len(vectors) > 1:
             vectors = [ref for ref in vectors if r.survey.has("variable", template_key(ref.name))]

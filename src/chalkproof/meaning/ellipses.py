@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from chalkproof.notation.atoms import Atom, Kind, Row, Unreadable, atoms_in, spell, split
+from chalkproof.notation.atoms import Atom, Kind, Row, Unreadable, atoms_in, spell, summands
 
 DOTS = r"\dots"
 INDEX = r"\iota"  # no author's index
-_UNCLEAR = "it has an ellipsis with no one clear pattern"
+UNCLEAR = "it has an ellipsis with no one clear pattern"
 _TIMES = (r"\cdot", r"\times", "*")
 
 
@@ -29,14 +29,14 @@ def has_ellipsis(row: Row) -> bool:
 def written_out(row: Row) -> Row:
     """The row with its first ellipsis replaced."""
     signs = ["+", *(atom.text for atom in row if atom.text in ("+", "-"))]
-    terms = split(row, lambda atom: atom.text in ("+", "-"))
+    terms = summands(row)
     gap = next(place for place, term in enumerate(terms) if has_ellipsis(term))
     if len(terms[gap]) > 1:
         first, end, new = gap, gap + 1, _product(terms[gap])
     else:
         found = pattern(terms, gap)
         if len(set(signs[found.first : found.end])) != 1:
-            raise Unreadable(_UNCLEAR)
+            raise Unreadable(UNCLEAR)
         first, end, new = found.first, found.end, _operator(r"\sum", found)
     marks = [atom for atom in row if atom.text in ("+", "-")]
     before = row[: row.index(marks[first - 1]) + 1] if first else ()
@@ -51,7 +51,7 @@ def _product(term: Row) -> Row:
         if atom.text == "( )" and called and not any(a.text in "+-" for a in atom.parts[0]):
             factors[-1] += (atom,)
         elif atom.kind in ("big", "word") or (atom.kind == "operator" and atom.text not in _TIMES):
-            raise Unreadable(_UNCLEAR)
+            raise Unreadable(UNCLEAR)
         elif atom.text not in _TIMES:
             factors.append((atom,))
     found = pattern(factors, next(p for p, factor in enumerate(factors) if has_ellipsis(factor)))
@@ -80,15 +80,15 @@ def _operator(text: str, found: Pattern) -> Row:
 def pattern(items: Sequence[Row], gap: int) -> Pattern:
     """The items beside the gap differ only where the first has a number, and the last its end."""
     if not 0 < gap < len(items) - 1 or not items[gap - 1] or not items[gap + 1]:
-        raise Unreadable(_UNCLEAR)
+        raise Unreadable(UNCLEAR)
     pairs: list[tuple[str, Row]] = []
     body = _general(items[gap - 1], items[gap + 1], pairs)
     if len({(number, spell(end)) for number, end in pairs}) != 1:
-        raise Unreadable(_UNCLEAR)
+        raise Unreadable(UNCLEAR)
     low, first = int(pairs[0][0]), gap - 1
     while first and (earlier := _number_in(items[first - 1], items[gap + 1], body)) is not None:
         if earlier != low - 1:
-            raise Unreadable(_UNCLEAR)
+            raise Unreadable(UNCLEAR)
         low, first = earlier, first - 1
     return Pattern(body, low, pairs[0][1], first, gap + 2)
 
@@ -109,17 +109,17 @@ def _general(early: Row, late: Row, pairs: list[tuple[str, Row]]) -> Row:
         pairs.append((early[0].text, late))
         return (replace(early[0], kind="letter", text=INDEX),)
     if len(early) != len(late):
-        raise Unreadable(_UNCLEAR)
+        raise Unreadable(UNCLEAR)
     return tuple(_general_atom(one, other, pairs) for one, other in zip(early, late, strict=True))
 
 
 def _general_atom(early: Atom, late: Atom, pairs: list[tuple[str, Row]]) -> Atom:
     if (early.sub is None, early.sup is None) != (late.sub is None, late.sup is None):
-        raise Unreadable(_UNCLEAR)
+        raise Unreadable(UNCLEAR)
     stem = early
     if early.text != late.text or len(early.parts) != len(late.parts):
         if not early.text.isdigit():
-            raise Unreadable(_UNCLEAR)
+            raise Unreadable(UNCLEAR)
         [stem] = _general((early.bare(),), (late.bare(),), pairs)
     return replace(
         stem,

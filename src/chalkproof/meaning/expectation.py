@@ -10,14 +10,24 @@ from typing import TYPE_CHECKING
 
 from chalkproof.meaning import expression
 from chalkproof.meaning.cursor import Cursor
-from chalkproof.meaning.names import is_accented, is_capital, plain
+from chalkproof.meaning.names import is_capital, plain
 from chalkproof.meaning.survey import Survey, template_key
 from chalkproof.meaning.unfold import OUTCOME
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split, summands
+from chalkproof.notation.vocabulary import FENCES
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.traverse import children, free_symbols
-from chalkproof.terms.tree import ONE, UNNAMED_SIZE, ZERO, Condition, Node, Ref, Term
+from chalkproof.terms.tree import (
+    ONE,
+    UNNAMED_SIZE,
+    ZERO,
+    Condition,
+    Node,
+    Ref,
+    Term,
+    is_function_name,
+)
 
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
@@ -58,22 +68,17 @@ def moment(r: Resolver, cursor: Cursor) -> Term | None:
 def _unbracketed(r: Resolver, cursor: Cursor) -> Term:
     """Like a sum, it takes the rest of the product."""
     label = spell(cursor.take().sub or ()).replace("#", "")
-    row = split(cursor.rest, lambda atom: atom.text in ("+", "-"))[0]
+    row = summands(cursor.rest)[0]
     cursor.place += len(row)
     return _moment(r, "mean", label, [row])
 
 
 def _kind(r: Resolver, atom: Atom, bracket: Atom) -> str | None:
     word = plain(atom.text) if atom.kind == "letter" else atom.text.lower()
-    if (
-        not atom.is_name
-        or bracket.text not in ("( )", "[ ]", r"\{ \}")
-        or bracket.sub
-        or atom.primes
-    ):
+    if not atom.is_name or bracket.text not in FENCES or bracket.sub or atom.primes:
         return None
     if atom.text in ("E", "V"):
-        defined = any(key.partition("(")[0] == atom.text for key in r.scope.definitions)
+        defined = atom.text in r.scope.definitions or r.scope.function_keys(atom.text)
         capital = any(a.kind == "letter" and is_capital(a.text) for a in atoms_in(bracket.parts[0]))
         if defined or atom.text in r.values - {"E"} or r.survey.has("differentiated", atom.text):
             return None
@@ -143,15 +148,19 @@ def random_names(
     return frozenset(
         name
         for name, ref in symbols.items()
-        if ref.domain == "real" and not name.startswith(WEIGHT) and not name.endswith(")")
+        if can_be_random(ref)
         if _looks_random(ref, survey)
         or not (name in outside or plain(template_key(name).rstrip("_")) in _USUALLY_FIXED)
     )
 
 
+def can_be_random(ref: Ref) -> bool:
+    return ref.domain == "real" and not (ref.name.startswith(WEIGHT) or is_function_name(ref.name))
+
+
 def _looks_random(ref: Ref, survey: Survey) -> bool:
     key = template_key(ref.name)
-    if survey.has("random", key) or (is_accented(ref.name) and ref.name.startswith(r"\hat")):
+    if survey.has("random", key) or ref.name.startswith(r"\hat{"):
         return True
     letter = plain(key.rstrip("_^"))
     return letter in _USUALLY_RANDOM or (letter in ("X", "Y", "Z") and ref.shape[1] == ONE)

@@ -14,6 +14,7 @@ from chalkproof.meaning import (
     expectation,
     integrals,
     reductions,
+    symbols,
 )
 from chalkproof.meaning.cursor import END, Cursor, not_understood
 from chalkproof.meaning.heads import stated_key
@@ -22,6 +23,7 @@ from chalkproof.meaning.shaping import COLUMN
 from chalkproof.meaning.survey import key_of
 from chalkproof.notation import vocabulary as v
 from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, spell, split
+from chalkproof.notation.printer import NORM_INDEX
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import walk
@@ -159,7 +161,8 @@ def _primary(r: Resolver, cursor: Cursor) -> Term:
         case "number" if atom.sub is None:
             term = _number(r, atom)
         case "number" if atom.text == "1":
-            return raised(r, r.symbol(r.name(replace(atom, kind="letter")), atom.start), atom.sup)
+            ones = symbols.symbol(r, r.name(replace(atom, kind="letter")), atom.start)
+            return raised(r, ones, atom.sup)
         case "bracket" | "brace":
             return _group(r, atom)
         case "command":
@@ -240,9 +243,7 @@ def _group(r: Resolver, atom: Atom) -> Term:
         return integrals.evaluated(r, r.term(inside), atom)
     if size := reductions.size_of_set(r, atom):
         return scripted(r, size, atom)
-    if fence in ("(", "[") and (ellipses.DOTS,) in [
-        tuple(a.text for a in item) for item in split(inside, ",")
-    ]:
+    if fence in ("(", "[") and ellipses.DOTS in map(spell, split(inside, ",")):
         listed = column(r, split(inside, ","))
         if is_transpose(atom.sup):
             return listed
@@ -271,7 +272,7 @@ def _group(r: Resolver, atom: Atom) -> Term:
             term = t.call(fence[2:], term)
         case "", 1:
             _note_invisible(r, atom, atom.scripted)
-        case "(" | "[" | r"\{", 1 if atom.text in ("( )", "[ ]", r"\{ \}"):
+        case "(" | "[" | r"\{", 1 if atom.text in v.FENCES:
             pass
         case _:
             raise Unreadable(f"the brackets of {spell((atom,))} are not understood")
@@ -288,7 +289,7 @@ def column(r: Resolver, items: list[Row]) -> Term:
     """`x_1, …, x_n`."""
     found = ellipses.pattern(items, [spell(item) for item in items].index(ellipses.DOTS))
     if (found.first, found.low, found.end) != (0, 1, len(items)):
-        raise Unreadable("it has an ellipsis with no one clear pattern")
+        raise Unreadable(ellipses.UNCLEAR)
     index, size = t.Ref(ellipses.INDEX, domain="integer"), r.size(found.high)
     with r.binding(index):
         entry = r.shaper.scalar(r.term(found.body), "an entry")
@@ -307,7 +308,7 @@ def _norm(r: Resolver, term: Term, kind: Row | None) -> Term:
     if which == "F" or (which in ("", "2") and ONE in (rows, columns)):
         return t.call("norm", term)
     if which in ("1", r"\infty") and columns == ONE:
-        index = t.Ref(r"\text{entry}", domain="integer")
+        index = t.Ref(NORM_INDEX, domain="integer")
         size = t.call("abs", t.Entry(term, index))
         return t.Reduce("sum" if which == "1" else "max", index, ONE, rows, size)
     raise Unreadable(r"it is not clear which norm is meant; \|A\|_F is read")

@@ -10,7 +10,7 @@ from chalkproof.meaning.names import letter_of, letters_in
 from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.scope import Defined, Rank, Scope
 from chalkproof.meaning.survey import DIFFERENTIALS
-from chalkproof.notation.atoms import Row, atoms_in, rows_in
+from chalkproof.notation.atoms import Row, atoms_in, rows_in, with_next
 
 
 def folded(reading: Reading) -> tuple[Scope, dict[str, Rank]] | None:
@@ -38,7 +38,7 @@ def _moving_letters(rows: list[Row]) -> set[str] | None:
     """Those that a derivative, a sum, a limit or a call may vary; `None` if any may be."""
     found: set[str] = set()
     for row in (inner for whole in rows for inner in rows_in(whole)):
-        for atom, following in zip(row, (*row[1:], None), strict=False):
+        for atom, following in with_next(row):
             if (atom.text == r"\nabla" and not atom.sub) or (atom.primes and atom.kind != "letter"):
                 return None
             if atom.kind == "big" or atom.text in (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from chalkproof.meaning.names import Name, is_bold, letters_in, name_of, plain, stem_of
 from chalkproof.meaning.scope import Head
 from chalkproof.meaning.survey import Survey, bold_key
-from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, with_next
 from chalkproof.notation.printer import fill
 from chalkproof.terms.functions import BY_SPELLING
 
@@ -120,7 +120,7 @@ def head_of(row: Row, body: Row, survey: Survey) -> Head | None:
 def keys_in(row: Row, survey: Survey) -> Iterator[str]:
     """Every key under which something in the row might be defined."""
     for inner in rows_in(row):
-        for atom, following in zip(inner, (*inner[1:], None), strict=False):
+        for atom, following in with_next(inner):
             if atom.is_name:
                 name = survey_name(atom, survey)
                 yield from (name.template, name.literal)

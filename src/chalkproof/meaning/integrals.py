@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from chalkproof.meaning import calls, derivatives, expression
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.survey import DIFFERENTIALS
-from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
+from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split, summands
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, walk
-from chalkproof.terms.tree import ONE, SCALAR, UNNAMED_SIZE, Ref, Term
+from chalkproof.terms.tree import ONE, SCALAR, UNNAMED_SIZE, Ref, Term, is_function_name
 
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
@@ -61,7 +61,7 @@ def integral(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         raise Unreadable("it integrates over a power")
     if not atom.scripted and _is_differential(cursor.rest[:2]):
         inner = (atom, *row, cursor.peek(), letter)  # one sign for several integrals
-        return integral(r, atom, cursor.after(inner))
+        return integral(r, atom, cursor.put_back(inner))
     variable = Ref(name.literal, (), r.shape(name.literal) if r.rank(name.literal) else SCALAR)
     with r.binding(variable):
         body = r.term(row) if row else ONE
@@ -74,7 +74,7 @@ def integral(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if atom.sub and spell(atom.sub) == r"\mathbb{R}":
         return t.Integral(variable, t.Neg(t.INFINITY), t.INFINITY, body)
     opaque = any(
-        isinstance(n, Ref) and n.name.endswith(")") and n.name not in r.definitions
+        isinstance(n, Ref) and is_function_name(n.name) and n.name not in r.definitions
         for n in walk(body)
     )
     if atom.scripted or opaque or name.indices or r.bound or r.place in r.scope.definitions:
@@ -107,7 +107,7 @@ def _over_unknown_range(r: Resolver, atom: Atom, variable: Ref, body: Term) -> T
 def _integrand(cursor: Cursor) -> tuple[Row, Atom]:
     """The atoms up to the differential that belongs to this integral, and its variable."""
     if cursor.peek().kind == "brace" and _is_differential(cursor.peek().parts[0][-2:]):
-        cursor.after(cursor.take().parts[0])
+        cursor.put_back(cursor.take().parts[0])
     rest, depth = cursor.rest, 0
     for place, atom in enumerate(rest):
         depth += atom.text == r"\int"
@@ -121,7 +121,7 @@ def _integrand(cursor: Cursor) -> tuple[Row, Atom]:
             if depth < 0:
                 cursor.place += place + (1 if atom.kind == "brace" else 2)
                 if place == 0 and cursor.at_operand:
-                    body = split(cursor.rest, lambda mark: mark.text in ("+", "-"))[0]
+                    body = summands(cursor.rest)[0]
                     cursor.place += len(body)
                     return body, pair[1]
                 return rest[:place], pair[1]

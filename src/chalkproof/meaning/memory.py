@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalkproof.document import Formula
 from chalkproof.meaning.heads import keys_in
 from chalkproof.meaning.names import letters_in
-from chalkproof.meaning.reading import is_readable
+from chalkproof.meaning.passes import is_readable
 from chalkproof.meaning.scope import Assumed, Defined, Path, Scope
 from chalkproof.meaning.survey import key_of, template_key
 from chalkproof.notation.atoms import Row, atoms_in, spell

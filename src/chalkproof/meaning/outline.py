@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from chalkproof.document import Directive, Document, Formula, Item, Section
 from chalkproof.meaning import directives
@@ -51,9 +52,7 @@ class Outline:
         """The stretches between one heading or `reset` and the next."""
         starts = [number for number, item in enumerate(self.items) if divides(item)]
         edges = [0, *starts, len(self.items)]
-        return [
-            range(start, end) for start, end in zip(edges, edges[1:], strict=False) if start < end
-        ]
+        return [range(start, end) for start, end in pairwise(edges) if start < end]
 
     def prose(self, part: range) -> str:
         formulas = (self.entries[number].formula for number in part if number in self.entries)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chalkproof.meaning.reading import read_model
+from chalkproof.meaning.passes import read_model
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.unfold import unfold
 from chalkproof.notation.atoms import Row, Unreadable, split

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from chalkproof.meaning import conditions, expression, integrals
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.names import INDEX_LETTERS, plain
+from chalkproof.meaning.subscripts import OPERATORS, Operator, Range, ranges_of, ranges_under
 from chalkproof.meaning.survey import summed_letters
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, rows_in, spell, split
-from chalkproof.notation.parser import parse
+from chalkproof.notation.atoms import (
+    Atom,
+    Row,
+    Unreadable,
+    atoms_in,
+    rows_in,
+    spell,
+    split,
+    summands,
+)
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import ONE, Condition, Ref, Term
@@ -19,25 +29,10 @@ from chalkproof.terms.tree import ONE, Condition, Ref, Term
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
 
-Operator = Literal["sum", "prod", "max", "min"]
-_OPERATORS: dict[str, Operator] = {r"\sum": "sum", r"\prod": "prod", "max": "max", "min": "min"}
-_ORDERS = {"<": 1, r"\le": 0}
-
-
-@dataclass(frozen=True)
-class _Range:
-    """The range of one index, as written."""
-
-    letter: str
-    low: Row | None = None
-    high: Row | None = None
-    members: Row | None = None  # the set after ∈
-    tests: tuple[Row, ...] = ()
-
 
 def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
     if not atom.sub:
-        term = split(cursor.rest, lambda mark: mark.text in ("+", "-"))[0]
+        term = summands(cursor.rest)[0]
         letters = {
             a.text: a for name in atoms_in(term) for a in name.sub or () if a.text in INDEX_LETTERS
         }
@@ -47,7 +42,7 @@ def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
         atom = replace(atom, sub=(unbound[0],))
     match atom.sub:
         case (Atom(text="( )") as names, Atom(text=r"\in"), members) if atom.kind == "big":
-            return _over_tuples(r, _OPERATORS[atom.text], names, members, cursor)
+            return _over_tuples(r, OPERATORS[atom.text], names, members, cursor)
         case (Atom(sub=(index,)), Atom(text=r"\in") as sign, members) if (
             index.text in INDEX_LETTERS
         ):
@@ -55,91 +50,15 @@ def reduction(r: Resolver, atom: Atom, cursor: Cursor) -> Term:
                 members.bare(), kind="word", text=spell((members,)).replace("\\", ""), parts=()
             )
             atom = replace(atom, sub=(index, sign, named))  # over the i for which x_i is in the set
-    ranges = [_completed(r, written) for written in _with_partners(r, atom, _ranges(atom))]
+    ranges = ranges_under(r, atom)
     if atom.kind == "word" and any(
         not r.is_index(w.letter) or not w.letter.isalpha() for w in ranges
     ):
         raise Unreadable("it has an optimum over a real variable")
-    return _nested(r, _OPERATORS[atom.text], ranges, cursor)
+    return _nested(r, OPERATORS[atom.text], ranges, cursor)
 
 
-def _ranges(atom: Atom) -> list[_Range]:
-    ranges: list[_Range] = []
-    waiting: list[str] = []
-    for item in split(atom.sub or (), lambda mark: mark.text in (",", ":", ";")):
-        sides = split(item, lambda mark: mark.kind == "relation")
-        signs = [mark.text for mark in item if mark.kind == "relation"]
-        letters = summed_letters(item)
-        is_name = len(letters) == len(sides[0]) > 0 and not any(a.sub or a.sup for a in sides[0])
-        if len(signs) >= 2 and all(sign in _ORDERS for sign in signs):
-            ranges += _ordered(waiting, sides, item)
-            waiting = []
-        elif not is_name:
-            raise Unreadable(f"the range {spell(atom.sub or ())} is not understood")
-        elif not signs:
-            waiting += letters
-        elif signs in (["="], [r"\in"]) and letters[0] not in [w.letter for w in ranges]:
-            low, members = (sides[1], None) if signs == ["="] else (None, sides[1])
-            ranges += [_Range(letter, low, atom.sup, members) for letter in (*waiting, *letters)]
-            waiting = []
-        elif signs == [r"\ge"] and spell(sides[1]).isdigit() and not waiting:
-            ranges.append(_Range(letters[0], sides[1], atom.sup or parse(r"\infty")))
-        else:
-            known = [written.letter for written in ranges] + waiting
-            ranges += [
-                _Range(x, None, atom.sup) for x in waiting + [x for x in letters if x not in known]
-            ]
-            ranges[-1] = replace(ranges[-1], tests=(*ranges[-1].tests, item))
-            waiting = []
-    return ranges + [_Range(letter, None, atom.sup) for letter in waiting]
-
-
-def _with_partners(r: Resolver, atom: Atom, ranges: list[_Range]) -> list[_Range]:
-    """A sum over `i < j` runs over j too, unless j has a value outside it."""
-    taken = r.free_indices | r.bound.keys() | r.parameters | {written.letter for written in ranges}
-    match atom.sub:
-        case (_, sign, other) if ranges[-1].tests and other.text in INDEX_LETTERS - taken - {
-            "n",
-            "m",
-        }:
-            if sign.kind == "relation" and not other.scripted:
-                return [_Range(other.text, None, atom.sup), *ranges]
-    return ranges
-
-
-def letters_outside_sums(row: Row) -> set[str]:
-    """The letters that stand somewhere beyond the reach of the sums whose ranges name them."""
-    found: set[str] = set()
-    for term in split(row, lambda atom: atom.text in ("+", "-")):
-        hidden: set[str] = set()
-        for atom in term:
-            if atom.text in _OPERATORS:
-                hidden |= {inner.text for inner in atom.sub or ()}
-            else:
-                found |= {atom.text}.union(*map(letters_outside_sums, atom.rows())) - hidden
-    return found
-
-
-def _ordered(waiting: list[str], sides: list[Row], item: Row) -> list[_Range]:
-    """`1 ≤ i < j ≤ n`: each inner letter runs between the ends, under the whole condition."""
-    letters = [spell(side) for side in sides[1:-1]]
-    if waiting or any(len(side) != 1 or side[0].kind != "letter" for side in sides[1:-1]):
-        raise Unreadable(f"the range {spell(item)} is not understood")
-    ranges = [_Range(letter, sides[0], sides[-1]) for letter in letters]
-    if len(letters) > 1 or any(atom.text == "<" for atom in item):
-        ranges[-1] = replace(ranges[-1], tests=(item,))
-    return ranges
-
-
-def _completed(r: Resolver, written: _Range) -> _Range:
-    """An index with no range takes the set that it runs over elsewhere."""
-    model = r.survey.limits.get(written.letter)
-    if written.low or written.high or written.members or not model or model.sup:
-        return written
-    return replace(written, members=_ranges(model)[0].members)
-
-
-def _nested(r: Resolver, operator: Operator, ranges: list[_Range], cursor: Cursor) -> Term:
+def _nested(r: Resolver, operator: Operator, ranges: list[Range], cursor: Cursor) -> Term:
     written, *inner = ranges
     letter = written.letter
     index = Ref(letter, domain="integer")
@@ -216,9 +135,8 @@ def _narrow_body(r: Resolver, operator: Operator, letter: str, cursor: Cursor) -
     end = next((p for p, a in enumerate(rest) if p and a.text in ("+", "-")), len(rest))
     for place in range(1, end):
         atom = rest[place]
-        if (atom.kind in ("big", "operator") or atom.text in _OPERATORS) and rest[
-            place - 1
-        ].kind != "big":
+        divides = atom.kind in ("big", "operator") or atom.text in OPERATORS
+        if divides and rest[place - 1].kind != "big":
             if not _mentions(letter, rest[place:end]):
                 question = f"it is not clear where the {operator} over {letter} ends"
                 if atom.kind != "operator" or not r.choose(operator + spell(rest[:end]), question):
@@ -229,7 +147,7 @@ def _narrow_body(r: Resolver, operator: Operator, letter: str, cursor: Cursor) -
 
 def _next_term_with(letter: str, cursor: Cursor) -> int:
     """How many terms on lies the next that has the index free; 0 if none does."""
-    terms = split(cursor.rest, lambda atom: atom.text in ("+", "-"))
+    terms = summands(cursor.rest)
     if terms[0]:
         return 0
     return next((count for count, row in enumerate(terms) if _mentions(letter, row)), 0)
@@ -237,7 +155,7 @@ def _next_term_with(letter: str, cursor: Cursor) -> int:
 
 def _mentions(letter: str, row: Row) -> bool:
     for atom in row:
-        if atom.text in _OPERATORS and letter in summed_letters(atom.sub or ()):
+        if atom.text in OPERATORS and letter in summed_letters(atom.sub or ()):
             return False
         if atom.text + "'" * atom.primes == letter or any(
             _mentions(letter, x) for x in atom.rows()
@@ -256,7 +174,7 @@ def _is_used_as_value(r: Resolver, letter: str, body: Row) -> bool:
         return False
     harmless = set()
     for row in rows_in(body):
-        for name, bracket in zip(row, row[1:], strict=False):
+        for name, bracket in pairwise(row):
             defined = bool(r.scope.function_keys(name.text))
             if name.kind == "letter" and bracket.text == "( )" and not defined:
                 items = split(bracket.parts[0], lambda atom: atom.kind in ("mark", "relation"))
@@ -286,7 +204,7 @@ def _whole_range(r: Resolver, letter: str, along: list[Term]) -> tuple[Term, Ter
     sizes = [r.inference.settled(size) for size in along]
     named = next((size for size in sizes if not is_unnamed(size)), None)
     model = r.survey.limits.get(letter)
-    if named is None and model and model.sup and (written := _ranges(model)[0]).low:
+    if named is None and model and model.sup and (written := ranges_of(model)[0]).low:
         low, high = integrals.bound(r, written.low), integrals.bound(r, model.sup)
         if t.rational(low) is not None and isinstance(high, Ref) and high.name not in r.bound:
             r.narrow(high, "size")

@@ -1,30 +1,21 @@
-"""Turns names into terms: finds their definitions, shapes and domains."""
+"""The state of one pass over a chain: the definitions, shapes and domains of its names."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from chalkproof.meaning import defining, expression
-from chalkproof.meaning.carrying import carried_over, sample_mean
-from chalkproof.meaning.inference import Inference, Restart
-from chalkproof.meaning.names import (
-    INDEX_LETTERS,
-    Name,
-    is_bold,
-    is_capital,
-    name_of,
-    plain,
-)
+from chalkproof.meaning.carrying import sample_mean
+from chalkproof.meaning.inference import Inference
+from chalkproof.meaning.names import Name, is_bold, is_capital, name_of, plain
 from chalkproof.meaning.scope import Defined, Rank, Scope
-from chalkproof.meaning.shaping import Shaper, filled
+from chalkproof.meaning.shaping import Shaper
 from chalkproof.meaning.survey import bold_key, template_key
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell, split
-from chalkproof.notation.parser import parse
-from chalkproof.terms import tree as t
+from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_symbols
-from chalkproof.terms.tree import ONE, SCALAR, ZERO, Domain, Ref, Shape, Term
+from chalkproof.terms.tree import ONE, SCALAR, Domain, Ref, Shape, Term
 
 
 @dataclass(frozen=True)
@@ -80,7 +71,7 @@ class Resolver:
         self.antiderivatives: dict[str, Ref] = {}  # the variables of indefinite integrals
         self._definition_doubts: dict[str, list[Doubt]] = {}
         self._definition_choices: dict[str, dict[str, Choice]] = {}
-        self._active: list[str] = []
+        self.defining: list[str] = []  # the definitions that are being read, outermost first
 
     def term(self, row: Row) -> Term:
         return expression.read(self, row)
@@ -194,143 +185,8 @@ class Resolver:
         self.narrow(size, "size")
         return size
 
-    def symbol(self, name: Name, start: int = 0) -> Term:
-        template, literal = name.template, name.literal
-        if literal in self.bound:
-            return self.bound[literal]
-        if plain(name.stem) == "I" and not name.above and not self.is_known(template):
-            if self.rank(literal) and not self.is_known(literal):
-                size = self.inference.size(f"I@{self.place}:{start}")
-                if len(name.lower) == 1:
-                    self.inference.unify(size, self.size(name.lower[0]))
-                return t.Identity(self.inference.settled(size))
-            if len(name.lower) == 1 and not self.bound:
-                return self.member(literal)
-        if plain(name.stem) in ("0", "1") and not name.above:
-            return self.constant_array(name, start)
-        if not name.indices or self.is_known(literal) or literal in self.inference.ranks:
-            return self.variable(literal)
-        family = self.is_known(template) or self.survey.has("indexed", name.stem)
-        if entry := self.entry(name, literal if name.is_numbered and not family else template):
-            return entry
-        if name.is_numbered and not family:
-            return self.variable(literal)
-        if (
-            template == name.stem + "_{#}"
-            and not self.is_known(template)
-            and not self.is_present(name.stem)
-        ):
-            if template not in self.inference.carried and not self.inference.frozen:
-                if carried := carried_over(self.scope, name.stem, name.lower[0]):
-                    self.inference.carried[template] = carried
-                    raise Restart
-        prefix = template.partition("#")[0]
-        if any(key.startswith(prefix) and "#" not in key for key in self.scope.definitions):
-            self.doubt(f"some members of {literal} are defined one by one")
-        return self.member(template, self.indices(name))
-
-    def constant_array(self, name: Name, start: int) -> Term:
-        r"""`\mathbf{0}`, or ones: a column, or with two sizes a matrix."""
-        if plain(name.stem) == "0":
-            return ZERO
-        written = name.lower or (split(parse(name.below), ",") if name.below else ())
-        if len(written) > 2 or any(len(row) != 1 for row in written):
-            raise Unreadable(f"the subscript of {name.literal} is not understood")
-        rows, columns, *_ = *map(self.size, written), ONE, ONE
-        shape = (
-            (rows, columns) if written else (self.inference.size(f"1@{self.place}:{start}"), ONE)
-        )
-        return ONE if shape == SCALAR else filled(ONE, shape)
-
-    def indices(self, name: Name) -> tuple[Term, ...]:
-        indices = tuple(self.shaper.scalar(self.term(row), "an index") for row in name.indices)
-        for axis, index in enumerate(indices):
-            if (
-                not isinstance(index, Ref)
-                or index.name in self.bound
-                or index.name in INDEX_LETTERS
-            ):
-                self.runs_along(index, self.inference.size(name.template + "'" * axis))
-        return indices
-
-    def entry(self, name: Name, own: str) -> Term | None:
-        """`x_i` as an entry of `x`, unless it has a declaration or a use of its `own`."""
-        if (
-            not name.lower
-            or own in self.scope.declarations
-            or any(spell(i) == "0" for i in name.lower)
-        ):
-            return None
-        if own in self.inference.ranks and len(name.lower) == 2:
-            self.doubt(f"{name.literal} may be an entry of a matrix")
-        if own in self.inference.ranks or self.survey.has("transposed", template_key(own)):
-            return None
-        for kept in range(len(name.lower)):
-            wanted = "vector" if len(name.lower) - kept == 1 else "matrix"
-            for stem in self.parents(name.stem, capitals=wanted == "matrix"):
-                parent = Name(stem, ",".join("#" * kept), name.above, name.lower[:kept], name.upper)
-                if not self.is_present(parent.template) or parent.template in self._active:
-                    continue
-                if own in self.scope.definitions and parent.template not in self.inference.whole:
-                    continue
-                unsure = is_bold(name.stem) and wanted == "vector" and not self.is_known(stem)
-                if self.rank(parent.template) != wanted or unsure:
-                    if not name.is_numbered:
-                        self.doubt(f"{name.literal} may be a part of {parent.literal}")
-                    continue
-                matrix = self.member(parent.template, self.indices(parent), whole=False)
-                entry = self.shaper.entry(matrix, [self.term(i) for i in name.lower[kept:]])
-                if own not in self.scope.definitions:
-                    self.guessed_entries[entry] = own
-                return entry
-        return None
-
-    def variable(self, name: str) -> Term:
-        if name in self.bound:
-            return self.bound[name]
-        if not self.is_known(name) and name not in self.parameters:
-            if name in ("e", r"\mathrm{e}") and not self.rank(name):
-                return t.Const("e")
-            if name == r"\pi" and not any(
-                self.survey.has(u, name) for u in ("complement", "variable")
-            ):
-                return t.Const("pi")
-            if function := self.only_function(name.rstrip("'")):
-                for _ in range(name.count("'")):
-                    function = t.Partial(function, self.only_argument(function))
-                return function
-        return self.member(name)
-
-    def only_argument(self, function: Term) -> Term:
-        while isinstance(function, t.Partial):
-            function = function.body
-        if (
-            not isinstance(function, Ref)
-            or len(function.args) != 1
-            or not is_scalar(function.args[0])
-        ):
-            raise Unreadable("it is not clear what its prime means")
-        return function.args[0]
-
-    def only_function(self, name: str, within: frozenset[str] = frozenset()) -> Term | None:
-        """A bare `f` stands for `f(x)`, where that is its one definition; and so may that `x`."""
-        keys = self.scope.function_keys(name)
-        definition = self.definition(keys[0]) if len(keys) == 1 and name not in within else None
-        if definition is None or keys[0] in self._active:
-            return None
-        args: list[Term] = []
-        for parameter in definition.head.args:
-            assert isinstance(parameter, Ref)
-            inner = (
-                None
-                if parameter.name in self.parameters
-                else self.only_function(parameter.name, within | {name})
-            )
-            args.append(inner if inner and shape_of(inner) == parameter.shape else parameter)
-        return replace(definition.head, args=tuple(args))
-
     def member(self, name: str, args: tuple[Term, ...] = (), whole: bool = True) -> Ref:
-        if name in self._active and name not in self.parameters:
+        if name in self.defining and name not in self.parameters:
             raise Unreadable("it goes round in a circle")
         definition = None if name in self.parameters else self.definition(name)
         if definition:
@@ -366,10 +222,10 @@ class Resolver:
         return shape
 
     @contextmanager
-    def apart(self, place: str, parameters: frozenset[str] = frozenset()) -> Iterator[None]:
+    def apart(self, place: str) -> Iterator[None]:
         """Reads something that was written elsewhere, outside the sums that are open here."""
         kept = self.bound, self.ranges, self.parameters, self.place, self.invisible, self.rounded_up
-        self.bound, self.ranges, self.parameters, self.place = {}, {}, parameters, place
+        self.bound, self.ranges, self.parameters, self.place = {}, {}, frozenset(), place
         self.invisible, self.rounded_up = [], None
         try:
             yield
@@ -379,7 +235,7 @@ class Resolver:
 
     def definition(self, key: str, entry: Defined | None = None) -> Definition | None:
         """`None` if there is none, or it cannot be read: then the name is an unknown."""
-        if key not in self._definition_doubts and key not in self._active:
+        if key not in self._definition_doubts and key not in self.defining:
             entry = entry or self.scope.definitions.get(key) or self.inference.carried.get(key)
             entry = entry or defining.by_entries(self, key)
             if entry is None and (entry := sample_mean(self.scope, key)):
@@ -390,13 +246,13 @@ class Resolver:
                 self.supposed[key] = entry.stated
             outer, self.doubts = self.doubts, [Doubt(entry.doubt)] if entry.doubt else []
             choices, self.choices = self.choices, {}
-            self._active.append(key)
+            self.defining.append(key)
             try:
                 self.definitions[key] = defining.define(self, key, entry)
             except Unreadable as fault:
                 self.doubt(f"the definition of {key.replace('#', '·')} was not read: {fault}", True)
             finally:
-                self._active.pop()
+                self.defining.pop()
                 self._definition_doubts[key], self.doubts = self.doubts, outer
                 self._definition_choices[key], self.choices = self.choices, choices
         self.choices |= self._definition_choices.get(key, {})

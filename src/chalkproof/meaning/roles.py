@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from chalkproof.meaning.chain import CLAIM, Role
 from chalkproof.meaning.heads import (
@@ -13,10 +14,14 @@ from chalkproof.meaning.heads import (
     survey_name,
 )
 from chalkproof.meaning.names import INDEX_LETTERS, is_bold, is_capital, letters_in, plain
-from chalkproof.meaning.reading import is_readable, is_vector
+from chalkproof.meaning.passes import is_readable, is_vector
 from chalkproof.meaning.scope import Defined, Firmness, Head, Path, Scope
-from chalkproof.meaning.survey import DIFFERENTIALS, is_plain_argument, key_of
-from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell
+from chalkproof.meaning.survey import (
+    is_differential_quotient,
+    is_plain_argument,
+    key_of,
+)
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, with_next
 from chalkproof.notation.vocabulary import BUILT_IN_LETTERS
 from chalkproof.terms.functions import BY_SPELLING
 
@@ -176,7 +181,7 @@ def _defining(
 def _relates_moments(head: Row, body: Row) -> bool:
     """`Var(X - Y) = Var(X) - Var(Y)` is a claim about the same variables, and names nothing."""
     inside = head[1].parts[0]
-    pairs = (pair for row in rows_in(body) for pair in zip(row, row[1:], strict=False))
+    pairs = (pair for row in rows_in(body) for pair in pairwise(row))
     again = letters_in(*(pair[1].parts[0] for pair in pairs if stated_key(pair)))
     return (len(inside) > 1 or bool(inside[0].sup)) and bool(again) and again <= letters_in(inside)
 
@@ -238,7 +243,7 @@ def _opacity(row: Row, scope: Scope) -> int:
         return _OPAQUE + 1
     found = 0
     for inner in rows_in(row):
-        for atom, following in zip(inner, (*inner[1:], None), strict=False):
+        for atom, following in with_next(inner):
             if not atom.is_name or atom.text in BY_SPELLING or atom.text in BUILT_IN_LETTERS:
                 continue
             pair = (atom, following) if following else (atom,)
@@ -267,7 +272,7 @@ def has_derivative(row: Row) -> bool:
     return any(
         atom.text in (r"\partial", r"\nabla")
         or (atom.primes and atom.is_name)
-        or (atom.text == r"\frac" and all(p and p[0].text in DIFFERENTIALS for p in atom.parts))
+        or is_differential_quotient(atom)
         for atom in atoms_in(row)
     )
 

@@ -9,8 +9,9 @@ from chalkproof.meaning.constants import Variable
 from chalkproof.meaning.expression import half_digit
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.integrals import anchor
-from chalkproof.meaning.reading import Reading, Side, without_constant, without_remainder
+from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.resolver import Doubt
+from chalkproof.meaning.sides import Side, without_constant, without_remainder
 from chalkproof.meaning.ties import CONSTANTS
 from chalkproof.meaning.unfold import closed_claim
 from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell

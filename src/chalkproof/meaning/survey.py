@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from chalkproof.meaning.names import (
@@ -14,7 +15,7 @@ from chalkproof.meaning.names import (
     plain,
     stem_of,
 )
-from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, spell, split
+from chalkproof.notation.atoms import Atom, Row, atoms_in, rows_in, sides_of, spell
 
 Use: TypeAlias = Literal[
     "value",  # stands in an expression with no bracket after it
@@ -65,6 +66,10 @@ def key_of(atom: Atom) -> str:
 def template_key(template: str) -> str:
     stem = template.partition("_")[0].partition("^")[0].partition("(")[0].rstrip("'")
     return stem + "_" * ("_" in template) + "^" * ("^{(" in template)
+
+
+def is_differential_quotient(atom: Atom) -> bool:
+    return atom.text == r"\frac" and all(p and p[0].text in DIFFERENTIALS for p in atom.parts)
 
 
 def is_plain_argument(row: Row) -> bool:
@@ -136,7 +141,7 @@ def _structure_facts(atom: Atom, after: Row) -> Iterator[Fact]:
     scalars = [atom.sup] if not is_transpose(atom.sup) or atom.kind == "big" else []
     if atom.text == r"\frac":
         top, bottom = atom.parts
-        if top and bottom and top[0].text in DIFFERENTIALS and bottom[0].text in DIFFERENTIALS:
+        if is_differential_quotient(atom):
             variables = [key_of(a) for a in bottom if a.is_name and a.text not in DIFFERENTIALS]
             operand = [inner for inner in top[1:] if inner.text not in ("log", "ln")]
             if operand and operand[0].is_name and all(a.kind == "bracket" for a in operand[1:]):
@@ -165,7 +170,7 @@ def _structure_facts(atom: Atom, after: Row) -> Iterator[Fact]:
 
 def summed_letters(limits: Row) -> list[str]:
     """The letters before the first relation: `i, j` of `i, j = 1`."""
-    first = split(limits, lambda atom: atom.kind == "relation")[0]
+    first = sides_of(limits)[0]
     return [atom.text + "'" * atom.primes for atom in first if atom.kind == "letter"]
 
 
@@ -202,7 +207,7 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
         pair
         for whole in rows
         for row in rows_in(whole)
-        for pair in zip(row, row[1:], strict=False)
+        for pair in pairwise(row)
         if pair[0].primes == 1
     ]
     if any(a.is_name and (a.text, 0) == (b.text, b.primes) for a, b in primed):  # as in X'X
@@ -224,7 +229,7 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
 
 def _adjacent_capitals(whole: Row) -> Iterator[str]:
     for row in rows_in(whole):
-        for pair in zip(row, row[1:], strict=False):
+        for pair in pairwise(row):
             if all(a.kind == "letter" and is_capital(a.text) and not a.sub for a in pair):
                 yield from map(key_of, pair)
 

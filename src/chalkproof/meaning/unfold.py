@@ -10,7 +10,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim, Definition, Model
 from chalkproof.terms.shapes import shape_of
 from chalkproof.terms.traverse import BINDERS, N, free_names, map_children, map_part, size_of
-from chalkproof.terms.tree import ONE, SCALAR, Node, Ref, Relation, Term
+from chalkproof.terms.tree import ONE, SCALAR, Node, Ref, Relation, Term, is_function_name
 
 MAX_SIZE = 40_000
 
@@ -174,7 +174,7 @@ def _bound_name(variable: Ref, place: _Place) -> str:
 def _increment(nudge: _Nudge, args: tuple[Term, ...], shape: t.Shape) -> Term:
     """What a nudge adds to the member of its symbol at `args`."""
     pairs = [(a, b) for a, b in zip(args, nudge.symbol.args, strict=True) if a != b]
-    if pairs and nudge.symbol.name.endswith(")"):
+    if pairs and is_function_name(nudge.symbol.name):
         raise Unreadable("it differentiates by one value of a function")
     factors: list[Term] = [t.call("delta", a, b) for a, b in pairs]
     if nudge.entry:

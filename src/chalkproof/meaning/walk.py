@@ -11,12 +11,12 @@ from chalkproof.meaning.chain import CLAIM, Chain, Role, joined
 from chalkproof.meaning.memory import Memory
 from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.outline import Entry, Outline, divides
+from chalkproof.meaning.passes import check_directive
 from chalkproof.meaning.plots import Plot, read_plot
-from chalkproof.meaning.reading import check_directive
 from chalkproof.meaning.roles import Casting, cast
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.survey import key_of, lasting_survey, section_survey
-from chalkproof.notation.atoms import Row, Unreadable, atoms_in, split
+from chalkproof.notation.atoms import Row, Unreadable, atoms_in, sides_of
 from chalkproof.notation.chains import Statement, statements
 from chalkproof.notation.parser import parse
 from chalkproof.notation.vocabulary import STEP_RELATIONS
@@ -274,14 +274,14 @@ class Walk:
 
 def _may_be_a_slip(row: Row) -> bool:
     """Both sides have the same letters, as in an identity: then nothing is proved from it."""
-    sides = split(row, lambda atom: atom.kind == "relation")
+    sides = sides_of(row)
     short = all(len(list(atoms_in(side))) <= 3 for side in sides)
     return letters_in(sides[0]) == letters_in(sides[-1]) and not short
 
 
 def _is_condition(row: Row) -> bool:
     """A bound or a constraint, which a false identity in the prose cannot pass for."""
-    sides = split(row, lambda atom: atom.kind == "relation")
+    sides = sides_of(row)
     return any(len(side) == 1 and not side[0].parts for side in sides) or "=" not in [
         a.text for a in row
     ]

@@ -80,6 +80,19 @@ def split(row: Row, is_divider: Callable[[Atom], bool] | str) -> list[Row]:
     return [tuple(piece) for piece in pieces]
 
 
+def summands(row: Row) -> list[Row]:
+    """The pieces between its plus and minus signs. A leading sign gives an empty first piece."""
+    return split(row, lambda atom: atom.text in ("+", "-"))
+
+
+def sides_of(row: Row) -> list[Row]:
+    return split(row, lambda atom: atom.kind == "relation")
+
+
+def with_next(row: Row) -> Iterator[tuple[Atom, Atom | None]]:
+    return zip(row, (*row[1:], None), strict=False)
+
+
 def cells(environment: Atom) -> list[list[Row]]:
     return [split(line, "&") for line in split(environment.parts[0], r"\\") if line]
 

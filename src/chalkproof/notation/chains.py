@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from chalkproof.notation import vocabulary as v
-from chalkproof.notation.atoms import Atom, Row, cells, rows_in, split
+from chalkproof.notation.atoms import Atom, Row, cells, rows_in, sides_of
 
 # How a statement hangs on the one before it. "if" marks a side condition of that one.
 Link: TypeAlias = Literal["", "implies", "iff", "where", "if", "or"]
@@ -40,7 +40,7 @@ class Statement:
     doubts: dict[int, str] = field(default_factory=dict)
 
     def extend(self, atoms: Row) -> None:
-        first, *rest = split(atoms, _is_relation)
+        first, *rest = sides_of(atoms)
         if first and self.sides[-1] and self.sides[-1][-1].text == first[0].text in v.OPERATORS:
             first = first[1:]  # a sign repeated across a line break
         self.sides[-1] += first
@@ -252,5 +252,5 @@ def _is_note(piece: _Piece) -> bool:
 def _is_bound(atoms: Row) -> bool:
     """Like `x > 0` or `0 < |r| < 1`: set beside a formula, it says where that holds."""
     signs = {atom.text for atom in atoms if _is_relation(atom)}
-    simple = all(len(row) <= 2 for side in split(atoms, _is_relation) for row in rows_in(side))
+    simple = all(len(row) <= 2 for side in sides_of(atoms) for row in rows_in(side))
     return bool(signs) and simple and signs <= {"<", ">", r"\le", r"\ge", r"\ne", r"\in"}

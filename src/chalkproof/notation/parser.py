@@ -54,6 +54,11 @@ class _Parser:
         while self.next.start < offset:
             self.take()
 
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
+
     def make(self, kind: Kind, text: str, start: int, *parts: Row) -> Atom:
         return Atom(kind, text, start, self.reached, self.reached, parts)
 
@@ -64,9 +69,7 @@ class _Parser:
         return tuple(atoms)
 
     def row(self, closers: Iterable[str] = ()) -> Row:
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
+        self.descend()
         atoms: list[Atom] = []
         spaced = False
         while not self.ends_row(closers, atoms):
@@ -120,9 +123,7 @@ class _Parser:
             return (self.make(kind, self.take().text, token.start),)
         if token.text in v.BRACKETS or token.text in _BARS:
             return (self.make("mark", self.take().text, token.start),)
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise Unreadable(f"it is nested more than {MAX_NESTING} deep")
+        self.descend()
         row = tuple(self.atoms())
         self.depth -= 1
         return row

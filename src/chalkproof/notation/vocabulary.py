@@ -115,6 +115,7 @@ BRACKETS = {
     r"\lfloor": r"\rfloor",
     r"\lceil": r"\rceil",
 }
+FENCES = ("( )", "[ ]", r"\{ \}")  # the brackets that only group
 
 # Defined in a preamble or a site's settings that may be out of sight, but always to mean this.
 USUAL_MACROS = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERZ"} | {

@@ -18,7 +18,7 @@ from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names
-from chalkproof.terms.tree import Condition, Term
+from chalkproof.terms.tree import Condition, Term, is_function_name
 
 _SAME_NAME = (
     "exp log sqrt sign floor sin cos tan cot sec csc sinh cosh tanh coth sech erf gamma polygamma"
@@ -163,7 +163,7 @@ class _Writer:
         args += [k for k, size in zip((i, j), ref.shape, strict=True) if size != t.ONE]
         if not args:
             return _symbol(_plain(name), ref.domain)
-        if not name.endswith(")") and not orders:
+        if not is_function_name(name) and not orders:
             return sp.IndexedBase(_plain(name), real=True)[tuple(args)]
         if not all(order.isdigit() for order in orders):
             raise Stuck

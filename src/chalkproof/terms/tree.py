@@ -331,8 +331,19 @@ def rational(term: Term) -> Fraction | None:
     return None
 
 
+def is_function_name(name: str) -> bool:
+    """Whether a symbol's arguments stand in brackets, as in `f(#)`, and are not indices."""
+    return name.endswith(")")
+
+
 def is_infinite(term: Term) -> bool:
     return term in (INFINITY, Neg(INFINITY))
+
+
+def unquantified(condition: Condition) -> Condition:
+    while isinstance(condition, ForAll):
+        condition = condition.condition
+    return condition
 
 
 def call(function: str, *args: Term) -> Call:
