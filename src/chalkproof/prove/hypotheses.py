@@ -23,19 +23,24 @@ from chalkproof.terms.tree import Condition, Node, Term, call, is_infinite
 _SOLVED_FOR = ("var", "ref", "symmetric", "sum", "integral", "series", "det")
 
 
-def flattened(condition: Condition) -> Iterator[Condition]:
+def _flattened(condition: Condition) -> Iterator[Condition]:
     match condition:
         case t.AllOf(parts):
             for part in parts:
-                yield from flattened(part)
+                yield from _flattened(part)
         case t.ForAll(condition=inner):
-            yield from (replace(condition, condition=part) for part in flattened(inner))
+            yield from (replace(condition, condition=part) for part in _flattened(inner))
         case _:
             yield condition
 
 
-def bare(condition: Condition) -> Condition:
-    return bare(condition.condition) if isinstance(condition, t.ForAll) else condition
+def conjuncts(assumptions: Sequence[Condition]) -> list[Condition]:
+    return [part for assumption in assumptions for part in _flattened(assumption)]
+
+
+def is_equation(condition: Condition) -> bool:
+    inner = t.unquantified(condition)
+    return isinstance(inner, t.Compare) and inner.relation == "="
 
 
 def symmetric_names(assumptions: Sequence[Condition]) -> frozenset[str]:
@@ -64,7 +69,7 @@ def hypotheses(
     assumptions: Sequence[Condition], sides: Sequence[Term], with_kinks: bool
 ) -> list[Condition]:
     """Everything that may be taken as true, with the plain bounds first and then the equations."""
-    stated = [part for assumption in assumptions for part in flattened(assumption)]
+    stated = conjuncts(assumptions)
     implied = [c for part in (*stated, *sides) for c in conditions(part)]
     # An agreement for every entry of a sum costs much here, and `by_level_kinks` does more with it.
     agreements = [c for side in sides if with_kinks for c in kinks(side)]
@@ -74,12 +79,7 @@ def hypotheses(
         if is_scalar(c.left) or not any(isinstance(p, t.Reduce) for p in walk(c))
     ]
     implied += [c for part in stated if isinstance(part, t.Definite) for c in _forms(part, sides)]
-
-    def rank(condition: Condition) -> int:
-        inner = bare(condition)
-        return int(isinstance(inner, t.Compare) and inner.relation == "=")
-
-    return list(dict.fromkeys([*sorted(stated, key=rank), *implied]))
+    return list(dict.fromkeys([*sorted(stated, key=is_equation), *implied]))
 
 
 def kinks(part: Node) -> Iterator[t.Compare]:
@@ -192,8 +192,8 @@ def assume_formula(scope: Scope, formula: Formula) -> None:
     """An equation that can be solved for a symbol takes that symbol out of use."""
     if isinstance(formula, Is):
         poly = scope.current(formula.poly)
-        is_equation = formula.signs & scope.signs(poly) == NULL
-        if is_equation and (solution := _solved(scope, together(poly)[0])):
+        vanishes = formula.signs & scope.signs(poly) == NULL
+        if vanishes and (solution := _solved(scope, together(poly)[0])):
             scope.learn(Is(poly, NULL))
             scope.bind(*solution)
             return

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from chalkproof.prove import names
 from chalkproof.prove.kinks import by_level_kinks, by_terms_with_kinks
-from chalkproof.prove.lower import Reading
+from chalkproof.prove.lower import Tactics
 from chalkproof.prove.reasons import sharpened
 from chalkproof.prove.search import is_contradictory, search, setting, try_universals
 from chalkproof.prove.sizes import for_any_size
@@ -58,7 +58,7 @@ def prove(claim: Claim) -> str | None:
 
 def _is_impossible(assumptions: Sequence[Condition], sides: Sequence[Term]) -> bool:
     def refute() -> bool:
-        scope = setting(assumptions, sides, Reading()).scope
+        scope = setting(assumptions, sides, Tactics()).scope
         try_universals(scope)
         return is_contradictory(scope)
 

@@ -10,7 +10,7 @@ from chalkproof.prove.build import compare, index_for
 from chalkproof.prove.defined import has_log
 from chalkproof.prove.formula import NONNEGATIVE, NULL, Is
 from chalkproof.prove.hypotheses import kinks
-from chalkproof.prove.lower import Reading
+from chalkproof.prove.lower import Tactics
 from chalkproof.prove.poly import Poly
 from chalkproof.prove.rational import is_zero
 from chalkproof.prove.scope import Scope
@@ -30,7 +30,7 @@ def by_level_kinks(claim: Claim) -> str | None:
     if claim.relation != "=" or not agreements:
         return None
     # The agreement is left out of the scope, where it would rewrite the jump to zero.
-    lower = setting(claim.assumptions, sides, Reading(kinks=False))
+    lower = setting(claim.assumptions, sides, Tactics(kinks=False))
     if lower.scope.absurd:
         return None
     rows, columns = (places(lower, name, size) for name, size in zip("ij", shape, strict=True))

@@ -40,7 +40,7 @@ from chalkproof.terms.tree import Condition, Term, call
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tactics:
     """Choices that hold for a whole attempt."""
 
     symmetric: frozenset[str] = frozenset()
@@ -52,14 +52,14 @@ class Reading:
 @dataclass
 class Lowering:
     scope: Scope
-    reading: Reading
+    tactics: Tactics
     names: dict[str, Poly] = field(default_factory=dict)
     # The lowering just outside a binder whose range is not empty, and that binder's variable.
     outer: "tuple[Lowering, str, int] | None" = None
     done: dict[tuple[Term, Poly, Poly], Poly] = field(default_factory=dict)
 
     def under(self, scope: Scope, names: dict[str, Poly] | None = None) -> "Lowering":
-        return Lowering(scope, self.reading, {**self.names, **(names or {})})
+        return Lowering(scope, self.tactics, {**self.names, **(names or {})})
 
     def ranging(self, index: Atom, low: Poly, high: Poly, name: str = "") -> "Lowering":
         """Inside a binder over low ≤ index ≤ high, whose variable is called `name`."""
@@ -139,7 +139,7 @@ class Lowering:
         args += [i for i, size in zip((row, column), ref.shape, strict=True) if size != t.ONE]
         if not args:
             return atom("var", label=ref.name, domain=ref.domain).poly
-        kind = "symmetric" if ref.name in self.reading.symmetric else "ref"
+        kind = "symmetric" if ref.name in self.tactics.symmetric else "ref"
         return rewrite(self.scope, symbol(kind, args, ref.name, ref.domain))
 
     def _table(self, matrix: Term) -> Poly:
@@ -193,7 +193,7 @@ class Lowering:
             case _, (t.Limit() as closed_form,) if function == RATE:
                 return analysis.rate_of(self, closed_form)
         values = [self(arg, row, column) for arg in args]
-        if function == "binomial" and self.reading.factorials:
+        if function == "binomial" and self.tactics.factorials:
             return binomial_by_factorials(self.scope, *values)
         result = ENTRYWISE[function](self.scope, *values)
         if function in ("log", "exp"):

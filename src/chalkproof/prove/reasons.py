@@ -9,7 +9,7 @@ from typing import Any
 from chalkproof.prove import formula as f
 from chalkproof.prove import names
 from chalkproof.prove.build import compare
-from chalkproof.prove.hypotheses import bare, flattened
+from chalkproof.prove.hypotheses import conjuncts, is_equation
 from chalkproof.prove.inequalities import holds_by_terms
 from chalkproof.prove.search import Attempt
 from chalkproof.terms import tree as t
@@ -46,13 +46,13 @@ def _is_identity(claim: Claim) -> bool:
 
 def _is_restated(claim: Claim) -> bool:
     mirrored = compare(claim.right, t.MIRRORED[claim.relation], claim.left)
-    stated = {bare(part) for assumption in claim.assumptions for part in flattened(assumption)}
+    stated = set(map(t.unquantified, conjuncts(claim.assumptions)))
     return bool(stated & {compare(claim.left, claim.relation, claim.right), mirrored})
 
 
 def _without_equations(claim: Claim) -> Claim:
-    stated = [part for assumption in claim.assumptions for part in flattened(assumption)]
-    kept = [c for c in stated if not (isinstance(b := bare(c), t.Compare) and b.relation == "=")]
+    stated = conjuncts(claim.assumptions)
+    kept = [condition for condition in stated if not is_equation(condition)]
     return claim if kept == stated else replace(claim, assumptions=tuple(kept))
 
 

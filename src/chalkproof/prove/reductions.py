@@ -94,7 +94,7 @@ def sum_between(lower: "Lowering", name: str, low: Poly, high: Poly, body: Body)
     index = fresh()
     inner = lower.ranging(index, low, high, name)
     value = body(inner, index.poly)
-    if lower.reading.enumerate:
+    if lower.tactics.enumerate:
         value = _enumerated(inner, index, value, body)
     if not scope.shows(high - low + 1, NONNEGATIVE):
         return bind(scope, "span", [index], cancel(value), low, high).poly

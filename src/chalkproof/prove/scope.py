@@ -39,9 +39,7 @@ class Scope:
         self.clauses: list[Either] = []
         self.universals: list[Universal] = []
         self.values: dict[Atom, Poly] = {}
-        self.doubts: dict[
-            Poly, None
-        ] = {}  # shared by all inner scopes: signs that would have helped
+        self.doubts: dict[Poly, None] = {}  # signs that would have helped, in inner scopes too
         self._bounds: dict[Monomial, tuple[Is, ...]] = {}
         self._instances: set[object] = set()
         self._signs: dict[Poly, int] = {}

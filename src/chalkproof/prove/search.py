@@ -10,7 +10,7 @@ from chalkproof.prove.formula import NONZERO, NULL, Formula, Is
 from chalkproof.prove.hypotheses import assume, assume_formula, hypotheses, symmetric_names
 from chalkproof.prove.inequalities import sign_method
 from chalkproof.prove.intervals import is_numeric
-from chalkproof.prove.lower import Lowering, Reading
+from chalkproof.prove.lower import Lowering, Tactics
 from chalkproof.prove.poly import ONE, Poly, atom, atoms_in, is_ground, primitive, visible
 from chalkproof.prove.rational import factors, is_zero, together
 from chalkproof.prove.relations import follows
@@ -33,16 +33,16 @@ _ALGEBRAIC = ("sign", "delta", "reciprocal", "radical", "parity")
 def setting(
     assumptions: Sequence[Condition],
     sides: Sequence[Term],
-    reading: Reading,
+    tactics: Tactics,
     cases: Sequence[Formula] = (),
     solver: bool = False,
 ) -> Lowering:
     """A lowering that knows the assumptions, and that the sides are defined."""
-    reading = replace(reading, symmetric=symmetric_names(assumptions))
-    lower = Lowering(Scope(entails if solver else None), reading)
+    tactics = replace(tactics, symmetric=symmetric_names(assumptions))
+    lower = Lowering(Scope(entails if solver else None), tactics)
     for case in cases:
         assume_formula(lower.scope, case)
-    for condition in hypotheses(assumptions, sides, reading.kinks):
+    for condition in hypotheses(assumptions, sides, tactics.kinks):
         if not lower.scope.absurd:
             assume(lower, condition)
     lower.scope.review()
@@ -57,10 +57,10 @@ def is_impossible(scope: Scope) -> bool:
 
 @dataclass(frozen=True)
 class Attempt:
-    """One reading of a claim, in one case."""
+    """One try at a claim, in one case."""
 
     claim: Claim
-    reading: Reading = Reading()
+    tactics: Tactics = Tactics()
     cases: tuple[Formula, ...] = ()
     solver: bool = False
 
@@ -68,7 +68,7 @@ class Attempt:
         """The scope, and the differences between entries of the sides that are still open."""
         claim = self.claim
         sides = claim.left, claim.right
-        lower = setting(claim.assumptions, sides, self.reading, self.cases, self.solver)
+        lower = setting(claim.assumptions, sides, self.tactics, self.cases, self.solver)
         if lower.scope.absurd:
             return lower.scope, []
         try:
@@ -103,10 +103,10 @@ def search(claim: Claim) -> str | None:
         return found
     if _is_hopeless(claim, scope, gaps):
         return None
-    for other in _other_readings(attempt, scope):
+    for other in _other_tactics(attempt, scope):
         scope, gaps = other.run()
         if found := _closing_method(claim, scope, gaps):
-            return names.CASES if other.reading.enumerate else found
+            return names.CASES if other.tactics.enumerate else found
         attempt = other
     return names.CASES if _by_cases(attempt, scope, gaps) else None
 
@@ -116,18 +116,18 @@ def _is_hopeless(claim: Claim, scope: Scope, gaps: list[Poly] | None) -> bool:
     return any(is_numeric(gap) and scope.evident(Is(gap, wrong)) for gap in gaps or ())
 
 
-def _other_readings(attempt: Attempt, scope: Scope) -> Iterator[Attempt]:
+def _other_tactics(attempt: Attempt, scope: Scope) -> Iterator[Attempt]:
     parts = [part for side in (attempt.claim.left, attempt.claim.right) for part in walk(side)]
     if scope.doubts:
         attempt = replace(attempt, solver=True)
         yield attempt
     if any(isinstance(part, t.Call) and part.function == "binomial" for part in parts):
-        attempt = replace(attempt, reading=Reading(factorials=True))
+        attempt = replace(attempt, tactics=Tactics(factorials=True))
         yield attempt
     has_choices = any(isinstance(universal.body, f.Either) for universal in scope.universals)
     stated = any(isinstance(p, t.OneOf) for a in attempt.claim.assumptions for p in walk(a))
     if has_choices and stated and any(isinstance(part, t.Reduce) for part in parts):
-        yield replace(attempt, reading=replace(attempt.reading, enumerate=True))
+        yield replace(attempt, tactics=replace(attempt.tactics, enumerate=True))
 
 
 def _closing_method(claim: Claim, scope: Scope, gaps: list[Poly] | None) -> str | None:

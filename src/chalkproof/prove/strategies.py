@@ -8,8 +8,8 @@ from math import lcm
 from chalkproof.prove import names
 from chalkproof.prove.build import compare, mul
 from chalkproof.prove.defined import conditions
-from chalkproof.prove.hypotheses import entailed, flattened
-from chalkproof.prove.lower import Reading
+from chalkproof.prove.hypotheses import conjuncts, entailed
+from chalkproof.prove.lower import Tactics
 from chalkproof.prove.search import search, setting
 from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
@@ -110,9 +110,9 @@ def by_induction(claim: Claim) -> str | None:
 
 
 def _induct(claim: Claim, n: Ref) -> bool:
-    stated = [part for assumption in claim.assumptions for part in flattened(assumption)]
+    stated = conjuncts(claim.assumptions)
     others = tuple([part for part in stated if n.name not in free_names(part)])
-    known = setting(claim.assumptions, (claim.left, claim.right), Reading())
+    known = setting(claim.assumptions, (claim.left, claim.right), Tactics())
     start = next(
         (k for k in range(5, -1, -1) if entailed(known, compare(n, ">=", t.number(k)))), None
     )
@@ -122,7 +122,7 @@ def _induct(claim: Claim, n: Ref) -> bool:
     needs = [*conditions(claim.left), *conditions(claim.right)]
     steady = (*others, *[need for need in needs if n.name not in free_names(need)])
     later = (*steady, compare(n, ">=", t.number(start)))
-    known = setting(later, (), Reading())
+    known = setting(later, (), Tactics())
     if not all(map(_is_tame, (claim.left, claim.right))) or not all(
         entailed(known, c) for c in needs
     ):

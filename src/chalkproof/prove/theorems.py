@@ -9,7 +9,7 @@ from chalkproof.prove import names
 from chalkproof.prove.build import add, compare, inverse, mul
 from chalkproof.prove.defined import conditions
 from chalkproof.prove.hypotheses import entailed
-from chalkproof.prove.lower import Reading
+from chalkproof.prove.lower import Tactics
 from chalkproof.prove.search import search, setting
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
@@ -31,7 +31,7 @@ def by_theorem(claim: Claim) -> str | None:
     rewrites = [*_determinants(parts), *_integrals(parts)]
     if not rewrites:
         return None
-    known = setting(claim.assumptions, sides, Reading())
+    known = setting(claim.assumptions, sides, Tactics())
     allowed = (
         (old, new, name)
         for old, new, needs, name in rewrites
