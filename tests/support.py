@@ -1,6 +1,7 @@
 """Ways for tests to write claims and documents as an author would."""
 
 import chalkproof
+from chalkproof.document import KEYWORDS
 from chalkproof.meaning import directives
 from chalkproof.meaning.reading import Reading
 from chalkproof.meaning.scope import Scope
@@ -32,7 +33,7 @@ def document(*parts):
     """Markdown. Each part is a directive, `!prose`, or else a display."""
     blocks = []
     for part in parts:
-        if part.split()[0] in directives.KEYWORDS:
+        if part.split()[0] in KEYWORDS:
             blocks.append(f"<!-- chalk: {part} -->")
         else:
             blocks.append(part[1:] if part.startswith("!") else f"$$\n{part}\n$$")

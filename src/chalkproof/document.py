@@ -8,6 +8,9 @@ from typing import Literal, TypeAlias
 
 Format: TypeAlias = Literal["markdown", "latex", "text", "notebook"]
 
+WITH_ARGUMENT = ("assume", "define", "log-base", "derive", "plot")
+KEYWORDS = (*WITH_ARGUMENT, "wrong", "skip", "reset")  # of the directives
+
 
 @dataclass(frozen=True)
 class Source:

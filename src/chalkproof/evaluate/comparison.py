@@ -9,6 +9,7 @@ from chalkproof.evaluate.compiler import SIGNS, compiled
 from chalkproof.evaluate.failures import Doubtful, Imprecise, Meter, Suspicious
 from chalkproof.evaluate.matrices import MISMATCH, dimensions, entries, entrywise
 from chalkproof.evaluate.point import Point
+from chalkproof.evaluate.reach import is_out_of_reach
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import PRECISION, Scalar, magnitude, sign
 from chalkproof.terms.claims import Claim
@@ -54,6 +55,8 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
 
 def _confirm(claim: Claim, first: Comparison, point: Point, meter: Meter) -> None:
     """A finer estimate must find the same gap."""
+    if is_out_of_reach(claim.left) or is_out_of_reach(claim.right):
+        raise Doubtful("a constant too large or too small for estimates to see past it")
     run = Run(point, Meter(CAREFUL_WORK), careful=True)
     try:
         with ctx.workprec(PRECISION + 128):

@@ -33,7 +33,8 @@ def decide(claim: Claim) -> Decision:
     if outcome.status == "holds":
         if method := prove.prove(claim):
             return Decision("proved", method)
-        return Decision("tested", f"it held at {outcome.defined} points, but no proof was found")
+        where = f"at {outcome.defined} points" if outcome.defined > 1 else "where it was tried"
+        return Decision("tested", f"it held {where}, but no proof was found")
     if outcome.status == "undefined" and prove.never_defined(claim):
         return Decision("refuted", "its two sides are never both defined")
     if outcome.status == "unknown" and not _can_be_met(claim.assumptions):

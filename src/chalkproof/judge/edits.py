@@ -183,11 +183,13 @@ def _powers(site: Site) -> Iterator[Edit]:
         for atom in row:
             if atom.kind not in ("letter", "bracket", "number", "command") or is_transpose((atom,)):
                 continue
-            if atom.sup is None:
+            if atom.sup is None and atom.text != "1":
                 powers = ["^2", "^{-1}", *([r"^\top"] * (atom.kind in ("letter", "bracket"))), "^3"]
                 yield from (site.after(atom, power) for power in powers)
-            elif (end := name_end(site.text, atom)) < atom.end and not (
-                atom.sub and end == atom.stem
+            elif (
+                atom.sup
+                and (end := name_end(site.text, atom)) < atom.end
+                and not (atom.sub and end == atom.stem)
             ):
                 yield Edit(end, atom.end, "")
 

@@ -7,7 +7,7 @@ from chalkproof.judge.decide import sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.premises import can_prove, stated_premises
 from chalkproof.judge.rulings import Ruling, conditional
-from chalkproof.meaning.steps import decimals_in, rounding_error
+from chalkproof.meaning.decimals import decimals_in, rounding_error
 from chalkproof.notation.atoms import spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t
@@ -16,7 +16,8 @@ from chalkproof.terms.claims import Claim
 
 def excused(failure: Failure) -> Ruling | None:
     """Whether another reading, a rounding or a condition in the prose makes it true."""
-    return _read_leniently(failure) or _rounded(failure) or _under_conditions(failure)
+    excuses = (_read_leniently, _rounded, _under_conditions, _not_always_equal)
+    return next(filter(None, (excuse(failure) for excuse in excuses)), None)
 
 
 def _read_leniently(failure: Failure) -> Ruling | None:
@@ -63,6 +64,15 @@ def _under_conditions(failure: Failure) -> Ruling | None:
         if (found := failure.assessor.assess(failure.link, group)).holds:
             texts = tuple(entry.text for entry in group)
             return Ruling(found.verdict, found.reason, failure.link.left, assumptions=texts)
+    return None
+
+
+def _not_always_equal(failure: Failure) -> Ruling | None:
+    """`(a + b)² ≠ a² + b²` warns against a rule, and does not say that the sides never meet."""
+    posed = failure.found.posed
+    if posed and posed.claim.relation == "!=" and not failure.chain.antecedent:
+        if sample(replace(posed.claim, relation="=")).status == "fails":
+            return failure.unchecked("its sides differ in general, but are equal at some values")
     return None
 
 

@@ -7,7 +7,7 @@ from chalkproof.judge.assess import Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.rulings import Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
-from chalkproof.meaning.steps import decimals_in
+from chalkproof.meaning.decimals import decimals_in
 from chalkproof.notation.printer import fill, latex
 from chalkproof.results import Counterexample
 from chalkproof.terms import tree as t

@@ -10,8 +10,8 @@ from chalkproof.judge.assess import EQUALITIES, Assessment, Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.edits import Edit, Site
 from chalkproof.judge.evidence import is_accidental, plausibility
+from chalkproof.meaning.decimals import whole_decimal
 from chalkproof.meaning.sides import Side
-from chalkproof.meaning.steps import whole_decimal
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, spell
 from chalkproof.notation.parser import parse
 from chalkproof.terms import tree as t

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
 
 _COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")
+_OF_ANGLES = ("sin", "cos", "tan", "cot", "sec", "csc")
+_LEAST_DEGREES = 10  # nobody means so many radians
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
 
 
@@ -100,7 +102,7 @@ def _apply_built_in(r: Resolver, word: str, values: list[Term], sub: Row | None)
     if function == "diag" and len(values) > 1:
         values = [t.Matrix(tuple((r.shaper.scalar(item, "an entry"),) for item in values))]
     if len(values) != (arity or max(len(values), 2)):
-        raise Unreadable(f"{word} has {len(values)} arguments")
+        raise Unreadable(f"{word} has the wrong number of arguments")
     value = values[0]
     if function == "log" or word == "lg":
         if word == "lg" and sub is None:
@@ -115,6 +117,9 @@ def _apply_built_in(r: Resolver, word: str, values: list[Term], sub: Row | None)
         return r.shaper.entry(_composite(r, word, value), [r.term(sub)])
     if sub:
         raise Unreadable(f"the subscript of {word} is not understood")
+    if function in _OF_ANGLES and (t.rational(value) or 0) >= _LEAST_DEGREES:
+        if r.choose("degrees", r"its angles are in degrees: write 30^\circ", lenient=True):
+            values = [expression.degrees(value)]
     if function in ("trace", "det"):
         return r.shaper.square_call(function, value)
     if function == "diag":

@@ -131,7 +131,7 @@ def listed(r: Resolver, members: Row) -> tuple[Term, ...] | None:
         either = bool(item) and item[0].text == r"\pm"
         value = r.shaper.scalar(r.term(item[either:]), "a member of a set")
         values += [t.Neg(value), value] if either else [value]
-    return tuple(values)
+    return tuple(dict.fromkeys(values))
 
 
 def interval_of_integers(r: Resolver, members: Row) -> tuple[Term, Term] | None:

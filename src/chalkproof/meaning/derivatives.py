@@ -9,7 +9,7 @@ from chalkproof.meaning import built_ins, calls, expression, symbols
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import is_transpose
 from chalkproof.meaning.survey import DIFFERENTIALS, is_differential_quotient, template_key
-from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
+from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split, summands
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
@@ -98,6 +98,10 @@ def _operand(r: Resolver, cursor: Cursor) -> Term:
         if not takes_all and r.choose(key, "it is not clear how far the derivative reaches"):
             return first
         cursor.place = start
+    first_term = summands(cursor.rest)[0]
+    if len(first_term) > 1 and first_term[-1].text == "|" and first_term[-1].sub:
+        cursor.place += len(first_term) - 1  # the bar evaluates the derivative, not its operand
+        return r.term(first_term[:-1])
     return expression.operand(r, cursor)
 
 

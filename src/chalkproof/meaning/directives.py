@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from difflib import get_close_matches
 
+from chalkproof.document import KEYWORDS, WITH_ARGUMENT
 from chalkproof.meaning.chain import joined
 from chalkproof.meaning.heads import arguments_of, function_key, head_of, survey_name
 from chalkproof.meaning.scope import Assumed, Declared, Defined, Path, Scope
@@ -12,8 +13,6 @@ from chalkproof.notation.atoms import Row, Unreadable, spell, split
 from chalkproof.notation.chains import Statement, statements
 from chalkproof.notation.parser import parse
 
-KEYWORDS = ("assume", "define", "log-base", "derive", "plot", "wrong", "skip", "reset")
-_WITH_ARGUMENT = KEYWORDS[:5]
 _PLOT_WORD = re.compile(r"(?<!\S)(for|with)(?![A-Za-z])")
 _PROPERTIES = {
     "symmetric": r"# = #^\top",
@@ -32,7 +31,7 @@ def keyword_and_argument(words: str) -> tuple[str, str]:
     if keyword not in KEYWORDS:
         nearest = get_close_matches(keyword.lower(), KEYWORDS, n=1, cutoff=0)[0]
         raise Unreadable(f"there is no directive `{keyword}`; did you mean `{nearest}`?")
-    if bool(argument) != (keyword in _WITH_ARGUMENT):
+    if bool(argument) != (keyword in WITH_ARGUMENT):
         raise Unreadable(f"`{keyword}` takes {'nothing' if argument else 'a formula'} after it")
     if keyword == "plot":
         argument = _PLOT_WORD.sub(r"\\text{\1}", argument.replace("$", " "))

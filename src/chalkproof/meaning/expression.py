@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from chalkproof.meaning import (
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
 
 MAX_DIGITS = 400
+_REAL_ROOT = r"a fractional power of a negative number is its real root: write \sqrt[3]{x}"
+_INTEGER_PART = r"square brackets give the integer part: write \lfloor x \rfloor"
+_BINOMIAL = r"a column of two is a binomial coefficient: write \binom{n}{k}"
 
 
 def read(r: Resolver, row: Row) -> Term:
@@ -40,12 +44,24 @@ def read(r: Resolver, row: Row) -> Term:
     if ellipses.has_ellipsis(cursor.atoms):
         r.doubt("its ellipsis may stand for another pattern")
         return read(r, ellipses.written_out(cursor.atoms))
+    if _may_be_scientific(cursor.atoms):
+        r.doubt(r"its e may stand for a power of ten: write \times 10^{...}", firm=True)
     terms = [signed(r, cursor)]
     while cursor.peek().text in ("+", "-"):
         terms.append(signed(r, cursor))
     if not cursor.done:
         raise not_understood(cursor.peek())
     return r.shaper.add(terms)
+
+
+def _may_be_scientific(row: Row) -> bool:
+    """Like `2e-3`, with no space in it."""
+    for place in range(len(row) - 3):
+        match row[place : place + 4]:
+            case Atom("number"), Atom(text="e", sup=None), Atom(text="+" | "-"), Atom("number"):
+                if all(a.end == b.start for a, b in pairwise(row[place : place + 4])):
+                    return True
+    return False
 
 
 def signed(r: Resolver, cursor: Cursor) -> Term:
@@ -220,13 +236,22 @@ def raised(r: Resolver, base: Term, script: Row | None, atom: Atom = END) -> Ter
     if is_transpose(script) and _transposes(r, base, script[0], atom):
         return r.shaper.transpose(base)
     if spell(script) == r"\circ" and isinstance(base, t.Num):
-        return t.Div(t.Mul((base, t.Const("pi"))), t.number(180))
+        return degrees(base)
     if spell(script) == "t" and not is_scalar(base) and "t" not in r.bound:
         return r.shaper.transpose(base)
     if spell(script) == "-1" and isinstance(base, t.Mul):
         if sum(1 for name in r.shaper.candidates(base) if name[:1].isupper()) > 1:
             r.shaper.promote(base, matrix=True)
-    return r.shaper.power(base, r.term(script))
+    exponent = r.term(script)
+    if (fraction := t.rational(exponent)) and fraction.denominator in (3, 5, 7, 9):
+        if is_scalar(base) and r.choose("odd root", _REAL_ROOT, lenient=True):
+            root = t.call("root", base, t.number(fraction.denominator))
+            return t.Pow(root, t.number(fraction.numerator))
+    return r.shaper.power(base, exponent)
+
+
+def degrees(angle: Term) -> Term:
+    return t.Div(t.Mul((angle, t.Const("pi"))), t.number(180))
 
 
 def _transposes(r: Resolver, base: Term, mark: Atom, atom: Atom) -> bool:
@@ -272,11 +297,21 @@ def _group(r: Resolver, atom: Atom) -> Term:
             term = t.call(fence[2:], term)
         case "", 1:
             _note_invisible(r, atom, atom.scripted)
+        case "[", 1 if _may_be_integer_part(r, atom, term):
+            term = t.call("floor", term)
         case "(" | "[" | r"\{", 1 if atom.text in v.FENCES:
             pass
         case _:
             raise Unreadable(f"the brackets of {spell((atom,))} are not understood")
     return scripted(r, term, atom)
+
+
+def _may_be_integer_part(r: Resolver, bracket: Atom, inside: Term) -> bool:
+    """Gauss's `[n/2]`: round one quotient, root or decimal, the brackets group nothing."""
+    match inside:
+        case t.Div() | t.Num() | t.Neg(t.Div() | t.Num()) | t.Call("sqrt") if is_scalar(inside):
+            return bracket.text == "[ ]" and r.choose("[]", _INTEGER_PART, lenient=True)
+    return False
 
 
 def _as_row_or_column(r: Resolver, listed: Term, atom: Atom) -> Term:
@@ -321,12 +356,16 @@ def _command(r: Resolver, atom: Atom) -> Term:
     for part in parts:
         r.shaper.scalar(part, f"an argument of {atom.text}")
     if atom.text == r"\binom":
-        r.narrow(parts[0], "size" if isinstance(parts[0], t.Ref) else "integer")
-        r.narrow(parts[1], "integer")
-        return t.call("binomial", *parts)
+        return _binomial(r, *parts)
     for degree in parts[1:]:
         r.narrow(degree, "size")
     return t.call("root" if parts[1:] else "sqrt", *parts)
+
+
+def _binomial(r: Resolver, top: Term, bottom: Term) -> Term:
+    r.narrow(top, "size" if isinstance(top, t.Ref) else "integer")
+    r.narrow(bottom, "integer")
+    return t.call("binomial", top, bottom)
 
 
 def _environment(r: Resolver, atom: Atom) -> Term:
@@ -341,5 +380,8 @@ def _environment(r: Resolver, atom: Atom) -> Term:
     rows = tuple(tuple(r.term(cell) for cell in line) for line in grid)
     if not all(is_scalar(entry) for line in rows for entry in line):
         raise Unreadable("it has a block matrix")
+    if atom.text == "pmatrix" and [len(line) for line in rows] == [1, 1]:
+        if r.choose("binomial", _BINOMIAL, lenient=True):
+            return _binomial(r, rows[0][0], rows[1][0])
     matrix = rows[0][0] if len(rows) == len(rows[0]) == 1 else t.Matrix(rows)
     return r.shaper.square_call("det", matrix) if atom.text == "vmatrix" else matrix

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from chalkproof.meaning.conditions import RELATIONS
 from chalkproof.meaning.constants import Variable
-from chalkproof.meaning.expression import half_digit
+from chalkproof.meaning.decimals import slack
 from chalkproof.meaning.inference import is_unnamed
 from chalkproof.meaning.integrals import anchor
 from chalkproof.meaning.reading import Reading
@@ -14,11 +13,11 @@ from chalkproof.meaning.resolver import Doubt
 from chalkproof.meaning.sides import Side, without_constant, without_remainder
 from chalkproof.meaning.ties import CONSTANTS
 from chalkproof.meaning.unfold import closed_claim
-from chalkproof.notation.atoms import Atom, Row, Unreadable, atoms_in, spell
+from chalkproof.notation.atoms import Unreadable, spell
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names, free_symbols
+from chalkproof.terms.traverse import free_symbols, walk
 from chalkproof.terms.tree import Condition, Ref, Term
 
 
@@ -44,7 +43,7 @@ def pose(
     )
     shown = reading.close(terms[0]), reading.close(terms[1])
     assumptions = [*reading.assumptions, *extra]
-    doubts = list(_doubts(reading, left, right, shown))
+    doubts = list(_doubts(reading, left, sign, right, shown))
     unnamed = not failure and any(without_constant(s.row) != s.row for s in (left, right))
     if unnamed and sign != "=":
         raise Unreadable("it has an unnamed constant")
@@ -61,8 +60,8 @@ def pose(
             f"the {'difference' if unnamed else 'ratio'} of the two sides is not constant",
         )
     if sign in ("=", r"\approx") and is_scalar(terms[0]) and not failure:
-        if (slack := _slack(reading, left, right)) is not None:
-            claim = closed_claim(t.call("abs", t.minus(*shown)), "<=", slack, assumptions)
+        if (allowed := slack(reading, left, right)) is not None:
+            claim = closed_claim(t.call("abs", t.minus(*shown)), "<=", allowed, assumptions)
             return Posed(claim, shown, tuple(doubts), rounded=True)
     if sign not in RELATIONS:
         raise Unreadable(r"\approx claims nothing definite unless one side is a decimal")
@@ -94,14 +93,17 @@ def _compared(
     return terms, ""
 
 
-def _doubts(reading: Reading, left: Side, right: Side, shown: tuple[Term, Term]) -> Iterator[Doubt]:
+def _doubts(
+    reading: Reading, left: Side, sign: str, right: Side, shown: tuple[Term, Term]
+) -> Iterator[Doubt]:
     yield from (*left.doubts, *right.doubts)
     yield from (Doubt(fault, firm=True) for fault in reading.faults)
     yield from (
         Doubt(why) for name, why in reading.tied.items() if name in left.names | right.names
     )
     symbols = free_symbols(*shown)
-    if reading.scope.survey.modular:
+    congruence = sign == r"\equiv" and all(ref.domain != "real" for ref in symbols.values())
+    if reading.scope.survey.modular or (congruence and not _has_more_than_integers(shown)):
         yield Doubt("it may be meant modulo some number", firm=True)
     if len({name for name, ref in symbols.items() if is_unnamed(ref)}) > 1 and not left.expects:
         yield Doubt("its matrices may be square: `assume` the shapes")
@@ -112,6 +114,11 @@ def _doubts(reading: Reading, left: Side, right: Side, shown: tuple[Term, Term])
     if any(map(is_unnamed, symbols.values())) and not left.expects and not right.expects:
         for letter in sorted(symbols.keys() & set("nNmMdDkK") - reading.declared):
             yield Doubt(f"{letter} may be the size of something: `assume` the shapes")
+
+
+def _has_more_than_integers(sides: tuple[Term, Term]) -> bool:
+    nodes = (node for side in sides for node in walk(side))
+    return any(isinstance(node, t.Div | t.Const | t.Integral | t.Limit) for node in nodes)
 
 
 def _taylor(term: Term, small: Ref, order: int) -> Term:
@@ -129,38 +136,3 @@ def _has_constant(*sides: Side) -> bool:
         or any(name.partition("_")[0].rstrip("'") in CONSTANTS for name in side.names)
         for side in sides
     )
-
-
-def decimals_in(row: Row) -> list[Atom]:
-    return [atom for atom in atoms_in(row) if atom.kind == "number" and "." in atom.text]
-
-
-def whole_decimal(row: Row) -> Atom | None:
-    digits = row[1:] if row and row[0].text in ("-", "+") else row
-    if len(digits) == 1 and not digits[0].scripted and decimals_in(digits) == [digits[0]]:
-        return digits[0]
-    return None
-
-
-def _slack(reading: Reading, left: Side, right: Side) -> Term | None:
-    """How far apart the sides may be, if one has figures that were rounded in this step."""
-    whole = [atom for side in (right, left) if (atom := whole_decimal(side.row))]
-    if whole:
-        return t.Num(max(map(half_digit, whole)))
-    assert left.term and right.term
-    if free_names(reading.close(left.term)) | free_names(reading.close(right.term)):
-        return None
-    old = {atom.text for atom in decimals_in(left.row)}
-    new = [
-        a for a in decimals_in(right.row) if a.text not in old and half_digit(a) < Fraction(1, 100)
-    ]
-    return rounding_error(reading, right, new)
-
-
-def rounding_error(reading: Reading, side: Side, figures: list[Atom]) -> Term | None:
-    """How much the side moves when each figure in turn moves by half its last digit."""
-    moved = [reading.edited(side.row, atom.start).term for atom in figures]
-    if not side.term or not figures:
-        return None
-    changes = [t.call("abs", t.minus(term, side.term)) for term in moved if term]
-    return reading.close(changes[0] if len(changes) == 1 else t.Add(tuple(changes)))

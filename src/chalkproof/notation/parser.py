@@ -18,6 +18,8 @@ _SIZED = r"\right"  # among the closers: only a bar marked so will do
 _BARS = ("|", r"\|")
 _NUMBER = re.compile(r"\d{1,3}(?:(?:\{,\}|\\,)\d{3})+|\d*\.\d+|\d+", re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])(?:\.\d+)?", re.ASCII)
+# `2e-1` is as likely to be twice Euler's number less one, and the grammar doubts it.
+_SCIENTIFIC = re.compile(r"(?:\d+(?=[eE]\d)|1|\d+\.\d+)[eE][-+]?\d{1,2}(?![\d.^])", re.ASCII)
 _LETTERS = re.compile(r"[a-zA-Z]+")
 _NAMED_OPERATORS = frozenset(BY_SPELLING) | {"lg", "Pr", "sup", "inf", "arg", "argmax", "argmin"}
 _TAKES_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "subarray")
@@ -167,6 +169,8 @@ class _Parser:
         if text[0] in "0123456789." and (found := self.number(start)):
             self.skip_to(found.end())
             digits = re.sub(r"[{,}\\]", "", found[0])
+            if found.re is _SCIENTIFIC:
+                return [self.scientific(digits, start)]
             if self.next.text == r"\%":
                 digits = f"{Decimal(digits).scaleb(-2):f}"
                 self.take()
@@ -200,7 +204,11 @@ class _Parser:
     def number(self, start: int) -> re.Match[str] | None:
         """In brackets and subscripts, `1,100` is a list."""
         grouped = None if self.brackets or self.scripts else _THOUSANDS.match(self.text, start)
-        return grouped or _NUMBER.match(self.text, start)
+        return grouped or _SCIENTIFIC.match(self.text, start) or _NUMBER.match(self.text, start)
+
+    def scientific(self, digits: str, start: int) -> Atom:
+        """Written out, so that its last digit is still the last that was printed."""
+        return self.make("number", f"{Decimal(digits):f}", start)
 
     def command(self, token: Token) -> list[Atom] | None:
         match token.text:

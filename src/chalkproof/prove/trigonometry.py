@@ -62,7 +62,7 @@ def _simple_turn(scope: Scope, unit: Poly, multiple: Fraction) -> tuple[tuple[Po
             return (sqrt(scope, ONE - x * x), x), int(multiple)
         cosine = absolute_power(scope, x * x + 1, -HALF)
         return (cosine, x * cosine), int(multiple)
-    # The finest fraction of this unit seen so far, so that x and x/2 meet on a second tactics.
+    # The finest fraction of this unit seen so far, so that x and x/2 meet on a second reading.
     finest: dict[int, int] = table("angles")
     key = poly_fingerprint(unit, {}, {})
     parts = lcm(finest.get(key, 1), multiple.denominator)

@@ -3,11 +3,20 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from chalkproof.document import Directive, Excerpt, Formula, Item, Problem, Section, Source
+from chalkproof.document import (
+    KEYWORDS,
+    Directive,
+    Excerpt,
+    Formula,
+    Item,
+    Problem,
+    Section,
+    Source,
+)
 from chalkproof.read.expand import Expander
 from chalkproof.read.limits import LimitError
 
-_KEYWORD = r"(?:assume|define|log-base|derive|wrong|skip|reset)\b"
+_KEYWORD = rf"(?:{'|'.join(KEYWORDS)})\b"
 NEARLY_A_DIRECTIVE = rf"(?i:chalk(?:[ -]?proof)?[^\S\n]*[:：;=-]?\s*{_KEYWORD})"
 _NEAR_MISS = re.compile(rf"[\s\0-]*{NEARLY_A_DIRECTIVE}")
 
