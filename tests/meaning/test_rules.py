@@ -1,7 +1,9 @@
 """Each row is a small document, and the verdicts of its steps in order."""
 
 import pytest
-from support import report, verdicts
+from support import document, report, verdicts
+
+import chalkproof
 
 VECTORS = r"assume u, v \in \mathbb{R}^d"
 SQUARE = r"assume P, Q \in \mathbb{R}^{d \times d}"
@@ -34,6 +36,8 @@ DEFINITIONS = [
     ("given", r"w \leftarrow w - \eta g"),
     ("given proved", "F(a, b) := a - 3b", "F(b, a) = b - 3a"),
     ("given proved", r"G(p) := \sum_{k=1}^K p_k^2", r"G(2r) = 4 G(r)"),
+    ("given unchecked", r"\sigma(u) := u^2", r"\sigma(u) + \sigma(-u) = 1 + c - c"),
+    ("given given", r"k = 1 \dots m", r"k = 1 \dots m"),
 ]
 CLAIMS = [
     (
@@ -170,8 +174,34 @@ DERIVATIVES = [
     ("proved", r"\int 3u^2 \, du = u^3 + C"),
     ("refuted", r"\int 3u^2 \, du = 3u^3 + C"),
     ("proved proved", r"\int_1^2 2u \, du = \left[ u^2 \right]_1^2 = 3"),
+    ("proved", r"\frac{d}{du} \sin u \big|_{u=0} = 1"),
+    ("proved", VECTORS, r"\frac{\partial \log(u^\top v)}{\partial u^\top v} = \frac{1}{u^\top v}"),
+    ("unchecked", VECTORS, r"\frac{\partial (u^\top v + u^\top u)}{\partial u^\top v} = 1"),
+    (
+        "given given proved proved",
+        "g(a) := a^2",
+        "a(s) := 3s",
+        r"\frac{\partial g}{\partial a} = 2a",
+        r"\frac{\partial g}{\partial s} = 18s",
+    ),
+    (
+        "given given unchecked",
+        "g(a) := a^2",
+        "g(s, r) := s r",
+        r"\frac{\partial g}{\partial s} + 1 = 1",
+    ),
+    (
+        "given given proved",
+        "!# First",
+        "g(a, b) := a + b",
+        "!# Next",
+        "g(s) := s^3",
+        r"\frac{dg}{ds} = 3s^2",
+    ),
 ]
 SHAPES = [
+    ("proved", r"assume P \in \mathbb{R}^{2 \times 2}", r"\det P = P_{11} P_{22} - P_{12} P_{21}"),
+    ("unchecked", SQUARE, r"\det P = P_{11} P_{22} - P_{12} P_{21}"),
     ("proved", VECTORS, r"u^\top v = \sum_i u_i v_i"),
     ("proved", r"\mathbf{a}^\top \mathbf{b} = \sum_{i=1}^m a_i b_i"),
     ("unchecked", r"A^\top B = B^\top A + 0"),
@@ -211,6 +241,21 @@ SHAPES = [
         r"\frac{\partial R}{\partial q_i} = v_i",
     ),
     ("given proved", VECTORS, r"q_k := u_k^2", r"v^\top \log q = \sum_i v_i \log(u_i^2)"),
+    ("unchecked", r"\sum_{i=1}^m (a_i - c_{k_i, +}) = \sum_{i=1}^m a_i - m c_{k_i, +}"),
+    ("unchecked", r"\sum_{i=1}^m 2 a_{\pi(i)} = 2 m a_{\pi(i)}"),
+    ("proved", r"\sum_{i=1}^m 2 a_{c_i} = 2 \sum_{k=1}^m a_{c_k}"),
+    ("given proved", "r_i := 2 a_{c_i}", "3 r_i = 6 a_{c_i}"),
+    ("unchecked", r"\lfloor m \rfloor v_{x,m} + 1 = m v_{x,m} + 1"),
+    (
+        "proved",
+        r"\mathbf{P}^\top \mathbf{u} = "
+        r"\begin{pmatrix} P_{1,1} & P_{1,2} \\ P_{2,1} & P_{2,2} \end{pmatrix}^\top \mathbf{u}",
+    ),
+    (
+        "proved",
+        r"\sum_i \alpha_i \mathbf{u}_i^\top \alpha_i \lambda_i \mathbf{u}_i = "
+        r"\sum_i \alpha_i^2 \lambda_i \|\mathbf{u}_i\|^2",
+    ),
 ]
 DECIMALS = [
     ("proved", r"\sqrt{2} \approx 1.41"),
@@ -219,6 +264,14 @@ DECIMALS = [
     ("proved proved", r"\frac{1}{3} + \frac{1}{7} = 0.333 + 0.143 = 0.476"),
     ("refuted", r"4 + 0.5 \times 30 = 20"),
     ("unchecked", r"\sin u \approx u"),
+    ("proved refuted", r"2 \cdot 0.1 = 0.2 = 0.24"),
+    ("proved proved", r"\frac{1}{3} = 0.33 = 0.333"),
+    ("proved", r"\frac{1}{3000} = 3.3 \times 10^{-4}"),
+    ("refuted", r"\frac{1}{3000} = 3.4 \times 10^{-4}"),
+    ("proved", r"\frac{1}{400} = 2.5e-3"),
+    ("proved", r"2 \times 500 = 1e3"),
+    ("unchecked", "2e-3 = 0.002"),
+    ("proved", r"\int_0^1 2e^u \, du = 2e-2"),
 ]
 READINGS = [
     ("proved", r"\log 3u = \log 3 + \log u"),
@@ -229,6 +282,16 @@ READINGS = [
     ("unchecked", r"d(uv) = u \, dv"),
     ("conditional", r"\sum_{i=1}^m a_i + b_i = \sum_{i=1}^m (b_i + a_i)"),
     ("unchecked unchecked", r"u \unknown v = u = \frac{"),
+    ("unchecked refuted", r"\sin 30 = \frac{1}{2}", r"\sin 60 = \frac{1}{2}"),
+    ("unchecked refuted", r"\left[ \frac{7}{2} \right] = 3", r"\left[ \frac{7}{2} \right] = 4"),
+    ("unchecked refuted", "(-8)^{1/3} = -2", "(-8)^{1/3} = -3"),
+    ("unchecked", r"\begin{pmatrix} 5 \\ 2 \end{pmatrix} = 10"),
+    ("unchecked", r"7 \equiv 1"),
+    ("unchecked", r"\frac{d}{du} (u \cdot u) \ne 1 \cdot 1"),
+    ("refuted", r"\frac{d}{du} u^2 \ne 2u"),
+    ("refuted", r"\sum_{u \in \{3, 3\}} u = 6"),
+    ("unchecked", r"\lim_{u \to \infty} \tanh(u - 10^{200}) = 1"),
+    ("refuted", r"\lim_{u \to \infty} \tanh(u - 10) = 2"),
 ]
 ELLIPSES = [
     ("proved", r"a_1 + a_2 + \cdots + a_m = \sum_{i=1}^m a_i"),
@@ -278,23 +341,23 @@ CARRIED = [
     ("given proved", "g(u) := u^3", r"g' = 3u^2"),
     ("given given proved", "s := cx", r"q := s^2", r"\sum_{n=1}^N q_n = c^2 \sum_{n=1}^N x_n^2"),
 ]
-CASES = (
-    ELLIPSES
-    + CONSTANTS
-    + EXPECTATIONS
-    + CARRIED
-    + (
-        DOMAINS
-        + DEFINITIONS
-        + CLAIMS
-        + TIED_NAMES
-        + ASSUMPTIONS
-        + DERIVATIVES
-        + SHAPES
-        + DECIMALS
-        + READINGS
-    )
+
+
+EINSTEIN = "!In Einstein notation,"
+IMPLIED_SUMS = [
+    ("proved", VECTORS, SQUARE, EINSTEIN, r"u^\top P v = u_i P_{ij} v_j"),
+    ("proved", SQUARE, EINSTEIN, r"2 P_{ii} = 2 \operatorname{tr}(P)"),
+    ("proved", VECTORS, EINSTEIN, r"(u_i + v_i) u_i = u^\top u + v^\top u"),
+    ("proved", VECTORS, EINSTEIN, r"2 \sum_i u_i v_i = 2 u_k v_k"),
+    ("proved", VECTORS, EINSTEIN, r"\frac{\partial}{\partial u_k} (u_i v_i) = v_k"),
+    ("unchecked", VECTORS, EINSTEIN, r"\frac{\partial u_i}{\partial u_i} = 1"),
+    ("unchecked", VECTORS, r"u^\top v = u_i v_i"),
+]
+TABLES = (
+    *(DOMAINS, DEFINITIONS, CLAIMS, TIED_NAMES, ASSUMPTIONS, DERIVATIVES, SHAPES, DECIMALS),
+    *(READINGS, ELLIPSES, CONSTANTS, EXPECTATIONS, CARRIED, IMPLIED_SUMS),
 )
+CASES = [case for table in TABLES for case in table]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " | ".join(case[1:]))
@@ -351,3 +414,19 @@ def test_a_deliberate_slip_passes_a_strict_check_and_a_skipped_formula_is_not_re
     found = report("wrong", "2 + 2 = 5", "skip", "2 + 2 = 6")
     assert found.passes(strict=True)
     assert [finding.fix.text for finding in found.expected] == ["4"]
+
+
+def test_a_step_proved_from_a_premise_does_not_make_the_next_one_conditional():
+    parts = SQUARE, "!Here $Q P = P^2$.", "!So", r"\sqrt{\det(QP)} = \sqrt{\det(P^2)} = |\det P|"
+    assert verdicts(*parts) == "given proved proved"
+
+
+def test_a_misspelt_plot_directive_draws_a_warning():
+    [warning] = report(r"!<!-- chalk plot u for 0 \le u \le 1 -->", "u = u").findings
+    assert warning.code == "nearly-a-directive"
+
+
+def test_a_definition_that_cannot_be_read_is_no_unknown_to_derive_from():
+    notes = chalkproof.loads(document(r"h := \mystery{u}", "g := h u"))
+    with pytest.raises(chalkproof.ChalkproofError, match="the definition of h was not read"):
+        notes.export("g", ["u"])

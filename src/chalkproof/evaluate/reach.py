@@ -20,12 +20,26 @@ _WORK = 1000
 def is_out_of_reach(node: t.Node) -> bool:
     """Like the limit of tanh(x - 10²⁰⁰), which looks like -1 wherever it is tried."""
     match node:
-        case t.Limit(body=body) if _has_vast_constant(body, LIMIT_REACH):
+        case t.Limit(body=body) if _hides_a_change(body, LIMIT_REACH):
             return True
         case t.Integral(low=low, high=high, body=body) | t.Reduce(low=low, high=high, body=body):
-            if any(map(t.is_infinite, (low, high))) and _has_vast_constant(body, SUM_REACH):
+            if any(map(t.is_infinite, (low, high))) and _hides_a_change(body, SUM_REACH):
                 return True
     return any(map(is_out_of_reach, children(node)))
+
+
+def _hides_a_change(body: t.Term, reach: int) -> bool:
+    """A constant that only scales or raises a term moves nothing along the axis."""
+    match body:
+        case _ if not free_names(body):
+            return False
+        case t.Add(parts) | t.Mul(parts):
+            return any(_hides_a_change(part, reach) for part in parts)
+        case t.Neg(inner):
+            return _hides_a_change(inner, reach)
+        case t.Div(top, bottom) if not free_names(bottom):
+            return _hides_a_change(top, reach)
+    return _has_vast_constant(body, reach)
 
 
 def _has_vast_constant(node: t.Node, reach: int) -> bool:

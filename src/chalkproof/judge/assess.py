@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 
 from chalkproof.evaluate import Point, examine
 from chalkproof.judge.decide import decide, sample
 from chalkproof.meaning.chain import Chain
-from chalkproof.meaning.folding import folded
+from chalkproof.meaning.folding import folded, named_in, spare_definitions
 from chalkproof.meaning.inference import Mismatch
 from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.reading import Reading
@@ -56,6 +55,7 @@ class Assessor:
         row = chain.antecedent
         self.antecedent = (Assumed(row, spell(row), general=False),) if row else ()
         self._readings: dict[tuple[frozenset[str], tuple[Assumed, ...]], Reading] = {}
+        self._folded: dict[frozenset[str], Assessor] = {}
         self.main = self.reading()
         self.letters = chain.scope.reach(letters_in(*chain.sides))
 
@@ -115,16 +115,22 @@ class Assessor:
             for chosen in combinations(keys, count):
                 yield self.reading(frozenset(chosen), extra)
 
-    @cached_property
-    def folded(self) -> "Assessor | None":
-        found = folded(self.main) if self.ranks is None else None
-        return Assessor(replace(self.chain, scope=found[0]), found[1]) if found else None
+    def folded(self, link: Link, misread: bool) -> Iterator["Assessor"]:
+        """Without the definitions that the step can spare; if it was `misread`, without a few."""
+        rows = self.chain.sides[link.left], self.chain.sides[link.right], self.chain.antecedent
+        most = spare_definitions(self.main, rows)
+        few = most - named_in(rows, self.chain.scope) if misread else most
+        for spared in filter(None, dict.fromkeys((most, few))):
+            if spared not in self._folded:
+                scope, ranks = folded(self.main, spared)
+                self._folded[spared] = Assessor(replace(self.chain, scope=scope), ranks)
+            yield self._folded[spared]
 
     def assess(self, link: Link, extra: tuple[Assumed, ...] = ()) -> Assessment:
         found = self.as_defined(link, extra)
         stands = found.verdict == "proved" or (found.verdict == "refuted" and not found.doubts)
-        if not stands and self.folded:
-            other = self.folded.as_defined(link, extra)
+        for simpler in () if stands else self.folded(link, misread=found.posed is None):
+            other = simpler.as_defined(link, extra)
             if other.verdict == "proved":
                 return other
         return found

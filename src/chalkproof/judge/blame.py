@@ -7,6 +7,8 @@ from chalkproof.judge.failure import REUSED, Failure
 from chalkproof.judge.repair import Repair, next_verdict, repair
 from chalkproof.judge.rulings import Mend
 from chalkproof.notation.atoms import spell
+from chalkproof.terms.traverse import walk
+from chalkproof.terms.tree import ZERO, Ref
 
 
 class Blame:
@@ -43,9 +45,18 @@ class Blame:
         if spell(left.row) == spell(self.chain.sides[across.right]):
             return False
         is_a_name = len(right.row) == 1 and right.row[0].is_name
-        if self.failure.doubts and (is_a_name or right.names - left.names.union(main.definitions)):
+        if self.failure.doubts and (is_a_name or self.brings_in_a_name()):
             return False  # a new name may stand for just what makes this line agree with them
         return self.assessor.status(main, across) == "holds"
+
+    def brings_in_a_name(self) -> bool:
+        """Or a member of a tied family, as α_n is beside α_0."""
+        failure, main = self.failure, self.assessor.main
+        if failure.right.names - failure.left.names.union(main.definitions):
+            return True
+        before, after = failure.found.posed.shown if failure.found.posed else (ZERO, ZERO)
+        fresh = set(walk(after)) - set(walk(before))
+        return any(isinstance(node, Ref) and node.name in main.tied for node in fresh)
 
     @cached_property
     def carried_on(self) -> bool:

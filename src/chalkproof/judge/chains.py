@@ -68,7 +68,8 @@ class _Judge:
             ruling = Ruling("given", role.reason, step)
         if ruling.verdict in ("refuted", "conditional") and not found.holds:
             self.last_good = link.left
-        if ruling.verdict not in ("proved", "tested") or link != Link(step, "=", step + 1):
+        stands_alone = found.holds and ruling.verdict in ("proved", "tested")  # with no premise
+        if not stands_alone or link != Link(step, "=", step + 1):
             self.unbroken = link.right
         return self.annotated(ruling, link, found)
 

@@ -33,8 +33,9 @@ def decide(claim: Claim) -> Decision:
     if outcome.status == "holds":
         if method := prove.prove(claim):
             return Decision("proved", method)
-        where = f"at {outcome.defined} points" if outcome.defined > 1 else "where it was tried"
-        return Decision("tested", f"it held {where}, but no proof was found")
+        if outcome.defined == 1:
+            return Decision("tested", "it held where it was tried, but no proof was found")
+        return Decision("tested", f"it held at {outcome.defined} points, but no proof was found")
     if outcome.status == "undefined" and prove.never_defined(claim):
         return Decision("refuted", "its two sides are never both defined")
     if outcome.status == "unknown" and not _can_be_met(claim.assumptions):

@@ -61,7 +61,9 @@ def _under_conditions(failure: Failure) -> Ruling | None:
         if len(group) == 1 and can_prove(failure.assessor, failure.link, group):
             groups.append(group)
     for group in filter(None, groups):
-        if (found := failure.assessor.assess(failure.link, group)).holds:
+        found = failure.assessor.assess(failure.link, group)
+        # The few points that meet a guessed premise may all be special.
+        if found.verdict == "proved" or (found.holds and group is groups[0]):
             texts = tuple(entry.text for entry in group)
             return Ruling(found.verdict, found.reason, failure.link.left, assumptions=texts)
     return None

@@ -35,8 +35,8 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     if link.sign == "=" and first < link.left and exact and _is_partial(claim.left):
         whole = Link(first, "=", link.right)
         if assessor.status(assessor.main, whole) == "fails":
-            advice = condition_for(assessor.pose(assessor.main, whole).claim)
-            return conditional(link.left, _NARROWED, advice or "")
+            if not (posed := assessor.pose(assessor.main, whole)).doubts:
+                return conditional(link.left, _NARROWED, condition_for(posed.claim) or "")
     return Ruling(found.verdict, found.reason, link.left)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from chalkproof.meaning import calls, expression, reductions
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.ellipses import DOTS
+from chalkproof.meaning.names import COMPOSITES
 from chalkproof.meaning.shaping import COLUMN, ROW
 from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split
 from chalkproof.notation.vocabulary import FENCES
@@ -18,14 +19,13 @@ from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 if TYPE_CHECKING:
     from chalkproof.meaning.resolver import Resolver
 
-_COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")
 _OF_ANGLES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _LEAST_DEGREES = 10  # nobody means so many radians
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
 
 
 def is_built_in(r: Resolver, atom: Atom) -> bool:
-    if atom.kind != "word" or not (atom.text in BY_SPELLING or atom.text.lower() in _COMPOSITES):
+    if atom.kind != "word" or not (atom.text in BY_SPELLING or atom.text.lower() in COMPOSITES):
         return False
     return not any(key.startswith(rf"\text{{{atom.text}}}") for key in r.scope.definitions)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chalkproof.meaning import built_ins, calls, expression, symbols
 from chalkproof.meaning.cursor import Cursor
@@ -13,7 +13,7 @@ from chalkproof.notation.atoms import Atom, Row, Unreadable, spell, split, summa
 from chalkproof.notation.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_symbols, walk
+from chalkproof.terms.traverse import BINDERS, free_symbols, map_children, walk
 from chalkproof.terms.tree import ONE, SCALAR, Ref, Term, is_function_name
 
 if TYPE_CHECKING:
@@ -176,6 +176,11 @@ def _gradient(r: Resolver, body: Term, variables: list[Term], order: int) -> Ter
         parameters = list(definition.head.args if definition else body.args)
         own = [variable for variable in variables if variable in parameters] or parameters[:1]
         if not variables and len(parameters) > 1:
+            if not definition:
+                parameters = [
+                    arg if _is_plain(arg) else Ref(rf"\text{{argument {place}}}")
+                    for place, arg in enumerate(body.args, 1)
+                ]
             if body.name.partition("(")[2].strip("#,)") or not all(map(is_scalar, parameters)):
                 raise Unreadable("it is not clear which variable its gradient is by")
             listed = t.Matrix(tuple((parameter,) for parameter in parameters))
@@ -230,7 +235,7 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
             [] if isinstance(variable, t.Pow) and t.rational(variable.exponent) is None else inner
         )
         if len(inner) != 1 or not is_scalar(variable) or not is_scalar(inner[0]):
-            raise Unreadable(f"it differentiates by {latex(variable)}")
+            return _by_a_part(r, body, variable)
         return t.Div(t.Partial(body, inner[0]), t.Partial(variable, inner[0]))
     if root in r.roots:
         raise Unreadable("it differentiates by a matrix whose square root is taken")
@@ -259,6 +264,20 @@ def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
     if not settled and r.choose("Jacobian", question, lenient=True):
         return t.call("transpose", t.Partial(body, variable))
     return t.Partial(body, variable)
+
+
+def _by_a_part(r: Resolver, body: Term, part: Term) -> Term:
+    """By `wᵀw`, where the body has its letters nowhere else."""
+    name = Ref(r"\text{argument}")
+
+    def named(node: Any) -> Any:
+        return name if node == part else map_children(node, named)
+
+    outer, letters = named(body), calls.reached(r, part)
+    stands_alone = outer != body and letters and not calls.reached(r, outer) & letters
+    if not (stands_alone and is_scalar(part)) or any(type(n) in BINDERS for n in walk(outer)):
+        raise Unreadable(f"it differentiates by {latex(part)}")
+    return t.At(t.Partial(outer, name), name, part)
 
 
 def _by_each(r: Resolver, body: Term, variables: list[Term]) -> Term:

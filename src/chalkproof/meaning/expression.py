@@ -18,12 +18,13 @@ from chalkproof.meaning import (
     symbols,
 )
 from chalkproof.meaning.cursor import END, Cursor, not_understood
+from chalkproof.meaning.einstein import implied_sums
 from chalkproof.meaning.heads import stated_key
 from chalkproof.meaning.names import is_transpose, name_of
 from chalkproof.meaning.shaping import COLUMN
 from chalkproof.meaning.survey import key_of
 from chalkproof.notation import vocabulary as v
-from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, spell, split
+from chalkproof.notation.atoms import Atom, Row, Unreadable, cells, spell, split, summands
 from chalkproof.notation.printer import NORM_INDEX
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
@@ -69,6 +70,8 @@ def signed(r: Resolver, cursor: Cursor) -> Term:
     while sign := cursor.accept("+", "-"):
         negations += sign.text == "-"
         _note_invisible(r, cursor.peek(), sign.text == "-")
+    if r.survey.convention == "here":
+        cursor.put_back(implied_sums(summands(cursor.rest)[0], r.bound.keys() | r.parameters))
     term = product(r, cursor)
     for _ in range(negations if negations < 3 else negations % 2):
         term = t.Neg(term)
@@ -383,5 +386,6 @@ def _environment(r: Resolver, atom: Atom) -> Term:
     if atom.text == "pmatrix" and [len(line) for line in rows] == [1, 1]:
         if r.choose("binomial", _BINOMIAL, lenient=True):
             return _binomial(r, rows[0][0], rows[1][0])
+    r.shaper.size_by_entries(rows)
     matrix = rows[0][0] if len(rows) == len(rows[0]) == 1 else t.Matrix(rows)
     return r.shaper.square_call("det", matrix) if atom.text == "vmatrix" else matrix

@@ -52,6 +52,8 @@ class Memory:
         for key, entry in scope.definitions.items():
             if entry.firmness == "directive" or self.is_within(entry.section):
                 definitions[key] = entry
+            elif entry.firmness == "plain" and scope.survey.has("index", key):
+                continue  # a letter that also counts is put to many uses
             elif entry.lapsed or _lasts(key, entry):
                 doubt = f"{key.replace('#', '·')} is defined in another section"
                 definitions[key] = replace(entry, doubt=entry.doubt or doubt, lapsed=True)
@@ -101,6 +103,9 @@ class Memory:
             if (old := definitions.pop(key, None)) and spell(old.body) != spell(entry.body):
                 self.unsettle_users(key, definitions)
             self.passing = [other for other in self.passing if other.head.key != key]
+            for other in self.scope.function_keys(key.partition("(")[0]):
+                if other in definitions and definitions[other].lapsed:
+                    del definitions[other]  # the name has a new meaning, whatever its arguments
             definitions[key] = entry
         self.scope = replace(self.scope, definitions=definitions)
 

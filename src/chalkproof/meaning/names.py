@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkproof.notation.atoms import Atom, Row, atoms_in, spell, split
 from chalkproof.notation.printer import fill
-from chalkproof.notation.vocabulary import ACCENTS, BOLD_FONTS, FONTS
+from chalkproof.notation.vocabulary import ACCENTS, BOLD_FONTS, BUILT_IN_LETTERS, FONTS
+from chalkproof.terms.functions import BY_SPELLING
 
 INDEX_LETTERS = frozenset("ijklmnt")
 TRANSPOSES = frozenset(
     {"T", r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\mathbf{T}", r"\boldsymbol{T}"}
 )
+BUILT_IN_KEYS = {f"{letter}(#)" for letter in BUILT_IN_LETTERS} | {"e", r"\pi", r"\delta_{#,#}"}
+COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")  # made of other built-ins
 _LABEL_MARKS = frozenset({"*", "+", "-", r"\star", r"\dagger", r"\circ", r"\perp", r"\prime"})
 _LABEL_WORDS = ("new", "old", "opt", "out", "MAP")
 _DRESS = re.compile("|".join(re.escape(c + "{") for c in sorted(FONTS | ACCENTS | {r"\mathrm"})))
@@ -26,7 +29,7 @@ class Name:
     below: str = ""  # the subscript, with `#` for each index
     above: str = ""  # primes, labels and `(#)`
     lower: tuple[Row, ...] = ()
-    upper: tuple[Row, ...] = ()
+    upper: tuple[Row, ...] = ()  # and those inside a label, which pick no entry
     power: Row | None = None
 
     @property
@@ -88,6 +91,14 @@ def is_accented(template: str) -> bool:
     return template.partition("{")[0] in ACCENTS or "*" in template or "'" in template
 
 
+def has_usual_meaning(key: str) -> bool:
+    """Whether the name, if it is not defined, is read as something other than an unknown."""
+    word = key.removeprefix(r"\text{").partition("}")[0]
+    is_function = key != word and (word in BY_SPELLING or word.lower() in COMPOSITES)
+    supposed = key.startswith((r"\bar{", r"\mathcal{N}(")) or plain(key) == "I"
+    return key in BUILT_IN_KEYS or is_function or supposed
+
+
 def is_transpose(script: Row | None) -> bool:
     return script is not None and len(script) == 1 and script[0].text in TRANSPOSES
 
@@ -112,6 +123,29 @@ def name_of(atom: Atom, is_index: Callable[[str], bool], in_pairs: bool = False)
             above += f"^{{{spell(power[:taken])}}}"
             power = power[taken:] or None
     return Name(stem, below, above, lower, upper, power)
+
+
+def with_running_indices(name: Name, label: Row, is_index: Callable[[str], bool]) -> Name:
+    """`m_{c_n}` is one member of a family, though its subscript is a label. `v_{rms}` is not."""
+    found: list[Row] = []
+
+    def marked(row: Row) -> Row:
+        letters = [atom.text for atom in row if atom.text.isalpha() and not atom.scripted]
+        spells = len(letters) == len(row) > 1 and not all(map(is_index, letters))
+        return tuple(mark(atom, spells) for atom in row)
+
+    def mark(atom: Atom, spells: bool) -> Atom:  # in the order in which `spell` writes
+        if atom.kind == "letter" and is_index(atom.text) and not spells:
+            found.append((atom.bare(),))
+            atom = replace(atom, text="#")
+        parts = tuple(map(marked, atom.parts))
+        sub, sup = (script and marked(script) for script in (atom.sub, atom.sup))
+        return replace(atom, parts=parts, sub=sub, sup=sup)
+
+    below = spell(marked(label))
+    if not found or below.count("#") != len(found):
+        return name
+    return replace(name, below=below, upper=(*found, *name.upper))
 
 
 def _is_number(row: Row) -> bool:

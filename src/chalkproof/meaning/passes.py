@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from chalkproof.meaning import calls
 from chalkproof.meaning.assumptions import read_assumption
 from chalkproof.meaning.inference import Inference, Restart
 from chalkproof.meaning.resolver import Resolver
@@ -83,6 +84,9 @@ def read_model(scope: Scope, rows: Sequence[Row]) -> tuple[Model, list[Term]]:
     def read(r: Resolver) -> tuple[list[Term], list[Condition]]:
         r.values = values_in(rows)
         terms = [r.term(row) for row in rows]
+        for name in sorted(frozenset().union(*(calls.reached(r, term) for term in terms))):
+            if name in scope.definitions:
+                r.check_definition(name)  # or it would pass for an unknown
         for key in scope.definitions:
             r.definition(key)
         found: list[Condition] = []

@@ -7,6 +7,7 @@ from chalkproof.meaning import calls
 from chalkproof.meaning.assumptions import read_assumption
 from chalkproof.meaning.expectation import axioms
 from chalkproof.meaning.inference import EDIT, Inference, Mismatch
+from chalkproof.meaning.names import is_capital
 from chalkproof.meaning.passes import settle
 from chalkproof.meaning.resolver import Resolver
 from chalkproof.meaning.scope import Assumed, Rank, Scope
@@ -66,15 +67,17 @@ class Reading:
     def try_as_scalars(self, rows: Sequence[Row], extra: Sequence[Assumed]) -> None:
         """A letter was taken for a vector or a matrix for where it stands: it may be a scalar."""
         first = dict(vars(self))
-        for name in [
-            name for name in self.inference.ranks if name.partition("_")[0] in _OFTEN_SCALAR
-        ]:
-            self.inference = Inference(scalars=frozenset({name}))
-            self.resolver, self.sides = settle(
-                self.scope, self.inference, self.chosen, lambda r: self.read_all(r, rows, extra)
-            )
-            if not self.misfits and all(side.term for side in self.sides):
-                return
+        unread = sum(not (side.term or isinstance(side.fault, Mismatch)) for side in self.sides)
+        for name in _often_scalar(self.inference):
+            scalars, more = frozenset[str](), {name}
+            while more:  # the next letter may be taken for one in its place
+                self.inference = Inference(scalars=(scalars := scalars | more))
+                self.resolver, self.sides = settle(
+                    self.scope, self.inference, self.chosen, lambda r: self.read_all(r, rows, extra)
+                )
+                if not self.misfits and sum(not side.term for side in self.sides) <= unread:
+                    return
+                more = {x for x in _often_scalar(self.inference) if not is_capital(x)}
         vars(self).update(first)
 
     def read_all(self, r: Resolver, rows: Sequence[Row], extra: Sequence[Assumed]) -> list[Side]:
@@ -123,3 +126,7 @@ class Reading:
 
     def comparable(self, left: Term, right: Term) -> list[Term]:
         return self.resolver.shaper.alike([left, right], "compare")
+
+
+def _often_scalar(inference: Inference) -> list[str]:
+    return [name for name in inference.ranks if name.partition("_")[0] in _OFTEN_SCALAR]

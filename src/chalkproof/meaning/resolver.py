@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from chalkproof.meaning import defining, expression
 from chalkproof.meaning.carrying import sample_mean
 from chalkproof.meaning.inference import Inference
-from chalkproof.meaning.names import Name, is_bold, is_capital, name_of, plain
+from chalkproof.meaning.names import Name, is_bold, is_capital, name_of, plain, with_running_indices
 from chalkproof.meaning.scope import Defined, Rank, Scope
 from chalkproof.meaning.shaping import Shaper
 from chalkproof.meaning.survey import bold_key, template_key
@@ -93,6 +93,15 @@ class Resolver:
             self.bound = outer
 
     def name(self, atom: Atom) -> Name:
+        name = self.scripts_of(atom)
+        if atom.sub is None or name.lower or self.is_known(name.literal):
+            return name
+        member = with_running_indices(name, atom.sub, self.is_index)
+        if member is not name and any(spell(index) in self.ranges for index in member.indices):
+            self.doubt(f"it is not clear what the subscript of {name.literal} stands for")
+        return member
+
+    def scripts_of(self, atom: Atom) -> Name:
         text = self.renamed.get(atom.text, atom.text)
         if atom.kind == "letter" and is_bold(text):
             text = self.survey.bold.get(bold_key(text), text)
@@ -107,12 +116,17 @@ class Resolver:
         if member.lower and member.template in self.scope.definitions:
             return member
         whole = any(map(self.is_present, self.parents(text, capitals=True)))
-        if whole and all(
-            len(inner.text) == 1 and inner.text != "T" for inner in atoms_in(atom.sub)
-        ):
+        single = all(len(inner.text) == 1 and inner.text != "T" for inner in atoms_in(atom.sub))
+        if whole and (single or self.has_numbered_entry(text, spell(atom.sub))):
             pairs = any(self.rank(stem) == "matrix" for stem in self.parents(text, capitals=True))
             return name_of(atom, lambda s: self.is_index(s) or not self.is_value(s), pairs)
         return name_of(atom, self.is_index)
+
+    def has_numbered_entry(self, stem: str, digits: str) -> bool:
+        """`A_{12}` is an entry of a matrix of a stated size; of another, it may be a block."""
+        declared = filter(None, map(self.scope.declarations.get, self.parents(stem, capitals=True)))
+        sizes = ("".join(map(spell, entry.sizes)) for entry in declared if len(entry.sizes) == 2)
+        return any(len(both) == len(digits) == 2 and (both + digits).isdigit() for both in sizes)
 
     def is_index(self, letter: str) -> bool:
         bound = self.bound.get(letter)

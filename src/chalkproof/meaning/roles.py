@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from chalkproof.meaning.chain import CLAIM, Role
+from chalkproof.meaning.ellipses import DOTS
 from chalkproof.meaning.heads import (
     arguments_of,
     head_of,
@@ -13,7 +14,15 @@ from chalkproof.meaning.heads import (
     stated_key,
     survey_name,
 )
-from chalkproof.meaning.names import INDEX_LETTERS, is_bold, is_capital, letters_in, plain
+from chalkproof.meaning.names import (
+    BUILT_IN_KEYS,
+    COMPOSITES,
+    INDEX_LETTERS,
+    is_bold,
+    is_capital,
+    letters_in,
+    plain,
+)
 from chalkproof.meaning.passes import is_readable, is_vector
 from chalkproof.meaning.scope import Defined, Firmness, Head, Path, Scope
 from chalkproof.meaning.survey import (
@@ -29,8 +38,6 @@ DEFINITION = Role("given", "a definition")
 UPDATE = Role("optional", "an update rule")
 _STATED = "it says what an expectation is"
 _OPAQUE = 2
-_BUILT_IN_KEYS = {f"{letter}(#)" for letter in BUILT_IN_LETTERS} | {"e", r"\pi", r"\delta_{#,#}"}
-_BUILT_IN_WORDS = ("softmax", "relu", "softplus", "logit")
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ def cast(
         roles[0] = Role("optional", "a derivative set to zero")
     if marks[0] == r"\leftarrow":
         return Casting([replace(UPDATE, kind="given"), *roles[1:]])
-    if any(atom.text == "," for atom in sides[-1]) and len(signs) == len(sides[0]) == 1:
+    if len(signs) == len(sides[0]) == 1 and _is_range(sides[-1]):
         return Casting([Role("given", "a range of values")])
     if marks[-1] in ("=:", ":=", r"\equiv") and (marks[-1] == "=:" or len(signs) > 1):
         if (head := head_of(sides[-1], sides[-2], scope.survey)) and not _is_circular(
@@ -81,6 +88,12 @@ def cast(
             return Casting([UPDATE, *roles[1:]], spoken_for=key_of(sides[0][0]))
         return Casting(roles)
     return _defining(head, sides, marks, roles, scope, section, display)
+
+
+def _is_range(row: Row) -> bool:
+    """`1, 2, 3`, or `1 … n` with its commas left out."""
+    texts = [atom.text for atom in row]
+    return "," in texts or (len(texts) == 3 and texts[0] in ("0", "1") and texts[1] == DOTS)
 
 
 def _solved(sides: list[Row], scope: Scope, section: Path) -> Defined | None:
@@ -143,7 +156,7 @@ def _defining(
         )
     )
     entry = Defined(head, sides[concrete], firmness, section)
-    built_in = head.key in _BUILT_IN_KEYS or sides[0][0].text.lower() in _BUILT_IN_WORDS
+    built_in = head.key in BUILT_IN_KEYS or sides[0][0].text.lower() in COMPOSITES
     if stated_key(sides[0]):
         doubt = f"{spell(sides[0])} is taken to be what an earlier line says"
         if _relates_moments(sides[0], entry.body):
@@ -255,7 +268,7 @@ def _opacity(row: Row, scope: Scope) -> int:
             stem = survey_name(atom, scope.survey).stem
             if following and called and is_probability(stem, arguments_of(following.parts[0])):
                 return _OPAQUE
-            if atom.kind != "letter" and inner is row and atom.text.lower() not in _BUILT_IN_WORDS:
+            if atom.kind != "letter" and inner is row and atom.text.lower() not in COMPOSITES:
                 return _OPAQUE
             if following and called and is_plain_argument(following.parts[0]):
                 found = 1 + (len(row) == 2)

@@ -84,15 +84,20 @@ class Scope:
         """The keys under which the name is defined as a function, whatever its arguments."""
         return [key for key in self.definitions if key.startswith(name + "(")]
 
+    def meant_function(self, name: str) -> str | None:
+        """Its one definition as a function; or the first, if the rest are it in other variables."""
+        first, *others = self.function_keys(name) or [""]
+        if not others:
+            return first or None
+        entry = self.definitions[first]
+        own = letters_in(*entry.head.arguments)
+        beneath = self.reach(entry.letters, through_assumptions=False) - own
+        same = all(letters_in(*self.definitions[key].head.arguments) <= beneath for key in others)
+        return first if same else None
+
     def reach(self, letters: set[str], through_assumptions: bool = True) -> set[str]:
         """The letters, with those that their definitions and assumptions bring in."""
-        links = self._all_links if through_assumptions else self._definition_links
-        reached, pending = set(letters), list(letters)
-        while pending:
-            fresh = links.get(pending.pop(), set()) - reached
-            reached |= fresh
-            pending += fresh
-        return reached
+        return linked(letters, self._all_links if through_assumptions else self._definition_links)
 
     @cached_property
     def _definition_links(self) -> dict[str, set[str]]:
@@ -132,3 +137,13 @@ class Scope:
             seen=frozenset(key for key in self.seen if letter_of(key) in letters),
             spoken_for=frozenset(key for key in self.spoken_for if letter_of(key) in letters),
         )
+
+
+def linked(letters: set[str], links: Mapping[str, set[str]]) -> set[str]:
+    """The letters, and all that the links lead to from them."""
+    reached, pending = set(letters), list(letters)
+    while pending:
+        fresh = links.get(pending.pop(), set()) - reached
+        reached |= fresh
+        pending += fresh
+    return reached

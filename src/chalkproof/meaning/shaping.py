@@ -207,6 +207,18 @@ class Shaper:
         self.r.narrow(exponent, "integer")
         return t.Pow(base, exponent)
 
+    def size_by_entries(self, rows: Sequence[Sequence[Term]]) -> None:
+        """A matrix that is written out entry by entry, or a gradient by it, shows its size."""
+        owners = set[Term | None]()
+        for i, line in enumerate(rows, 1):
+            for j, cell in enumerate(line, 1):
+                entry = cell.variable if isinstance(cell, t.Partial) else cell
+                in_place = isinstance(entry, t.Entry) and entry.parts()[1:] == _place(i, j)
+                owners.add(entry.matrix if isinstance(entry, t.Entry) and in_place else None)
+        if len(owners) == 1 and (owner := owners.pop()):
+            for size, count in zip(self.shape(owner), _place(len(rows), len(rows[0])), strict=True):
+                self.inference.unify(size, count)
+
     def entry(self, matrix: Term, indices: Sequence[Term]) -> Term:
         self.promote(matrix, matrix=len(indices) == 2)
         shape = self.shape(matrix)
@@ -217,6 +229,10 @@ class Shaper:
         for index, size in zip(indices, shape, strict=True):
             self.r.runs_along(self.scalar(index, "an index"), size)
         return t.Entry(matrix, *indices)
+
+
+def _place(row: int, column: int) -> tuple[Term, Term]:
+    return t.number(row), t.number(column)
 
 
 def _is_zero(term: Term) -> bool:

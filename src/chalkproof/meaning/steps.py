@@ -109,11 +109,15 @@ def _doubts(
         yield Doubt("its matrices may be square: `assume` the shapes")
     if symbols.get("i") == Ref("i"):
         yield Doubt("i may be the imaginary unit, and complex numbers are not read", firm=True)
-    if reading.scope.survey.implicit_sums and any(r.domain == "integer" for r in symbols.values()):
+    if reading.scope.survey.convention and any(_is_index(node) for s in shown for node in walk(s)):
         yield Doubt("a repeated index may be summed over", firm=True)
     if any(map(is_unnamed, symbols.values())) and not left.expects and not right.expects:
         for letter in sorted(symbols.keys() & set("nNmMdDkK") - reading.declared):
             yield Doubt(f"{letter} may be the size of something: `assume` the shapes")
+
+
+def _is_index(node: t.Node) -> bool:
+    return isinstance(node, Ref) and node.domain == "integer"
 
 
 def _has_more_than_integers(sides: tuple[Term, Term]) -> bool:

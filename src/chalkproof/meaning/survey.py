@@ -36,7 +36,7 @@ Fact: TypeAlias = tuple[Use, str]
 
 # What holds for the whole document; other uses speak only for their section.
 LASTING: frozenset[Use] = frozenset({"called", "index", "indexed", "random"})
-_EINSTEIN = re.compile(r"Einstein|summation convention|縮約")
+_EINSTEIN = re.compile(r"Einstein(.s)? (notation|summation|convention)|summation convention|縮約")
 _MODULAR = re.compile(r"\b[pb]?mod(ulo)?\b|\\mathbb\{[ZF]\}(_\{[\dnpq]|/)|合同式")
 _MATRICES = re.compile(r"matri[xc]|行列", re.IGNORECASE)
 DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
@@ -46,7 +46,7 @@ DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
 class Survey:
     facts: frozenset[Fact] = frozenset()
     bold: Mapping[str, str] = field(default_factory=dict)  # the first spelling of each bold letter
-    implicit_sums: bool = False  # the prose speaks of Einstein's convention
+    convention: Literal["here", "earlier"] | None = None  # where the prose speaks of implied sums
     modular: bool = False  # the section may calculate with residues
     limits: Mapping[str, Atom] = field(default_factory=dict)  # a sum that gives an index a range
 
@@ -221,7 +221,7 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
     return Survey(
         facts,
         lasting.bold,
-        earlier.implicit_sums or bool(_EINSTEIN.search(prose)),
+        "here" if _EINSTEIN.search(prose) else "earlier" if earlier.convention else None,
         bool(_MODULAR.search(prose + "".join(map(spell, rows)))),
         {**earlier.limits, **limits},
     )
@@ -238,7 +238,7 @@ def restricted(survey: Survey, letters: set[str]) -> Survey:
     return Survey(
         frozenset(fact for fact in survey.facts if letter_of(fact[1]) in letters),
         {key: stem for key, stem in survey.bold.items() if letter_of(stem) in letters},
-        survey.implicit_sums,
+        survey.convention,
         survey.modular,
         {key: atom for key, atom in survey.limits.items() if letter_of(key) in letters},
     )

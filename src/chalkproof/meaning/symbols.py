@@ -41,7 +41,8 @@ def symbol(r: Resolver, name: Name, start: int = 0) -> Term:
         return entry
     if name.is_numbered and not family:
         return variable(r, literal)
-    if template == name.stem + "_{#}" and not r.is_known(template) and not r.is_present(name.stem):
+    plain_member = name.lower and template == name.stem + "_{#}"
+    if plain_member and not r.is_known(template) and not r.is_present(name.stem):
         if template not in r.inference.carried and not r.inference.frozen:
             if carried := carried_over(r.scope, name.stem, name.lower[0]):
                 r.inference.carried[template] = carried
@@ -67,7 +68,8 @@ def _constant_array(r: Resolver, name: Name, start: int) -> Term:
 def indices_of(r: Resolver, name: Name) -> tuple[Term, ...]:
     indices = tuple(r.shaper.scalar(r.term(row), "an index") for row in name.indices)
     for axis, index in enumerate(indices):
-        if not isinstance(index, Ref) or index.name in r.bound or index.name in INDEX_LETTERS:
+        counts = () if "#" in name.below and not name.lower else INDEX_LETTERS  # not in a label
+        if not isinstance(index, Ref) or index.name in r.bound or index.name in counts:
             r.runs_along(index, r.inference.size(name.template + "'" * axis))
     return indices
 
@@ -126,9 +128,9 @@ def _only_argument(function: Term) -> Term:
 
 def _only_function(r: Resolver, name: str, within: frozenset[str] = frozenset()) -> Term | None:
     """A bare `f` stands for `f(x)`, where that is its one definition; and so may that `x`."""
-    keys = r.scope.function_keys(name)
-    definition = r.definition(keys[0]) if len(keys) == 1 and name not in within else None
-    if definition is None or keys[0] in r.defining:
+    key = r.scope.meant_function(name)
+    definition = r.definition(key) if key and name not in within else None
+    if definition is None or key in r.defining:
         return None
     args: list[Term] = []
     for parameter in definition.head.args:

@@ -94,6 +94,10 @@ def _term(term: Node) -> str:
             return _call("norm", (vector,)) + ("_1" if operator == "sum" else r"_\infty")
         case t.Reduce(operator, index, _, Ref(name), body, None) if name.startswith(UNNAMED_SIZE):
             return rf"\{operator}_{{{_term(index)}}} {_summand(body)}"
+        case t.Reduce(operator, index, _, Ref(name), body, t.Compare(left=left) as test) if (
+            name.startswith(UNNAMED_SIZE) and left == index
+        ):
+            return rf"\{operator}_{{{_condition(test)}}} {_summand(body)}"
         case t.Reduce() if ordered := _ordered(term):
             return ordered
         case t.Reduce(operator, index, low, high, body, where):

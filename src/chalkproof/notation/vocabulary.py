@@ -14,7 +14,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 GREEK = _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi "
     "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta "
-    "Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi varPi "
+    "Lambda Xi Pi Sigma Upsilon Phi Psi Omega varDelta varTheta varLambda varXi varPi "
     "varSigma varPhi varPsi varOmega ell hbar"
 )
 
@@ -81,6 +81,7 @@ SYNONYMS = _GREEK_CHARACTERS | _spellings(
         r"\epsilon": "ϵ",
         r"\phi": "ϕ",
         r"\mu": "µ",
+        r"\Gamma": r"\varGamma",
         r"\ell": "ℓ",
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\dbinom \tbinom",
