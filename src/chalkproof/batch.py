@@ -1,7 +1,6 @@
 """Checks or fixes many files, with the cores kept busy and the unchanged files left unread."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from chalkproof.cache.reports import Reports
 from chalkproof.cache.store import Store
 from chalkproof.errors import ChalkproofError
 from chalkproof.results import FileReport, Finding
-from chalkproof.search import full_name
+from chalkproof.search import chapters_among, full_name
 
 if TYPE_CHECKING:
     from chalkproof.fixes import Fixed
@@ -66,22 +65,14 @@ class Batch:
 
     def _documents(self, known: Mapping[Path, list[FileReport]]) -> list[Path]:
         """The files, but for those that are checked in the body of another."""
-        latex = [path for path in self._files.values() if path.suffix.lower() == ".tex"]
-        bodies = {path: [part.path for part in known[path][1:]] for path in latex if path in known}
 
-        def within(document: Path) -> set[Path | None]:
-            return {self._files.get(full_name(chapter)) for chapter in bodies[document]}
+        def body_of(path: Path) -> list[Path]:
+            parts = known[path][1:] if path in known else self._read(path).chapters
+            return [part.path for part in parts]
 
-        settled = {chapter for path in bodies for chapter in within(path)}
-        for path in latex if latex[1:] else ():
-            if path not in bodies and path not in settled:
-                with suppress(ChalkproofError):
-                    bodies[path] = [source.path for source in self._read(path).chapters]
-        covered: set[Path | None] = set()
-        for path in sorted(bodies, key=lambda path: -len(bodies[path])):
-            if path not in covered:  # of two that include each other, one stays
-                covered |= within(path)
-        return [path for path in self._files.values() if path not in covered]
+        known_first = sorted(self._files.values(), key=lambda path: path not in known)
+        chapters = chapters_among(known_first, body_of)
+        return [path for name, path in self._files.items() if name not in chapters]
 
     def _begin(self, paths: Sequence[Path]) -> None:
         from chalkproof.read import read_text

@@ -35,13 +35,6 @@ class Derivation:
         return Derivation(tuple(blocks))
 
     def _repr_html_(self) -> str:
-        """How a notebook displays it."""
-        from chalkproof.notebook import math, paragraph, sentence, table, text, whole
+        from chalkproof.notebook import derivation_html
 
-        parts = []
-        for block in self.blocks:
-            rows = [["", math(f"{{}}= {line.right}"), text(line.rule)] for line in block.lines]
-            sign = ":=" if block.defines else "="
-            rows[0][:2] = math(block.left), math(f"{{}}{sign} {block.lines[0].right}")
-            parts += [paragraph(sentence(block.lead)), table(rows)]
-        return whole(parts)
+        return derivation_html(self)

@@ -1,47 +1,91 @@
 """HTML for a notebook, with formulas as MathML. Every string of the author's is escaped."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from math_core import LatexError, LatexToMathML
 
+from chalkproof.derivation import Derivation
+from chalkproof.results import FileReport, Finding, Step
+
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _CELL = "text-align:left;padding:.25em .6em"
 
 
-def text(words: str) -> str:
+def report_html(report: FileReport) -> str:
+    """The counts, each finding, then each step."""
+    counts = Counter(step.verdict for step in report.steps).most_common()
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts) or "no steps"
+    parts = [_paragraph(f"{_code(str(report.path))}: {tally}")]
+    for finding in report.findings:
+        lines = [
+            f"<b>{finding.severity}, {_place(finding)}:</b> {_text(finding.message)}",
+            finding.source_line and _code(finding.source_line),
+            _text(finding.note),
+            f"Fix: {_text(finding.fix.message)}" if finding.fix else "",
+            finding.advice and f"Add the directive {_code(finding.advice)}",
+        ]
+        parts.append(_paragraph("<br>".join(filter(None, lines))))
+    rows = (
+        (
+            _place(step),
+            _math(f"{step.left} {step.relation} {step.right}"),
+            f"<b>{step.verdict}</b>",
+            _text(step.reason),
+        )
+        for step in report.steps
+    )
+    return _whole([*parts, _table(rows)])
+
+
+def derivation_html(derivation: Derivation) -> str:
+    parts = []
+    for block in derivation.blocks:
+        rows = [["", _math(f"{{}}= {line.right}"), _text(line.rule)] for line in block.lines]
+        sign = ":=" if block.defines else "="
+        rows[0][:2] = _math(block.left), _math(f"{{}}{sign} {block.lines[0].right}")
+        parts += [_paragraph(_sentence(block.lead)), _table(rows)]
+    return _whole(parts)
+
+
+def _place(found: Step | Finding) -> str:
+    return f"line {found.line}" if found.cell is None else f"cell {found.cell}, line {found.line}"
+
+
+def _text(words: str) -> str:
     return escape(words)
 
 
-def code(words: str) -> str:
+def _code(words: str) -> str:
     return f"<code>{escape(words)}</code>"
 
 
-def math(latex: str) -> str:
+def _math(latex: str) -> str:
     """A formula that cannot be typeset is shown as it was written."""
     try:
         return _CONVERTER.convert_with_local_state(rf"\displaystyle {latex}", displaystyle=False)
     except LatexError:
-        return code(latex)
+        return _code(latex)
 
 
-def sentence(words: str) -> str:
+def _sentence(words: str) -> str:
     """Text with formulas between dollar signs."""
     parts = re.split(r"\$([^$]+)\$", words)
-    return "".join(math(part) if place % 2 else text(part) for place, part in enumerate(parts))
+    return "".join(_math(part) if place % 2 else _text(part) for place, part in enumerate(parts))
 
 
-def paragraph(html: str) -> str:
+def _paragraph(html: str) -> str:
     return f"<p>{html}</p>" if html else ""
 
 
-def table(rows: Iterable[Sequence[str]]) -> str:
+def _table(rows: Iterable[Sequence[str]]) -> str:
     lines = ("".join(f'<td style="{_CELL}">{cell}</td>' for cell in row) for row in rows)
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     return f'<table style="margin-left:0">{body}</table>' if body else ""
 
 
-def whole(parts: Iterable[str]) -> str:
+def _whole(parts: Iterable[str]) -> str:
     """The classes keep a notebook's MathJax from taking a `$` in the text for a formula."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

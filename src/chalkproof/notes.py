@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from chalkproof.cache.chains import Fingerprints, Remembering
 from chalkproof.cache.generated import remembered
 from chalkproof.cache.store import Store
-from chalkproof.derivation import Block, Derivation
-from chalkproof.document import Directive, Excerpt, Formula, Item, Problem
+from chalkproof.derivation import Derivation
+from chalkproof.document import Directive, Excerpt, Formula
 from chalkproof.errors import ChalkproofError
+from chalkproof.generated import asks_for_steps, formulas_of, with_steps
 from chalkproof.judge.documents import Judged, judge_document, requests_in
 from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
@@ -33,16 +34,6 @@ if TYPE_CHECKING:
     from chalkproof.derive import Detail, Language
     from chalkproof.export import ValueAndGrad
     from chalkproof.render.page import Figure
-
-
-def _with_detail(request: str) -> tuple[str, "Detail"]:
-    """What a `derive` directive asks for, and the detail that its first word may choose."""
-    from chalkproof.derive import DETAILS
-
-    for detail in DETAILS:
-        if request.split()[:1] == [detail]:
-            return request.lstrip().removeprefix(detail), detail
-    return request, "normal"
 
 
 class Notes:
@@ -83,32 +74,11 @@ class Notes:
     @cached_property
     def document(self) -> ReadDocument:
         """The document, with the steps that its `derive` directives ask for."""
-        written = self._written
-        if not any(
-            isinstance(i, Directive) and i.words.text.startswith("derive") for i in written.items
-        ):
-            return written
-        items: list[list[Item]] = [[item] for item in written.items]
-        problems = list(written.problems)
-        shown: set[Block] = set()
+        if not asks_for_steps(self._written):
+            return self._written
         with self._pool() as pool:
-            requests = requests_in(written, pool)
-        for request in requests:
-            directive = written.items[request.item]
-            assert isinstance(directive, Directive)
-            try:
-                derivation = self._derive(request.scope, *_with_detail(request.target))
-                fresh = tuple(block for block in derivation.blocks if block not in shown)
-                shown.update(fresh)
-                items[request.item] += self._formulas(
-                    Derivation(fresh or derivation.blocks), directive
-                )
-            except ChalkproofError as error:
-                place = directive.words.source, directive.words.origins[0][0]
-                problems.append(Problem(*place, "cannot-derive", str(error)))
-        return replace(
-            written, items=tuple(i for group in items for i in group), problems=tuple(problems)
-        )
+            requests = requests_in(self._written, pool)
+        return with_steps(self._written, requests, self._derive)
 
     @cached_property
     def _judged(self) -> Judged:
@@ -180,7 +150,7 @@ class Notes:
         derivation = self._derive(scope, target, detail)
         source = self._written.sources[0]
         end = (max(len(source.text) - 1, 0), len(source.text))
-        formulas = self._formulas(derivation, Directive(Excerpt(source, "", ()), end))
+        formulas = formulas_of(derivation, Directive(Excerpt(source, "", ()), end))
         lines = replace(self._written, items=tuple(formulas), problems=())
         with self._pool() as pool:
             steps = judge_document(lines, pool, scope).report.steps
@@ -236,6 +206,8 @@ class Notes:
             return read_model(scope, [parse(expand_text(text, self._written)) for text in formulas])
         except Unreadable as fault:
             raise ChalkproofError(f"cannot read {', '.join(formulas)}: {fault}") from None
+        except RecursionError:
+            raise ChalkproofError("the definitions are nested too deeply to be read") from None
 
     def _derive(self, scope: Scope, target: str, detail: "Detail") -> Derivation:
         from chalkproof.derive import derive
@@ -256,15 +228,3 @@ class Notes:
             if read_front_matter(self._written.sources[0]).language == "ja":
                 return "ja"
         return "en"
-
-    def _formulas(self, derivation: Derivation, directive: Directive) -> list[Formula]:
-        from chalkproof.derive import chain_latex
-
-        source, extent = directive.words.source, directive.extent
-        formulas = []
-        for block in derivation.blocks:
-            text = chain_latex(block, language=None)
-            rules = tuple(line.rule for line in block.lines)
-            excerpt = Excerpt(source, text, (extent,) * len(text))
-            formulas.append(Formula(excerpt, True, extent, 0, block.lead, rules=rules))
-        return formulas

@@ -1,6 +1,5 @@
 """What a check finds. Lines and columns count from 1, in characters."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -103,35 +102,9 @@ class FileReport:
         return not self.findings and all(settled)
 
     def _repr_html_(self) -> str:
-        """How a notebook displays it: the counts, each finding, then each step."""
-        from chalkproof.notebook import code, math, paragraph, table, text, whole
+        from chalkproof.notebook import report_html
 
-        counts = Counter(step.verdict for step in self.steps).most_common()
-        tally = ", ".join(f"{count} {verdict}" for verdict, count in counts) or "no steps"
-        parts = [paragraph(f"{code(str(self.path))}: {tally}")]
-        for finding in self.findings:
-            lines = [
-                f"<b>{finding.severity}, {_place(finding)}:</b> {text(finding.message)}",
-                finding.source_line and code(finding.source_line),
-                text(finding.note),
-                f"Fix: {text(finding.fix.message)}" if finding.fix else "",
-                finding.advice and f"Add the directive {code(finding.advice)}",
-            ]
-            parts.append(paragraph("<br>".join(filter(None, lines))))
-        rows = (
-            (
-                _place(step),
-                math(f"{step.left} {step.relation} {step.right}"),
-                f"<b>{step.verdict}</b>",
-                text(step.reason),
-            )
-            for step in self.steps
-        )
-        return whole([*parts, table(rows)])
-
-
-def _place(found: Step | Finding) -> str:
-    return f"line {found.line}" if found.cell is None else f"cell {found.cell}, line {found.line}"
+        return report_html(self)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -67,6 +68,17 @@ class Search:
         excluded = sparing_top(self._excluded())
         above = [rule for folder in _repository_above(start) for rule in _gitignore(folder)]
         return visit(top, start, sparing_top(above))
+
+
+def chapters_among(files: Iterable[Path], body_of: Callable[[Path], Iterable[Path]]) -> set[str]:
+    """The full names of the files that are in the body of another, and make sense only there."""
+    latex = [file for file in files if file.suffix.lower() == ".tex"]
+    chapters: set[str] = set()
+    for file in latex if latex[1:] else ():
+        if full_name(file) not in chapters:  # of two that input each other, one stays
+            with suppress(ChalkproofError):  # it is reported when its turn comes
+                chapters.update(map(full_name, body_of(file)))
+    return chapters
 
 
 def full_name(path: Path) -> str:

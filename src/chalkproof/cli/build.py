@@ -3,7 +3,6 @@
 import argparse
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ from chalkproof.errors import ChalkproofError
 from chalkproof.files import stale, write
 from chalkproof.report import Style, details, summary
 from chalkproof.results import FileReport
-from chalkproof.search import full_name
+from chalkproof.search import chapters_among, full_name
 
 if TYPE_CHECKING:
     from chalkproof.notes import Notes
@@ -43,7 +42,7 @@ class Build:
         if not self._formats:
             raise ChalkproofError("--check compares only tex and md, and --to names neither")
         self._inputs = {source.resolve() for source in sources}
-        self._chapters = _chapters(sources, arguments)
+        self._chapters = chapters_among(sources, self._body_of)
         self._writers: dict[Path, Path] = {}
         if arguments.edition == "handout":  # its names are known before anything is written
             for source, suffix in product(self._documents(sources), self._formats):
@@ -67,6 +66,10 @@ class Build:
             return status
         sys.stdout.write(summary(reports, style))
         return max(status, status_of(reports, self._arguments.paths))
+
+    def _body_of(self, source: Path) -> list[Path]:
+        written = api.load(source, **reading(self._arguments)).written
+        return [chapter.path for chapter in written.chapters]
 
     def _documents(self, sources: Sequence[Path]) -> list[Path]:
         return [source for source in sources if full_name(source) not in self._chapters]
@@ -101,18 +104,6 @@ class Build:
         if (other := self._writers.setdefault(target, source)) != source:
             raise ChalkproofError(f"{other} and {source} would both be written to {target}")
         return target
-
-
-def _chapters(sources: Sequence[Path], arguments: argparse.Namespace) -> set[str]:
-    """The files that are in the body of another, and make sense only there."""
-    latex = [source for source in sources if source.suffix.lower() == ".tex"]
-    chapters: set[str] = set()
-    for source in latex if latex[1:] else ():
-        if full_name(source) not in chapters:  # of two that input each other, one stays
-            with suppress(ChalkproofError):  # it is reported when its turn comes
-                written = api.load(source, **reading(arguments)).written
-                chapters |= {full_name(chapter.path) for chapter in written.chapters}
-    return chapters
 
 
 def _write(files: Mapping[Path, bytes]) -> int:
