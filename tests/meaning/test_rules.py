@@ -21,6 +21,11 @@ DOMAINS = [
     ("proved", "log-base 2", r"\log 32 = 5"),
 ]
 DEFINITIONS = [
+    (
+        "given given proved",
+        *("!# First", "G(a) := a^2", "!# Next", "G(a, b) := a b"),
+        "G(u, u) - G(u) = 0",
+    ),
     ("given unchecked", "q_k^{(T)} = r_k", "2 q_k^{(j)} = r_k + r_k"),
     ("unchecked proved", r"\sum_{i=1}^m u_i v_i = 2 \cdot 3 + 1 = 7"),
     ("given proved refuted", "d(u, v) := (u - v)^2", "d(2, 5) = 9", "d(2, 6) = 9"),
@@ -49,35 +54,32 @@ CLAIMS = [
     ("refuted", "(u - v)^2 = u^2 + 2uv + v^2"),
     ("refuted", r"3 \times 7 = 22"),
     ("proved given", r"\frac{d}{du} (u^2 - 4u) = 2u - 4 = 0"),
-    ("given given proved", r"\begin{cases} u > v \\ v > 0 \end{cases}", "u^2 > v^2"),
     (
         "given given proved",
         r"R = \prod_{i=1}^m p(s_i | r) = \prod_{i=1}^m r^{s_i}",
         r"\log R = \log(r) \sum_{i=1}^m s_i",
     ),
     ("unchecked", r"\sum_x f(x) = f(x_1) + f(x_2)"),
+    ("proved unchecked", r"u^2 - 3u + 2 = (u - 1)(u - 2) = 0"),
+    ("refuted refuted", r"(u - v)^2 = u^2 + 2uv + v^2", r"\frac{d}{du} (u - v)^2 = 2(u + v)"),
+    ("refuted", r"\int_0^c 3u^2 \, du = c^2 + \sin c"),
+    ("unchecked", r"\int_0^1 c u \, du = 1"),
+    ("refuted", r"\log(e^{600} + 3) = 600"),
+]
+IMPLICATIONS = [
     ("given proved", r"3u + 6 = 9 \Rightarrow u = 1"),
     ("given refuted", r"3u + 6 = 9 \Rightarrow u = 5"),
     ("given proved", r"3u + 6v = 9 \iff u = 3 - 2v"),
     ("given refuted proved", r"3u + 6 = 9 \Rightarrow 3u = 15 \Rightarrow u = 1"),
     ("given refuted proved", r"3u + 6 = 9 \Rightarrow 3u = 15 \Rightarrow u = 5"),
     ("given refuted", r"u^2 = 9 \iff u = 3"),
-    ("proved unchecked", r"u^2 - 3u + 2 = (u - 1)(u - 2) = 0"),
-    ("refuted refuted", r"(u - v)^2 = u^2 + 2uv + v^2", r"\frac{d}{du} (u - v)^2 = 2(u + v)"),
-    ("given proved", "!For $u > 0$,", r"|u| + u = 2u"),
-    ("given unchecked", "!Since $(u + v)^3 = u^3 + v^3$,", r"3uv(u + v) + 1 = 1"),
-    ("proved unchecked", r"(1 + i)^2 = 1 + 2i + i^2 = 2i"),
-    ("proved", "!As a function of $c$,", r"e^{-(x - c)^2} \propto e^{2xc - c^2}"),
-    ("refuted", r"\int_0^c 3u^2 \, du = c^2 + \sin c"),
-    ("unchecked", r"\int_0^1 c u \, du = 1"),
-    ("proved", r"\frac{1}{8} = 12.5\%"),
-    ("proved", r"2^{20} = 1\,048\,576"),
-    ("proved", r"\cos 60^\circ = \frac{1}{2}"),
-    ("proved", r"(u)_+ + (-u)_+ = |u|"),
-    ("proved", r"\sum_{k \ge 1} 2^{-k} = 1"),
-    ("proved", r"\int_0^1 du \, u^2 = \frac{1}{3}"),
     ("unchecked proved proved", "3u + v = 7 + u", "2u + v = 7", "v = 7 - 2u"),
     ("unchecked unchecked", "3u + v = 7 + u", "2u + v = 8"),
+]
+PREMISES = [
+    ("given given proved", r"\begin{cases} u > v \\ v > 0 \end{cases}", "u^2 > v^2"),
+    ("given proved", "!For $u > 0$,", r"|u| + u = 2u"),
+    ("given unchecked", "!Since $(u + v)^3 = u^3 + v^3$,", r"3uv(u + v) + 1 = 1"),
     (
         "given proved proved",
         VECTORS,
@@ -87,39 +89,7 @@ CLAIMS = [
         "P P u = P (c u) = c^2 u",
     ),
     ("given unchecked proved", r"!Solve $u^2 = 2u$.", "!Then", "u^3 + 1 = 4u + 1 = 1 + 4u"),
-    ("proved", r"\iint 2 f(a, b) \, da \, db = 2 \iint f(a, b) \, da \, db"),
-    ("proved", r"(a, b) \begin{pmatrix} 1 \\ 2 \end{pmatrix} = a + 2b"),
-    ("refuted", r"\log(e^{600} + 3) = 600"),
-    ("proved conditional", VECTORS, r"u^\top u = \|u\|^2 > 0"),
-    ("proved", VECTORS, SQUARE, r"u^\top P (\eta v) = \eta u^\top P v"),
-    ("proved", SQUARE, r"P^{1/2} P^{-1/2} P^{1/2} (P^{1/2})^\top = P"),
-    ("unchecked", SQUARE, r"P^{1/2} Q P^{1/2} = P Q + 0"),
     ("given given proved", "!Let $g(u) = u^2 - 2u$, and solve $g(u) = 0$.", "g(3) - 1 = 2"),
-    ("proved", SQUARE, VECTORS, r"(\sum_i P_{ii}) v = \operatorname{tr}(P) v"),
-    ("proved", VECTORS, r"v \odot (1 - u) = v - v \odot u"),
-    (
-        "given proved",
-        r"g(c, \sigma^2) := c \log \sigma^2",
-        r"\frac{\partial g(c, \sigma^2)}{\partial \sigma^2} = \frac{c}{\sigma^2}",
-    ),
-    (
-        "proved",
-        r"assume t_n \in \mathbb{R}^K",
-        r"assume \sum_{k=1}^K t_{nk} = 1",
-        r"\sum_{n=1}^N \sum_{k=1}^K t_{nk} = N",
-    ),
-    ("unchecked unchecked", r"Var(X - Y) = Var(X) + Var(Y)", r"2 Var(X - Y) = 2 Var(X) + 2 Var(Y)"),
-    ("unchecked", r"!Let $X$ be an $n \times p$ matrix.", r"(X^\top X)^{-1} = X^{-1} X^{-\top}"),
-    ("given proved", r"!Let $X$ be an $n \times n$ matrix.", r"H = X (X^\top X)^{-1} X^\top = I"),
-    ("given unchecked", "!Let $v = v(u)$.", r"\frac{d}{du} (uv) + 1 = v + 1"),
-    ("unchecked", r"\frac{d}{dt} (m v^2) + 1 = 1"),
-    ("given unchecked", "!Here $E[N] = c$.", r"2E[\sum_{i=1}^N X_i] = 2\sum_{i=1}^N E[X_i]"),
-    ("unchecked", "!Let $w$ and $x$ be random variables.", "2E[wx] = 2w E[x]"),
-    ("unchecked unchecked", SQUARE, "(P + Q)^2 = P^2 + 2PQ + Q^2", "(P + Q)(P - Q) = P^2 - Q^2"),
-    ("unchecked", r"4 \cdot 4 \equiv 1 \quad (\text{mod } 5)"),
-    ("refuted", r"1,000 \times 2 = 3,000"),
-    ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),
-    ("given refuted", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-x}"),
 ]
 TIED_NAMES = [
     (
@@ -198,6 +168,13 @@ DERIVATIVES = [
         "g(s) := s^3",
         r"\frac{dg}{ds} = 3s^2",
     ),
+    (
+        "given proved",
+        r"g(c, \sigma^2) := c \log \sigma^2",
+        r"\frac{\partial g(c, \sigma^2)}{\partial \sigma^2} = \frac{c}{\sigma^2}",
+    ),
+    ("given unchecked", "!Let $v = v(u)$.", r"\frac{d}{du} (uv) + 1 = v + 1"),
+    ("unchecked", r"\frac{d}{dt} (m v^2) + 1 = 1"),
 ]
 SHAPES = [
     ("proved", r"assume P \in \mathbb{R}^{2 \times 2}", r"\det P = P_{11} P_{22} - P_{12} P_{21}"),
@@ -256,6 +233,22 @@ SHAPES = [
         r"\sum_i \alpha_i \mathbf{u}_i^\top \alpha_i \lambda_i \mathbf{u}_i = "
         r"\sum_i \alpha_i^2 \lambda_i \|\mathbf{u}_i\|^2",
     ),
+    ("proved", r"(a, b) \begin{pmatrix} 1 \\ 2 \end{pmatrix} = a + 2b"),
+    ("proved conditional", VECTORS, r"u^\top u = \|u\|^2 > 0"),
+    ("proved", VECTORS, SQUARE, r"u^\top P (\eta v) = \eta u^\top P v"),
+    ("proved", SQUARE, r"P^{1/2} P^{-1/2} P^{1/2} (P^{1/2})^\top = P"),
+    ("unchecked", SQUARE, r"P^{1/2} Q P^{1/2} = P Q + 0"),
+    ("proved", SQUARE, VECTORS, r"(\sum_i P_{ii}) v = \operatorname{tr}(P) v"),
+    ("proved", VECTORS, r"v \odot (1 - u) = v - v \odot u"),
+    (
+        "proved",
+        r"assume t_n \in \mathbb{R}^K",
+        r"assume \sum_{k=1}^K t_{nk} = 1",
+        r"\sum_{n=1}^N \sum_{k=1}^K t_{nk} = N",
+    ),
+    ("unchecked", r"!Let $X$ be an $n \times p$ matrix.", r"(X^\top X)^{-1} = X^{-1} X^{-\top}"),
+    ("given proved", r"!Let $X$ be an $n \times n$ matrix.", r"H = X (X^\top X)^{-1} X^\top = I"),
+    ("unchecked unchecked", SQUARE, "(P + Q)^2 = P^2 + 2PQ + Q^2", "(P + Q)(P - Q) = P^2 - Q^2"),
 ]
 DECIMALS = [
     ("proved", r"\sqrt{2} \approx 1.41"),
@@ -272,6 +265,9 @@ DECIMALS = [
     ("proved", r"2 \times 500 = 1e3"),
     ("unchecked", "2e-3 = 0.002"),
     ("proved", r"\int_0^1 2e^u \, du = 2e-2"),
+    ("proved", r"\frac{1}{8} = 12.5\%"),
+    ("proved", r"2^{20} = 1\,048\,576"),
+    ("refuted", r"1,000 \times 2 = 3,000"),
 ]
 READINGS = [
     ("proved", r"\log 3u = \log 3 + \log u"),
@@ -292,6 +288,13 @@ READINGS = [
     ("refuted", r"\sum_{u \in \{3, 3\}} u = 6"),
     ("unchecked", r"\lim_{u \to \infty} \tanh(u - 10^{200}) = 1"),
     ("refuted", r"\lim_{u \to \infty} \tanh(u - 10) = 2"),
+    ("proved unchecked", r"(1 + i)^2 = 1 + 2i + i^2 = 2i"),
+    ("proved", r"\cos 60^\circ = \frac{1}{2}"),
+    ("proved", r"(u)_+ + (-u)_+ = |u|"),
+    ("proved", r"\sum_{k \ge 1} 2^{-k} = 1"),
+    ("proved", r"\int_0^1 du \, u^2 = \frac{1}{3}"),
+    ("proved", r"\iint 2 f(a, b) \, da \, db = 2 \iint f(a, b) \, da \, db"),
+    ("unchecked", r"4 \cdot 4 \equiv 1 \quad (\text{mod } 5)"),
 ]
 ELLIPSES = [
     ("proved", r"a_1 + a_2 + \cdots + a_m = \sum_{i=1}^m a_i"),
@@ -320,6 +323,9 @@ CONSTANTS = [
     ("given proved", r"g(u) := (u - c)^2", r"g(u) = u^2 - 2uc + \text{const}"),
     ("given refuted", r"g(u) := (u - c)^2", r"g(u) = u^2 + 2uc + \text{const}"),
     ("unchecked", r"(u - c)^2 + b = u^2 - 2uc + \text{const}"),
+    ("proved", "!As a function of $c$,", r"e^{-(x - c)^2} \propto e^{2xc - c^2}"),
+    ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),
+    ("given refuted", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-x}"),
 ]
 EXPECTATIONS = [
     ("proved", r"\mathbb{E}[aX + b] = a \mathbb{E}[X] + b"),
@@ -334,6 +340,9 @@ EXPECTATIONS = [
     ("unchecked", r"2E_p[E_q[XY]] = 2E_q[XY]"),
     ("unchecked", r"\frac{d}{dc} E[cX] = E[X]"),
     ("given unchecked", r"p(a, b) = p(a | b) p(b) = p(b | a) p(a)"),
+    ("unchecked unchecked", r"Var(X - Y) = Var(X) + Var(Y)", r"2 Var(X - Y) = 2 Var(X) + 2 Var(Y)"),
+    ("given unchecked", "!Here $E[N] = c$.", r"2E[\sum_{i=1}^N X_i] = 2\sum_{i=1}^N E[X_i]"),
+    ("unchecked", "!Let $w$ and $x$ be random variables.", "2E[wx] = 2w E[x]"),
 ]
 CARRIED = [
     ("given unchecked", "y = cx", r"\sum_{n=1}^N (y_n - c x_n)^2 + 1 = 1"),
@@ -355,7 +364,7 @@ IMPLIED_SUMS = [
 ]
 TABLES = (
     *(DOMAINS, DEFINITIONS, CLAIMS, TIED_NAMES, ASSUMPTIONS, DERIVATIVES, SHAPES, DECIMALS),
-    *(READINGS, ELLIPSES, CONSTANTS, EXPECTATIONS, CARRIED, IMPLIED_SUMS),
+    *(READINGS, ELLIPSES, CONSTANTS, EXPECTATIONS, CARRIED, IMPLIED_SUMS, IMPLICATIONS, PREMISES),
 )
 CASES = [case for table in TABLES for case in table]
 

@@ -105,7 +105,7 @@ class Memory:
             self.passing = [other for other in self.passing if other.head.key != key]
             for other in self.scope.function_keys(key.partition("(")[0]):
                 if other in definitions and definitions[other].lapsed:
-                    del definitions[other]  # the name has a new meaning, whatever its arguments
+                    definitions[other] = replace(definitions[other], superseded=True)
             definitions[key] = entry
         self.scope = replace(self.scope, definitions=definitions)
 

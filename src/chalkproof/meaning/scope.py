@@ -35,6 +35,7 @@ class Defined:
     section: Path = ()
     doubt: str = ""  # why it may not be the one that the author has in mind
     lapsed: bool = False  # its section has ended
+    superseded: bool = False  # and its name has since been defined with other arguments
     stated: str = ""  # the fact, if it is one that is only used like a definition
 
     @cached_property
@@ -86,7 +87,8 @@ class Scope:
 
     def meant_function(self, name: str) -> str | None:
         """Its one definition as a function; or the first, if the rest are it in other variables."""
-        first, *others = self.function_keys(name) or [""]
+        keys = [key for key in self.function_keys(name) if not self.definitions[key].superseded]
+        first, *others = keys or [""]
         if not others:
             return first or None
         entry = self.definitions[first]
