@@ -149,6 +149,6 @@ def test_one_of_several_fixes_is_shown_and_not_applied(path, capsys):
     either_side = document("2 + 3 = 6") + "\n"
     path.write_text(either_side + SLIP)
     assert main(["check", "--fix", str(path)]) == 1
-    assert "one of several possible fixes" in capsys.readouterr().out
+    assert "may not be the only fix" in capsys.readouterr().out
     assert "2 + 3 = 6" in path.read_text()
     assert path.read_text().endswith(mended(SLIP))

@@ -106,3 +106,10 @@ def test_a_chain_with_a_label_and_a_reference_takes_a_slip():
     parts = r"u := x + 3 \label{u}", r"2u &= 2 (x + 3) && \text{by \eqref{u}} \\ &= 2x + 6"
     files = outputs(chalkproof.loads(document(*parts)), ["md"], edition="quiz")
     assert b"Formula (2)" in files["quiz-0.key.md"].replace(b"\\", b"")
+
+
+def test_the_sheet_explains_its_marks():
+    chain = r"\begin{aligned} (x + 3)^2 &= (x + 3)(x + 3) \\ &= x^2 + 6x + 9 \end{aligned}"
+    notes = chalkproof.loads(document(chain, r"!Also $g(x) + 1 = x + x = 2x$."))
+    sheet = outputs(notes, ["md"], edition="quiz")["quiz-0.md"].decode()
+    assert "here or below" in sheet and "not checked" in sheet

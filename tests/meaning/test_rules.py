@@ -126,7 +126,28 @@ ASSUMPTIONS = [
     ("proved unchecked", "assume u > 2", "u^2 > 4", "reset", "u^2 > 4"),
     ("unchecked", "assume u > 2", "assume u < 1", "u + u = 2u"),
 ]
+SOLVED = "G(u, v) = u^2 v", "v = 3u"
+SOLVING = "!Setting the slope to zero gives"
 DERIVATIVES = [
+    ("given given proved", *SOLVED, r"\frac{\partial^2 G}{\partial u^2} = 6u"),
+    ("given given unchecked", *SOLVED, r"\frac{\partial^2 G}{\partial u^2} = 18u"),
+    ("given given refuted", *SOLVED, r"\frac{\partial^2 G}{\partial u^2} = 7u"),
+    ("given given proved", *SOLVED, r"\nabla_u G = 2uv"),
+    ("given given proved proved", *SOLVED, r"\partial_u G = \partial_u (u^2 v) = 6u^2"),
+    ("given given proved proved proved", *SOLVED, r"derive \frac{\partial G}{\partial u}"),
+    (
+        "given given proved proved",
+        *SOLVED,
+        r"\frac{dG}{du} = \partial_u G + \frac{\partial G}{\partial v} \frac{dv}{du} = 9u^2",
+    ),
+    ("given given unchecked", SOLVED[0], "!At $v = u$,", r"\frac{\partial G}{\partial u} = 3u^2"),
+    ("given given unchecked", SOLVED[0], "v := 3u", r"\frac{\partial G}{\partial u} = 2uv"),
+    ("given given proved", SOLVED[0], "v := 3u", r"\frac{\partial G}{\partial u} = 9u^2"),
+    ("given given unchecked", "G = u^2 v", SOLVING, "v = 3u", r"\partial_u G = 9u^2"),
+    ("given given unchecked", "G = u^2 v", SOLVING, "v = 3u", r"\partial_u G = 6u^2"),
+    ("given given proved", "G = u^2 v", "v = 3u", r"\partial_u G = 9u^2"),
+    ("given given given proved", "G(u, v) = u v", "u = 2r", "v = r^2", r"\partial_r G = 6r^2"),
+    ("given given proved", "g(v) = v^2", "v = 3u", r"\partial_u (g(v) + u) = 18u + 1"),
     (
         "given given proved proved",
         "q := u^3",
@@ -439,3 +460,8 @@ def test_a_definition_that_cannot_be_read_is_no_unknown_to_derive_from():
     notes = chalkproof.loads(document(r"h := \mystery{u}", "g := h u"))
     with pytest.raises(chalkproof.ChalkproofError, match="the definition of h was not read"):
         notes.export("g", ["u"])
+
+
+def test_a_solution_is_not_passed_off_as_a_definition():
+    steps = report("G = (u - v)^2", SOLVING, "v = 3u", SOLVING, "w = 3u").steps
+    assert [step.reason for step in steps[1:]] == ["a solution, taken on trust", "a definition"]

@@ -60,7 +60,7 @@ def chains(page):
 @pytest.mark.parametrize(
     ("text", "boxed"),
     [
-        (f"$$ {CHAIN}. $$", [r"{}= \boxed{a(a + 2b)}."]),
+        (f"$$ {CHAIN}. $$", [r"{}= \boxed{a(a + 2b)} \, ."]),
         (rf"$$ {CHAIN} \, . $$", [r"{}= \boxed{a(a + 2b)} \, ."]),
         ("$$ a + a = 2a = a 2 $$", []),
         ("$$ 2a - a - a = a - a = 0 a = 0. $$", []),

@@ -91,13 +91,17 @@ def test_every_message_is_one_that_a_check_can_give():
 @pytest.mark.parametrize(
     ("english", "language", "expected"),
     [
-        (r"\theta is defined in another section", "en", r"$\theta$ is defined in another section"),
+        (
+            r"\theta has been given more than one meaning",
+            "en",
+            r"$\theta$ has been given more than one meaning",
+        ),
         (r"\pm is not understood here", "ja", r"`\pm` をここでは解釈できません"),
         (r"it differentiates by \odd", "ja", r"`\odd` で微分しています"),
         (
-            "the definition of y was not read: z is defined in another section",
+            "the definition of y was not read: z has been given more than one meaning",
             "ja",
-            "$y$ の定義を読めませんでした：$z$ は別の節で定義されています",
+            "$y$ の定義を読めませんでした：$z$ には複数の意味が与えられています",
         ),
         ("it is `new` {x}: add brackets", "ja", "it is `new` {x}。括弧を付けてください"),
         ("the new thing is not understood here", "ja", "the new thing is not understood here"),

@@ -1,5 +1,7 @@
 """Step-by-step derivations, by general named rules, in the author's notation."""
 
+from dataclasses import replace
+
 from chalkproof.derivation import Block, Derivation
 from chalkproof.derive.lesson import Lesson
 from chalkproof.derive.rewriting import DETAILS, Detail
@@ -9,7 +11,7 @@ from chalkproof.derive.variables import square_in
 from chalkproof.derive.wording import RULES, Language, rule_name
 from chalkproof.notation.printer import latex
 from chalkproof.terms.claims import Model
-from chalkproof.terms.tree import Div, Partial, Ref, Term
+from chalkproof.terms.tree import At, Div, Partial, Ref, Term
 
 __all__ = [
     "DETAILS",
@@ -34,6 +36,9 @@ def derive(
 
 
 def _derive(target: Term, model: Model, detail: Detail, language: Language) -> Derivation:
+    while isinstance(target, At) and target.variable == target.value:  # a name that is held fixed
+        kept = {key: d for key, d in model.definitions.items() if key != target.variable.name}
+        target, model = target.body, replace(model, definitions=kept)
     if square := square_in(target, model):
         target, model = square.target, square.model
     lesson = Lesson(Scope(model, target), detail, language, square.latex if square else latex)

@@ -146,10 +146,10 @@ class Assessor:
         first, *others = [one for one in found if one.code != "shape-mismatch"] or found
         for other in others:
             if other.holds != first.holds or "unchecked" in (first.verdict, other.verdict):
-                question = self.choices(link, lenient=False)[0].question
+                choice = self.choices(link, lenient=False)[0]
                 both = first.verdict == other.verdict
                 return Assessment(
-                    "unchecked", first.reason if both else f"{question}: add brackets"
+                    "unchecked", first.reason if both else choice.cure.format(choice.question)
                 )
             first = other if other.verdict == "tested" else first
         return first

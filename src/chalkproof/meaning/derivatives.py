@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from chalkproof.meaning import built_ins, calls, expression, symbols
+from chalkproof.meaning import built_ins, calls, expression, holding, symbols
 from chalkproof.meaning.cursor import Cursor
 from chalkproof.meaning.names import is_transpose
 from chalkproof.meaning.survey import DIFFERENTIALS, is_differential_quotient, template_key
@@ -25,6 +25,12 @@ MAX_ORDER = 6
 def derivative(r: Resolver, cursor: Cursor) -> Term | None:
     """The derivative that begins at the cursor, if one does."""
     atom = cursor.peek()
+    mark = atom.parts[0][0] if is_differential_quotient(atom) else atom
+    term = _as_written(r, atom, cursor)
+    return holding.partial(r, term) if term and mark.text in (r"\partial", r"\nabla") else term
+
+
+def _as_written(r: Resolver, atom: Atom, cursor: Cursor) -> Term | None:
     if is_differential_quotient(atom):
         top, bottom = atom.parts
         if len(bottom) > 1 and bottom[1].kind != "operator" and not top[0].sub:

@@ -9,7 +9,7 @@ from chalkproof.meaning.heads import keys_in
 from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.passes import is_readable
 from chalkproof.meaning.scope import Assumed, Defined, Path, Scope
-from chalkproof.meaning.survey import key_of, template_key
+from chalkproof.meaning.survey import facts_in, key_of, template_key
 from chalkproof.notation.atoms import Row, atoms_in, spell
 
 MAX_PREMISES = 30
@@ -23,6 +23,7 @@ class Memory:
         self.levels: list[int] = []
         self.paragraph = -1
         self.focus = ""
+        self.variables: set[str] = set()  # of the derivatives so far, or solved for
         self.passing: list[Defined] = []  # the special cases of the paragraph
         self.near: list[Assumed] = []  # the conditions that its prose sets
 
@@ -38,7 +39,7 @@ class Memory:
         )
 
     def reset(self) -> None:
-        self.scope = Scope(self.scope.survey)
+        self.scope, self.variables = Scope(self.scope.survey), set()
         self.end_paragraph()
 
     def end_paragraph(self) -> None:
@@ -55,7 +56,7 @@ class Memory:
             elif entry.firmness == "plain" and scope.survey.has("index", key):
                 continue  # a letter that also counts is put to many uses
             elif entry.lapsed or _lasts(key, entry):
-                doubt = f"{key.replace('#', '·')} is defined in another section"
+                doubt = f"{key.replace('#', '·')} is defined in another section; `define` it here"
                 definitions[key] = replace(entry, doubt=entry.doubt or doubt, lapsed=True)
         declarations = {
             key: entry
@@ -87,6 +88,7 @@ class Memory:
     def end(self, formula: Formula, row: Row) -> None:
         names = {key_of(atom) for atom in atoms_in(row) if atom.is_name}
         self.scope = replace(self.scope, seen=self.scope.seen | names)
+        self.variables |= {key for use, key in facts_in(row) if use == "variable"}
         if len(row) == 1 and _FOCUS.search(formula.before):
             self.focus = spell(row)
         self.near = [premise for premise in self.near if premise.section is not None]
@@ -97,7 +99,7 @@ class Memory:
         definitions = dict(self.scope.definitions)
         for entry in entries:
             if entry.firmness == "special":
-                self.passing.append(entry)
+                self.passing.append(replace(entry, was_variable=True))
                 continue
             key = entry.head.key
             if (old := definitions.pop(key, None)) and spell(old.body) != spell(entry.body):
@@ -106,8 +108,17 @@ class Memory:
             for other in self.scope.function_keys(key.partition("(")[0]):
                 if other in definitions and definitions[other].lapsed:
                     definitions[other] = replace(definitions[other], superseded=True)
-            definitions[key] = entry
+            definitions[key] = replace(entry, was_variable=self.was_variable(entry))
         self.scope = replace(self.scope, definitions=definitions)
+
+    def was_variable(self, entry: Defined) -> bool:
+        """Whether it was differentiated by, or is given in terms of a fellow argument."""
+        key, heads = entry.head.key, (other.head for other in self.scope.definitions.values())
+        lists = (head.arguments for head in heads if key in map(spell, head.arguments))
+        known = template_key(key) in self.variables or any(
+            letters_in(*arguments) & entry.letters for arguments in lists
+        )
+        return known and entry.firmness == "plain" and not entry.head.arguments
 
     def unsettle_users(self, key: str, definitions: dict[str, Defined]) -> None:
         """A name defined through the old meaning of another may follow the new one, or not."""

@@ -11,6 +11,11 @@ from chalkproof.notation.atoms import Row, spell, split
 _RANDOM = re.compile(r"(?:(?! of ).){0,40}?\brandom (variable|vector)|^は?確率変数")
 _SENTENCE_END = re.compile(r"[.。;]")
 _IS_A = re.compile(r"(be|is|denote|denotes) (an?|the)( \w+)?|は|を")
+_SOLVING = re.compile(
+    r"\b(to (zero|0)|solv(e|es|ing)|vanish\w+|(mini|maxi)mi[sz]\w+|optim(al|um)|stationary)\b"
+    r"|解くと|(0|ゼロ) ?と(お|置)",
+    re.I,
+)
 _MATRIX = re.compile(r"(\w+ ){0,2}matri(x|ces)|の?行列")
 
 
@@ -40,3 +45,8 @@ def stated_shape(entries: Sequence[Entry], place: int) -> str | None:
         spell(row) for row in names if len(row) == 1 and is_capital(row[0].text) and not row[0].sup
     ]
     return rf"{', '.join(letters)} \in \mathbb{{R}}^{{{spell(entry.row)}}}" if letters else None
+
+
+def speaks_of_solving(before: str) -> bool:
+    """As in "setting this to zero gives"."""
+    return bool(_SOLVING.search(_SENTENCE_END.split(before.strip().rstrip(".。"))[-1]))

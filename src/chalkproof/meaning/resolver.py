@@ -34,6 +34,7 @@ class Choice:
     question: str
     lenient: bool = False
     warns: bool = False  # a step that needs the second reading is written wrongly
+    cure: str = "{}: add brackets"  # said, with the question, where the readings disagree
 
 
 class Resolver:
@@ -50,6 +51,7 @@ class Resolver:
         self.inputs: dict[str, frozenset[str]] = {}  # all that each definition reaches
         self.choices: dict[str, Choice] = {}
         self.doubts: list[Doubt] = []
+        self.held: set[str] = set()  # what the chain's earlier derivatives have held fixed
         self.invisible: list[Atom] = []  # braces that group what the print does not
         self.open_shapes: set[str] = set()
         self.guessed_entries: dict[Term, str] = {}
@@ -79,8 +81,10 @@ class Resolver:
     def doubt(self, reason: str, firm: bool = False) -> None:
         self.doubts.append(Doubt(reason, firm))
 
-    def choose(self, key: str, question: str, lenient: bool = False, warns: bool = False) -> bool:
-        self.choices.setdefault(key, Choice(key, question, lenient, warns))
+    def choose(
+        self, key: str, question: str, lenient: bool = False, warns: bool = False, cure: str = ""
+    ) -> bool:
+        self.choices.setdefault(key, Choice(key, question, lenient, warns, cure or Choice.cure))
         return key in self.chosen
 
     @contextmanager

@@ -35,6 +35,7 @@ from chalkproof.notation.vocabulary import BUILT_IN_LETTERS
 from chalkproof.terms.functions import BY_SPELLING
 
 DEFINITION = Role("given", "a definition")
+SOLUTION = Role("given", "a solution, taken on trust")
 UPDATE = Role("optional", "an update rule")
 _STATED = "it says what an expectation is"
 _OPAQUE = 2

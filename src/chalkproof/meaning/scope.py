@@ -37,6 +37,7 @@ class Defined:
     lapsed: bool = False  # its section has ended
     superseded: bool = False  # and its name has since been defined with other arguments
     stated: str = ""  # the fact, if it is one that is only used like a definition
+    was_variable: bool = False  # until a plain `=` or a special case gave it this value
 
     @cached_property
     def letters(self) -> set[str]:

@@ -13,9 +13,9 @@ from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.outline import Entry, Outline, divides
 from chalkproof.meaning.passes import check_directive
 from chalkproof.meaning.plots import Plot, read_plot
-from chalkproof.meaning.roles import Casting, cast
+from chalkproof.meaning.roles import DEFINITION, SOLUTION, Casting, cast
 from chalkproof.meaning.scope import Scope
-from chalkproof.meaning.survey import key_of, lasting_survey, section_survey
+from chalkproof.meaning.survey import key_of, lasting_survey, section_survey, template_key
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, sides_of
 from chalkproof.notation.chains import Statement, statements
 from chalkproof.notation.parser import parse
@@ -215,6 +215,9 @@ class Walk:
             if self.referee.verdicts(chain)[0] in ("given", "unchecked"):
                 memory.define(casting.definitions)
             return chain
+        if roles[0] == DEFINITION and (solved := self.solved_for(casting, entry.formula)):
+            roles = [SOLUTION, *roles[1:]]
+            memory.variables.add(solved)
         memory.define(casting.definitions)
         memory.speak_for(casting.spoken_for)
         chain = self.scoped(chain, roles)
@@ -225,6 +228,14 @@ class Walk:
                 if chain.display and not _may_be_a_slip(row := joined(chain.sides, chain.signs)):
                     self.equation = row
         return chain
+
+    def solved_for(self, casting: Casting, formula: Formula) -> str | None:
+        """The name of earlier formulas, if it is one, whose value the prose says this gives."""
+        first = casting.definitions[0]
+        key = template_key(first.head.key)
+        is_old = first.firmness == "plain" and key in self.memory.scope.seen
+        solves = is_old and not first.head.arguments and prose.speaks_of_solving(formula.before)
+        return key if solves else None
 
     def rearranged(self, chain: Chain, casting: Casting, entry: Entry) -> Chain | None:
         """A display that only follows from the equation before it is proved under that equation."""

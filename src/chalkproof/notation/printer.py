@@ -127,6 +127,8 @@ def _term(term: Node) -> str:
             return rf"\frac{{\partial}}{{\partial {_term(variable)}}} {operand}"
         case t.Derivative(variable, body):
             return _term(t.At(t.Partial(body, variable), variable, t.ZERO))
+        case t.At(body, variable, value) if variable == value:  # it is only held fixed
+            return _term(body)
         case t.At(body, variable, value):
             return rf"\left. {_summand(body)} \right|_{{{_term(variable)} = {_term(value)}}}"
     raise TypeError(term)

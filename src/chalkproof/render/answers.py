@@ -37,7 +37,8 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
         content += [first, *rest, *phrase(".", language)]
     blocks: list[Block] = []
     if finding.fix and (lines := list(_mended(judged, finding.fix))):
-        content += space + phrase("It should read:", language)
+        lead = "It should read:" if finding.fix.unambiguous else "One way to mend it:"
+        content += space + phrase(lead, language)
         blocks.append(Chain("", tuple(row(judged.cited(line), judged.place) for line in lines)))
     return Aside("answer", (Paragraph(tuple(content)), *blocks))
 

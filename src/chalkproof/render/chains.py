@@ -89,10 +89,18 @@ def chain(judged: Judged, number: str, language: str) -> Chain:
         # A deliberate slip is marked once, at the top: finding its line is the reader's job.
         shown = (n for n in line.steps if n == 0 or not judged.steps[n].deliberate)
         marks = [_mark(judged.steps[n], rules.get(n, ""), judged.place, language) for n in shown]
+        if marks and judged.steps[0].deliberate:
+            marks = [slip_query(len(lines), language)]
         rows.append(replace(row(judged.cited(line), judged.place, marks), tag=tag))
     if _has_result(judged) and len(lines[-1].steps) == 1:
         rows[-1] = _boxed(rows[-1])
     return Chain(number, tuple(rows))
+
+
+def slip_query(rows: int, language: str) -> Mark:
+    """It stands beside the first row, which may well be right."""
+    words = "find the slip, here or below" if rows > 1 else STATUS_WORDS["slip"]
+    return Mark("slip", translate(words, language))
 
 
 def _has_result(judged: Judged) -> bool:
@@ -115,12 +123,13 @@ def _boxed(row: Row) -> Row:
     So does a lone symbol, such as 0, which says nothing apart from its left side.
     """
     latex = "{}" + " ".join(piece.latex.removeprefix("{}") for piece in row.right)
-    found = re.fullmatch(r"\{\}=\s*(.+?)((?:\s|\\[,; ])*(?<!\\)(?<!\\right)[.,;])?", latex)
+    found = re.fullmatch(r"\{\}=\s*(.+?)(?:(?:\s|\\[,; ])*(?<!\\)(?<!\\right)([.,;]))?", latex)
     if not found or width(latex) > LINE_WIDTH or re.search(r"\\q?quad", latex):
         return row
     if _LONE_SYMBOL.fullmatch(_FONT.sub("", found[1]).removeprefix("-")):
         return row
-    boxed = vet(rf"{{}}= \boxed{{{found[1]}}}{found[2] or ''}", row.right[0].place, display=True)
+    stop = rf" \, {found[2]}" if found[2] else ""
+    boxed = vet(rf"{{}}= \boxed{{{found[1]}}}{stop}", row.right[0].place, display=True)
     return replace(row, right=(boxed,))
 
 

@@ -13,6 +13,7 @@ JAPANESE_WORDS = {
     "needs a further assumption": "追加の仮定が必要",
     "not checked": "未確認",
     "find the slip": "誤りを探そう",
+    "find the slip, here or below": "この行以降の誤りを探そう",
     "The slips, as Chalkproof found them": "Chalkproof が見つけた誤り",
     "Formula ({number}).": "式 ({number})：",
     "Formula ({number}), step {step}.": "式 ({number}) の {step} 段目：",
@@ -22,6 +23,7 @@ JAPANESE_WORDS = {
     "The left side is {left} and the right side is {right}.": (
         "左辺は {left}、右辺は {right} になります。"
     ),
+    "One way to mend it:": "直し方の一例です。",
     "It should read:": "正しくは次のとおりです。",
     "What was proved": "証明されたこと",
     "Chalkproof found no step to prove.": "証明すべきステップはありませんでした。",
@@ -122,6 +124,7 @@ JAPANESE_WORDS = {
     ),
     # Why a step is given.
     "a definition": "定義",
+    "a solution, taken on trust": "解（未検証）",
     "a new definition": "再定義",
     "a premise": "前提",
     "a condition": "条件",

@@ -67,7 +67,7 @@ def _finding(report: FileReport, finding: Finding, label: str, style: Style) -> 
     if fix := finding.fix:
         yield f"  {style.paint('fix:', 'fix')} {in_words(fix)}"
         if not fix.unambiguous:
-            yield "  this is one of several possible fixes, so --fix does not apply it"
+            yield "  this may not be the only fix, so --fix does not apply it"
     if finding.advice:
         yield _advice(finding.advice, style)
 

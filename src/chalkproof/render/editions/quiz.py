@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from chalkproof.render.answers import answer
-from chalkproof.render.chains import STATUS_WORDS, Judged, Numbered
+from chalkproof.render.chains import Judged, Numbered, slip_query
 from chalkproof.render.editions.sheets import answer_key, for_students
 from chalkproof.render.page import Aside, Chain, Mark, Page, Paragraph, Row, chains_in, changed
 from chalkproof.render.words import phrase, series, translate
@@ -32,12 +32,12 @@ def quiz(handout: Page, slipped: Page, slips: Sequence[Slip], seed: int) -> tupl
     language = handout.language
     pairs = zip(chains_in(handout.blocks), chains_in(slipped.blocks), strict=True)
     planted = [(old, new) for old, new in pairs if _has_slip(*new.rows) > _has_slip(*old.rows)]
-    query = Mark("slip", translate(STATUS_WORDS["slip"], language))
 
     def asked(chain: object) -> object:
         if not isinstance(chain, Chain):
             return chain
         first, *rest = (replace(row, marks=()) for row in chain.rows)
+        query = slip_query(len(chain.rows), language)
         first = replace(first, marks=(query,)) if _has_slip(*chain.rows) else first
         return replace(chain, rows=(first, *rest))
 
