@@ -13,7 +13,7 @@ JAPANESE_WORDS = {
     "needs a further assumption": "追加の仮定が必要",
     "not checked": "未確認",
     "find the slip": "誤りを探そう",
-    "find the slip, here or below": "この行以降の誤りを探そう",
+    "find the slip, here or below": "この行以降に誤りあり",
     "The slips, as Chalkproof found them": "Chalkproof が見つけた誤り",
     "Formula ({number}).": "式 ({number})：",
     "Formula ({number}), step {step}.": "式 ({number}) の {step} 段目：",
