@@ -147,6 +147,11 @@ DERIVATIVES = [
     ("given given unchecked", "G = u^2 v", SOLVING, "v = 3u", r"\partial_u G = 6u^2"),
     ("given given proved", "G = u^2 v", "v = 3u", r"\partial_u G = 9u^2"),
     ("given given given proved", "G(u, v) = u v", "u = 2r", "v = r^2", r"\partial_r G = 6r^2"),
+    (
+        "proved given proved",
+        *(SQUARE, r"\frac{\partial}{\partial R} \operatorname{tr} R = I", "R = P Q"),
+        r"\frac{\partial R_{i,j}}{\partial P_{i,k}} = Q_{k,j}",
+    ),
     ("given given proved", "g(v) = v^2", "v = 3u", r"\partial_u (g(v) + u) = 18u + 1"),
     (
         "given given proved proved",

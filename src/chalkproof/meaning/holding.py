@@ -23,11 +23,11 @@ def partial(r: Resolver, node: Any) -> Any:
     if not isinstance(node, t.Partial):
         return map_children(node, lambda child: partial(r, child))
     slopes = [inner for inner in walk(node) if isinstance(inner, t.Partial)]
-    moved = frozenset().union(*(free_names(slope.variable) for slope in slopes))
+    moved = {_name(slope.variable) for slope in slopes}
     body: Term = node
     while isinstance(body, t.Partial):
         body = body.body
-    own_slope = {slope.body.name for slope in slopes if isinstance(slope.body, Ref)}
+    own_slope = {_name(slope.body) for slope in slopes}  # ∂b/∂a can only follow b
     direct = _reached_directly(r, body)
     term: Term = node
     for name in sorted(calls.reached(r, body) & r.scope.definitions.keys() - own_slope):
@@ -55,8 +55,10 @@ def _is_held(r: Resolver, body: Term, name: str, variable: str) -> bool:
     return are_arguments and r.choose("not " + key, question, lenient=True)
 
 
-def _name(argument: Term) -> str:
-    return argument.name if isinstance(argument, Ref) else ""
+def _name(term: Term) -> str:
+    """Of a symbol, or of the matrix that an entry is in."""
+    whole = term.matrix if isinstance(term, t.Entry) else term
+    return whole.name if isinstance(whole, Ref) else ""
 
 
 def _reached_directly(r: Resolver, term: Term) -> set[str]:
