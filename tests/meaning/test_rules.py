@@ -152,6 +152,11 @@ DERIVATIVES = [
         *(SQUARE, r"\frac{\partial}{\partial R} \operatorname{tr} R = I", "R = P Q"),
         r"\frac{\partial R_{i,j}}{\partial P_{i,k}} = Q_{k,j}",
     ),
+    (
+        "given proved given proved unchecked",
+        *("G = u v - s (u + v)", r"\partial_u G = v - s = 0", "v = s"),
+        r"\partial_s G = -u - v",
+    ),
     ("given given proved", "g(v) = v^2", "v = 3u", r"\partial_u (g(v) + u) = 18u + 1"),
     (
         "given given proved proved",

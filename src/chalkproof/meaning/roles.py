@@ -36,6 +36,7 @@ from chalkproof.terms.functions import BY_SPELLING
 
 DEFINITION = Role("given", "a definition")
 SOLUTION = Role("given", "a solution, taken on trust")
+STATIONARY = Role("optional", "a derivative set to zero")
 UPDATE = Role("optional", "an update rule")
 _STATED = "it says what an expectation is"
 _OPAQUE = 2
@@ -61,9 +62,9 @@ def cast(
         if sign.sup or sign.text == ":=":
             roles[place] = Role("optional", "a demand" if sign.sup else "a definition")
     if marks[-1] == "=" and _sets_derivative_to_zero(sides):
-        roles[-1] = Role("optional", "a derivative set to zero")
+        roles[-1] = STATIONARY
     if marks[0] == "=" and _sets_derivative_to_zero(sides[1::-1]):
-        roles[0] = Role("optional", "a derivative set to zero")
+        roles[0] = STATIONARY
     if marks[0] == r"\leftarrow":
         return Casting([replace(UPDATE, kind="given"), *roles[1:]])
     if len(signs) == len(sides[0]) == 1 and _is_range(sides[-1]):

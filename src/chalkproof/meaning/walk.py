@@ -13,7 +13,7 @@ from chalkproof.meaning.names import letters_in
 from chalkproof.meaning.outline import Entry, Outline, divides
 from chalkproof.meaning.passes import check_directive
 from chalkproof.meaning.plots import Plot, read_plot
-from chalkproof.meaning.roles import DEFINITION, SOLUTION, Casting, cast
+from chalkproof.meaning.roles import DEFINITION, SOLUTION, STATIONARY, Casting, cast
 from chalkproof.meaning.scope import Scope
 from chalkproof.meaning.survey import key_of, lasting_survey, section_survey, template_key
 from chalkproof.notation.atoms import Row, Unreadable, atoms_in, sides_of
@@ -78,6 +78,7 @@ class Walk:
         self.entries: list[Entry] = []  # of the part that is being read
         self.equation: Row = ()  # the last display, if it was an equation but no identity
         self.implied: Chain | None = None  # the last chain, if it came after an arrow
+        self.stationary = False  # the part has set a derivative to zero
 
     def __iter__(self) -> Iterator[Placed | Fault | Request | Plotted]:
         outline, memory = self.outline, self.memory
@@ -90,6 +91,7 @@ class Walk:
             self.entries = [outline.entries[number] for number in part if number in outline.entries]
             survey = replace(survey, facts=survey.facts.union(prose.random_names(self.entries)))
             memory.scope, self.last, self.equation = replace(memory.scope, survey=survey), None, ()
+            self.stationary = False
             for number in outline.in_reading_order(part, survey):
                 item = outline.items[number]
                 if isinstance(item, Section):
@@ -202,11 +204,15 @@ class Walk:
         casting = cast(
             list(chain.sides), list(chain.signs), memory.visible, memory.section, chain.display
         )
+        self.stationary |= STATIONARY in casting.roles
         if chain.antecedent:
             return self.consequence(chain, casting)
         self.implied, roles = None, casting.roles
         if roles == [Role("lone")] and (leads_on or entry.marked == "wrong"):
             roles = [Role("lone", "a premise") if leads_on else CLAIM]
+        if roles[0] == DEFINITION and (solved := self.solved_for(casting, entry.formula)):
+            roles = [SOLUTION, *roles[1:]]
+            memory.variables.add(solved)
         if rearranged := self.rearranged(chain, casting, entry):
             memory.define(() if casting.contested else casting.definitions)
             return rearranged
@@ -215,9 +221,6 @@ class Walk:
             if self.referee.verdicts(chain)[0] in ("given", "unchecked"):
                 memory.define(casting.definitions)
             return chain
-        if roles[0] == DEFINITION and (solved := self.solved_for(casting, entry.formula)):
-            roles = [SOLUTION, *roles[1:]]
-            memory.variables.add(solved)
         memory.define(casting.definitions)
         memory.speak_for(casting.spoken_for)
         chain = self.scoped(chain, roles)
@@ -230,12 +233,12 @@ class Walk:
         return chain
 
     def solved_for(self, casting: Casting, formula: Formula) -> str | None:
-        """The name of earlier formulas, if it is one, whose value the prose says this gives."""
+        """The name that is defined, if it is an old one and this is likely its solved value."""
         first = casting.definitions[0]
         key = template_key(first.head.key)
-        is_old = first.firmness == "plain" and key in self.memory.scope.seen
-        solves = is_old and not first.head.arguments and prose.speaks_of_solving(formula.before)
-        return key if solves else None
+        if first.firmness != "plain" or first.head.arguments or key not in self.memory.scope.seen:
+            return None
+        return key if self.stationary or prose.speaks_of_solving(formula.before) else None
 
     def rearranged(self, chain: Chain, casting: Casting, entry: Entry) -> Chain | None:
         """A display that only follows from the equation before it is proved under that equation."""
