@@ -392,6 +392,17 @@ IMPLIED_SUMS = [
     ("proved", VECTORS, EINSTEIN, r"\frac{\partial}{\partial u_k} (u_i v_i) = v_k"),
     ("unchecked", VECTORS, EINSTEIN, r"\frac{\partial u_i}{\partial u_i} = 1"),
     ("unchecked", VECTORS, r"u^\top v = u_i v_i"),
+    ("proved", VECTORS, "!アインシュタインの縮約記法を使います。", "u_i v_i = u_k v_k"),
+    *(
+        ("unchecked", VECTORS, words, "u_i v_i = u_k v_k")
+        for words in (
+            "!We do not use the Einstein summation convention.",
+            "!Without Einstein notation,",
+            "!We use Einstein notation. There is no sum in the next line.",
+            "!縮約記法は使いません。",
+            "!次元を縮約します。",
+        )
+    ),
 ]
 TABLES = (
     *(DOMAINS, DEFINITIONS, CLAIMS, TIED_NAMES, ASSUMPTIONS, DERIVATIVES, SHAPES, DECIMALS),

@@ -33,10 +33,18 @@ Use: TypeAlias = Literal[
     "set",  # a sum runs over its members
 ]
 Fact: TypeAlias = tuple[Use, str]
+Convention: TypeAlias = Literal["here", "perhaps"] | None  # whether a repeated index is summed
 
 # What holds for the whole document; other uses speak only for their section.
 LASTING: frozenset[Use] = frozenset({"called", "index", "indexed", "random"})
-_EINSTEIN = re.compile(r"Einstein(.s)? (notation|summation|convention)|summation convention|縮約")
+_EINSTEIN = re.compile(
+    r"Einstein(.s)? (notation|summation|convention)|summation convention"
+    r"|アインシュタインの?縮約|縮約(記法|規則|規約)"
+)
+_DENIAL = re.compile(
+    r"\b(no|not|never|without|avoid\w*|suspend\w*)\b|n't\b|ない|ません|[わせ]ず", re.I
+)
+_NO_SUM = re.compile(r"\b(no (implied )?sum(mation)?|not summed)\b|和を[と取]らない", re.I)
 _MODULAR = re.compile(r"\b[pb]?mod(ulo)?\b|\\mathbb\{[ZF]\}(_\{[\dnpq]|/)|合同式")
 _MATRICES = re.compile(r"matri[xc]|行列", re.IGNORECASE)
 DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
@@ -46,7 +54,7 @@ DIFFERENTIALS = (r"\partial", "d", r"\mathrm{d}")
 class Survey:
     facts: frozenset[Fact] = frozenset()
     bold: Mapping[str, str] = field(default_factory=dict)  # the first spelling of each bold letter
-    convention: Literal["here", "earlier"] | None = None  # where the prose speaks of implied sums
+    convention: Convention = None
     modular: bool = False  # the section may calculate with residues
     limits: Mapping[str, Atom] = field(default_factory=dict)  # a sum that gives an index a range
 
@@ -221,10 +229,18 @@ def section_survey(rows: list[Row], prose: str, lasting: Survey, earlier: Survey
     return Survey(
         facts,
         lasting.bold,
-        "here" if _EINSTEIN.search(prose) else "earlier" if earlier.convention else None,
+        _convention(prose, earlier.convention),
         bool(_MODULAR.search(prose + "".join(map(spell, rows)))),
         {**earlier.limits, **limits},
     )
+
+
+def _convention(prose: str, earlier: Convention) -> Convention:
+    """Sums are supplied only where the prose names the convention and nowhere sets it aside."""
+    sentences = [one for one in re.split("[.。]", prose) if _EINSTEIN.search(one)]
+    if not sentences:
+        return "perhaps" if earlier or "縮約" in prose else None  # that word also means a reduction
+    return "perhaps" if any(map(_DENIAL.search, sentences)) or _NO_SUM.search(prose) else "here"
 
 
 def _adjacent_capitals(whole: Row) -> Iterator[str]:
