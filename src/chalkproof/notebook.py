@@ -21,10 +21,10 @@ def report_html(report: FileReport) -> str:
     parts = [_paragraph(f"{_code(str(report.path))}: {tally}")]
     for finding in report.findings:
         lines = [
-            f"<b>{finding.severity}, {_place(finding)}:</b> {_text(finding.message)}",
+            f"<b>{finding.severity}, {_place(finding)}:</b> {escape(finding.message)}",
             finding.source_line and _code(finding.source_line),
-            _text(finding.note),
-            f"Fix: {_text(finding.fix.message)}" if finding.fix else "",
+            escape(finding.note),
+            f"Fix: {escape(finding.fix.message)}" if finding.fix else "",
             finding.advice and f"Add the directive {_code(finding.advice)}",
         ]
         parts.append(_paragraph("<br>".join(filter(None, lines))))
@@ -33,7 +33,7 @@ def report_html(report: FileReport) -> str:
             _place(step),
             _math(f"{step.left} {step.relation} {step.right}"),
             f"<b>{step.verdict}</b>",
-            _text(step.reason),
+            escape(step.reason),
         )
         for step in report.steps
     )
@@ -43,7 +43,7 @@ def report_html(report: FileReport) -> str:
 def derivation_html(derivation: Derivation) -> str:
     parts = []
     for block in derivation.blocks:
-        rows = [["", _math(f"{{}}= {line.right}"), _text(line.rule)] for line in block.lines]
+        rows = [["", _math(f"{{}}= {line.right}"), escape(line.rule)] for line in block.lines]
         sign = ":=" if block.defines else "="
         rows[0][:2] = _math(block.left), _math(f"{{}}{sign} {block.lines[0].right}")
         parts += [_paragraph(_sentence(block.lead)), _table(rows)]
@@ -52,10 +52,6 @@ def derivation_html(derivation: Derivation) -> str:
 
 def _place(found: Step | Finding) -> str:
     return f"line {found.line}" if found.cell is None else f"cell {found.cell}, line {found.line}"
-
-
-def _text(words: str) -> str:
-    return escape(words)
 
 
 def _code(words: str) -> str:
@@ -73,7 +69,7 @@ def _math(latex: str) -> str:
 def _sentence(words: str) -> str:
     """Text with formulas between dollar signs."""
     parts = re.split(r"\$([^$]+)\$", words)
-    return "".join(_math(part) if place % 2 else _text(part) for place, part in enumerate(parts))
+    return "".join(_math(part) if place % 2 else escape(part) for place, part in enumerate(parts))
 
 
 def _paragraph(html: str) -> str:

@@ -11,7 +11,7 @@ from chalkproof.derive.symbols import (
     cannot_derive,
 )
 from chalkproof.terms.traverse import size_of, walk
-from chalkproof.terms.tree import Entry, Partial, Ref, Term
+from chalkproof.terms.tree import Partial, Ref, Term, whole_of
 
 Detail: TypeAlias = Literal["brief", "normal", "full"]
 Rewrite: TypeAlias = Callable[[Term, Scope], Term | None]
@@ -122,7 +122,7 @@ class Chain:
     def _would_tie_a_name(self, term: Term) -> bool:
         """Once ∂b/∂w is written, an undefined b is read as an unknown function everywhere."""
         bodies = (node.body for node in walk(term) if isinstance(node, Partial))
-        names = (body.matrix if isinstance(body, Entry) else body for body in bodies)
+        names = map(whole_of, bodies)
         return any(isinstance(name, Ref) and not self.scope.is_defined(name) for name in names)
 
 

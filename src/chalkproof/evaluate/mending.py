@@ -209,7 +209,7 @@ class Mender:
         """First the symbol that the equation seems to define, at the entry in question."""
         assert isinstance(atom.condition, t.Compare)
         sides = (atom.condition.left, atom.condition.right)
-        wholes = (side.matrix if isinstance(side, t.Entry) else side for side in sides)
+        wholes = map(t.whole_of, sides)
         named = [whole.name for whole in wholes if isinstance(whole, t.Ref)]
         unused = [cell for cell in self.dice.shuffled(cells) if cell not in self.point.radii]
         return sorted(unused, key=lambda c: (c[0] not in named, c[2] + c[3] != position))[:8]

@@ -234,7 +234,7 @@ def _differentiated(r: Resolver, body: Term, variables: list[Term]) -> Term:
 def _by(r: Resolver, body: Term, variable: Term, settled: bool) -> Term:
     if isinstance(variable, t.Matrix) and r.shaper.shape(variable)[1] == ONE:
         return _by_each(r, body, [row[0] for row in variable.rows])
-    root = variable.matrix if isinstance(variable, t.Entry) else variable
+    root = t.whole_of(variable)
     if not isinstance(root, Ref):
         inner = [ref for ref in free_symbols(variable).values() if ref.domain == "real"]
         inner = (

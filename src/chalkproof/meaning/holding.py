@@ -57,7 +57,7 @@ def _is_held(r: Resolver, body: Term, name: str, variable: str) -> bool:
 
 def _name(term: Term) -> str:
     """Of a symbol, or of the matrix that an entry is in."""
-    whole = term.matrix if isinstance(term, t.Entry) else term
+    whole = t.whole_of(term)
     return whole.name if isinstance(whole, Ref) else ""
 
 

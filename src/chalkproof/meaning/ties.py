@@ -102,9 +102,7 @@ class _Finder:
     def independent(self) -> frozenset[tuple[str, str]]:
         """The pairs of a varying name and a variable of differentiation that does not move it."""
         slopes = (n for term in self.written for n in walk(term) if isinstance(n, t.Partial))
-        roots = (
-            n.variable.matrix if isinstance(n.variable, t.Entry) else n.variable for n in slopes
-        )
+        roots = (t.whole_of(slope.variable) for slope in slopes)
         variables = {root.name for root in roots if isinstance(root, Ref)}
 
         def is_free_of(name: str, variable: str) -> bool:

@@ -336,6 +336,11 @@ def is_function_name(name: str) -> bool:
     return name.endswith(")")
 
 
+def whole_of(term: Term) -> Term:
+    """The matrix that an entry is in. Any other term is its own whole."""
+    return term.matrix if isinstance(term, Entry) else term
+
+
 def is_infinite(term: Term) -> bool:
     return term in (INFINITY, Neg(INFINITY))
 
