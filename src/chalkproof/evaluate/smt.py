@@ -31,6 +31,9 @@ _EFFORT = 100_000  # z3's own count of work, for each question
 _START_WORK = 15_000
 _MOST_UNKNOWNS = 12
 _HIGHEST_POWER = 6
+# z3 does not count arithmetic on algebraic numbers as work, so their likely length is bounded here.
+_MOST_DIGITS = 256
+_SHORT = 1000  # the largest denominator of an old value that a nonlinear problem is asked to keep
 
 
 class _Inexpressible(Exception):
@@ -50,10 +53,14 @@ def satisfy(
             continue
     if not 0 < len(problem.unknowns) <= _MOST_UNKNOWNS:
         return {}
+    degree = max(map(problem.degree, problem.solver.assertions()), default=1)
+    if degree > 1 and problem.digits * degree ** len(problem.unknowns) > _MOST_DIGITS:
+        return {}
     best = problem.solution()
     for cell in dice.shuffled(list(problem.unknowns))[: 4 if best else 0]:
+        old = point.cells[cell] if degree == 1 else nearest(point.cells[cell], _SHORT)
         problem.solver.push()
-        problem.solver.add(problem.unknowns[cell] == problem.number(point.cells[cell]))
+        problem.solver.add(problem.unknowns[cell] == problem.number(old))
         if found := problem.solution():
             best = found
         else:
@@ -72,6 +79,20 @@ class _Problem:
         self.run = Run(point, meter)
         self.fixed = fixed
         self.unknowns: dict[Cell, Any] = {}
+        self.digits = 1  # of the longest number
+        self.degrees: dict[int, int] = {}
+
+    def degree(self, formula: Any) -> int:
+        """In the unknowns. A quotient counts as a product."""
+        z3, key = self.z3, formula.get_id()
+        if key not in self.degrees:
+            parts = [self.degree(part) for part in formula.children()]
+            if not parts:
+                self.degrees[key] = int(formula.decl().kind() == z3.Z3_OP_UNINTERPRETED)
+            else:
+                is_product = z3.is_mul(formula) or z3.is_div(formula)
+                self.degrees[key] = sum(parts) if is_product else max(parts)
+        return self.degrees[key]
 
     def solution(self) -> dict[Cell, Scalar]:
         self.run.meter.charge(3000)
@@ -85,7 +106,9 @@ class _Problem:
         return found if all(self.run.point.admits(*item) for item in found.items()) else {}
 
     def number(self, x: Scalar) -> Any:
-        return self.z3.RealVal(str(nearest(x, 10**30)), self.context)
+        text = str(nearest(x, 10**30))
+        self.digits = max(self.digits, *map(len, text.lstrip("-").split("/")))
+        return self.z3.RealVal(text, self.context)
 
     def condition(self, condition: t.Condition, atom: Atom) -> Any:
         match condition:
