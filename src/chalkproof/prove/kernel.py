@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from chalkproof.prove import names
-from chalkproof.prove.lowering.lower import Tactics
+from chalkproof.prove.lowering.state import Tactics
 from chalkproof.prove.methods.kinks import by_level_kinks, by_terms_with_kinks
 from chalkproof.prove.methods.reasons import sharpened
 from chalkproof.prove.methods.search import is_contradictory, search, setting, try_universals

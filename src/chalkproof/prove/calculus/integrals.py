@@ -219,7 +219,7 @@ def _opaque(scope: Scope, x: Atom, end: End, body: Poly) -> Poly:
 
 
 @builds(BINDERS, "integral")
-def _rebuild(change: Substitution, binder: Atom) -> Poly:
+def _rebuild(change: Substitution[Scope], binder: Atom) -> Poly:
     (x,), body = unbind(change.scope, binder)
     end = change(binder.args[1]) if binder.args[1:] else None
     return _opaque(change.scope, x, end, change(body))

@@ -88,6 +88,6 @@ def _opaque(scope: Scope, index: Atom, body: Poly) -> Poly:
 
 
 @builds(BINDERS, "series")
-def _rebuild(change: Substitution, binder: Atom) -> Poly:
+def _rebuild(change: Substitution[Scope], binder: Atom) -> Poly:
     (index,), body = unbind(change.scope, binder)
     return _opaque(change.scope, index, change(body))

@@ -214,7 +214,7 @@ def _reordered(scope: Scope, sizes: Sizes, monomial: Monomial) -> Poly:
 
 
 @builds(BINDERS, "sum")
-def _resum(change: Substitution, binder: Atom) -> Poly:
+def _resum(change: Substitution[Scope], binder: Atom) -> Poly:
     names = {old: fresh() for old in binder.bound}
     sizes = dict(zip(names.values(), map(change, binder.args[1:]), strict=True))
     scope = change.scope

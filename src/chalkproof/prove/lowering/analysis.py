@@ -1,12 +1,12 @@
 """Lowering integrals, limits, and derivatives of their closed forms."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from chalkproof.prove.calculus.integrals import between, integral
 from chalkproof.prove.calculus.limits import limit, settle_signs, shrinking
 from chalkproof.prove.calculus.slopes import slope, smoothness
 from chalkproof.prove.functions.elementary import everywhere
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NONZERO, NULL, Is
 from chalkproof.prove.normal_form.poly import Poly, fresh
@@ -16,11 +16,8 @@ from chalkproof.prove.work import Stuck
 from chalkproof.terms import tree as t
 from chalkproof.terms.tree import is_infinite
 
-if TYPE_CHECKING:
-    from chalkproof.prove.lowering.lower import Lowering
 
-
-def integral_of(lower: "Lowering", term: t.Integral) -> Poly:
+def integral_of(lower: Lowering, term: t.Integral) -> Poly:
     if term.low == t.INFINITY or term.high == t.Neg(t.INFINITY):
         if term.low == term.high:
             raise Stuck
@@ -39,7 +36,7 @@ def integral_of(lower: "Lowering", term: t.Integral) -> Poly:
     return everywhere(scope, result)
 
 
-def limit_of(lower: "Lowering", term: t.Limit) -> Poly:
+def limit_of(lower: Lowering, term: t.Limit) -> Poly:
     """A limit that is defined can be taken from either side."""
     scope, small = shrinking(lower.scope)
     if term.variable.domain != "real":
@@ -56,7 +53,7 @@ def limit_of(lower: "Lowering", term: t.Limit) -> Poly:
     return bind(scope, "limit", [small], cancel(body)).poly
 
 
-def _limit_of_sequence(lower: "Lowering", term: t.Limit) -> Poly:
+def _limit_of_sequence(lower: Lowering, term: t.Limit) -> Poly:
     if term.target != t.INFINITY:
         raise Stuck
     count = fresh("size")
@@ -67,7 +64,7 @@ def _limit_of_sequence(lower: "Lowering", term: t.Limit) -> Poly:
     return limit(scope, at(scope, body, count, invert(small.poly)), small)
 
 
-def rate_of(lower: "Lowering", term: t.Limit) -> Poly:
+def rate_of(lower: Lowering, term: t.Limit) -> Poly:
     """The slope of the body at the target, from a closed form that is right near the target."""
     scope, moving, point = lower.scope, fresh("real"), lower(term.target)
     near = scope.given()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.prove.indexed.sums import unrolled
-from chalkproof.prove.lowering.lower import Lowering
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NONZERO, NULL, POSITIVE, Formula, Is, Universal
 from chalkproof.prove.normal_form.poly import Atom, Poly, fresh, linear

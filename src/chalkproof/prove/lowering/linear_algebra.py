@@ -1,7 +1,5 @@
 """Lowering products, powers and determinants of matrices."""
 
-from typing import TYPE_CHECKING
-
 from chalkproof.prove.functions.elementary import delta, power
 from chalkproof.prove.indexed.matrices import (
     Square,
@@ -10,6 +8,8 @@ from chalkproof.prove.indexed.matrices import (
     inverse_entry,
     small_determinant,
 )
+from chalkproof.prove.lowering.reductions import sum_to
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.normal_form.formula import NONNEGATIVE, NONZERO, Is
 from chalkproof.prove.normal_form.poly import ONE, Poly, constant, magnitude, product, total
 from chalkproof.prove.normal_form.rational import invert
@@ -19,21 +19,18 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.tree import Term
 
-if TYPE_CHECKING:
-    from chalkproof.prove.lowering.lower import Lowering
-
 _MAX_POWER, _MAX_EXPANDED = 8, 4
 
 
-def product_entry(lower: "Lowering", term: t.Mul, row: Poly, column: Poly) -> Poly:
+def product_entry(lower: Lowering, term: t.Mul, row: Poly, column: Poly) -> Poly:
     *others, right = term.factors
     if not others:
         return lower(right, row, column)
     left = others[0] if len(others) == 1 else t.Mul(tuple(others))
     if is_scalar(left) or is_scalar(right):
         return lower(left, row, column) * lower(right, row, column)
-    result = lower.sum_to(
-        shape_of(left)[1], lambda inner, k: inner(left, row, k) * inner(right, k, column)
+    result = sum_to(
+        lower, shape_of(left)[1], lambda inner, k: inner(left, row, k) * inner(right, k, column)
     )
     if is_scalar(term) and _is_gram(term):
         lower.scope.learn(Is(result, NONNEGATIVE))
@@ -51,7 +48,7 @@ def _is_gram(term: t.Mul) -> bool:
 
 
 def literal_entry(
-    lower: "Lowering", rows: tuple[tuple[Term, ...], ...], row: Poly, column: Poly
+    lower: Lowering, rows: tuple[tuple[Term, ...], ...], row: Poly, column: Poly
 ) -> Poly:
     weights = [
         (delta(lower.scope, row - i) * delta(lower.scope, column - j), value)
@@ -65,7 +62,7 @@ def _is_square(term: Term) -> bool:
     return shape_of(term)[0] == shape_of(term)[1]
 
 
-def _small(lower: "Lowering", matrix: Term) -> list[list[Poly]] | None:
+def _small(lower: Lowering, matrix: Term) -> list[list[Poly]] | None:
     size = lower(shape_of(matrix)[0]).value
     if size is None or size > _MAX_EXPANDED:
         return None
@@ -73,12 +70,12 @@ def _small(lower: "Lowering", matrix: Term) -> list[list[Poly]] | None:
     return [[lower(matrix, i, j) for j in places] for i in places]
 
 
-def _square(lower: "Lowering", matrix: Term) -> Square:
+def _square(lower: Lowering, matrix: Term) -> Square:
     row, column, sizes, body = lower.general_entry(matrix)
     return Square(row, column, sizes[0], body)
 
 
-def power_entry(lower: "Lowering", term: t.Pow, row: Poly, column: Poly) -> Poly:
+def power_entry(lower: Lowering, term: t.Pow, row: Poly, column: Poly) -> Poly:
     base, count = term.base, lower(term.exponent).value
     if count is None or count % 1 or magnitude(count) > _MAX_POWER:
         raise Stuck
@@ -106,7 +103,7 @@ def power_entry(lower: "Lowering", term: t.Pow, row: Poly, column: Poly) -> Poly
     )
 
 
-def determinant_of(lower: "Lowering", matrix: Term) -> Poly:
+def determinant_of(lower: Lowering, matrix: Term) -> Poly:
     size = lower(shape_of(matrix)[0])
     match matrix:
         case _ if is_scalar(matrix):

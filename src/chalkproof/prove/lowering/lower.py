@@ -5,82 +5,39 @@ The result equals the entry wherever the term is defined and the facts of the sc
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import Self
 
 from chalkproof.prove.functions.elementary import delta, everywhere, exp, indicator, power, sqrt
 from chalkproof.prove.functions.special import ENTRYWISE, binomial_by_factorials
 from chalkproof.prove.indexed.relations import rewrite
 from chalkproof.prove.lowering import analysis, linear_algebra, reductions
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NONNEGATIVE, NULL, Formula, Is
 from chalkproof.prove.normal_form.poly import (
     HALF,
     ONE,
     ZERO,
-    Atom,
     Poly,
     atom,
     atoms_in,
     constant,
-    fresh,
     total,
 )
 from chalkproof.prove.normal_form.ranges import pi
 from chalkproof.prove.normal_form.rational import invert
 from chalkproof.prove.normal_form.rebuild import bind, symbol
-from chalkproof.prove.normal_form.scope import Scope
 from chalkproof.prove.term_rules.build import Provided, mul, squared_norm
 from chalkproof.prove.term_rules.defined import When
 from chalkproof.prove.term_rules.derivative import RATE, one_sided
-from chalkproof.prove.work import Stuck, spend, table
+from chalkproof.prove.work import Stuck, table
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import Condition, Term, call
 
 
-@dataclass(frozen=True)
-class Tactics:
-    """Choices that hold for a whole attempt."""
-
-    symmetric: frozenset[str] = frozenset()
-    factorials: bool = False  # Write binomial coefficients with Γ.
-    enumerate: bool = False  # Inside a sum, try each value of a symbol that has few.
-    kinks: bool = True  # Assume that the two sides of each derivative agree.
-
-
-@dataclass
-class Lowering:
-    scope: Scope
-    tactics: Tactics
-    names: dict[str, Poly] = field(default_factory=dict)
-    # The lowering just outside a binder whose range is not empty, and that binder's variable.
-    outer: "tuple[Lowering, str, int] | None" = None
-    done: dict[tuple[Term, Poly, Poly], Poly] = field(default_factory=dict)
-
-    def under(self, scope: Scope, names: dict[str, Poly] | None = None) -> "Lowering":
-        return Lowering(scope, self.tactics, {**self.names, **(names or {})})
-
-    def ranging(self, index: Atom, low: Poly, high: Poly, name: str = "") -> "Lowering":
-        """Inside a binder over low ≤ index ≤ high, whose variable is called `name`."""
-        inner = self.under(self.scope.given(f.within(index.poly, low, high)), {name: index.poly})
-        if self.scope.evident(Is(high - low, NONNEGATIVE)):
-            inner.outer = self, name, index.bit
-        return inner
-
-    def __call__(self, term: Term, row: Poly = ONE, column: Poly = ONE) -> Poly:
-        rows, columns = shape_of(term)
-        row, column = ONE if rows == t.ONE else row, ONE if columns == t.ONE else column
-        if self.outer:
-            outer, name, bit = self.outer
-            if name not in free_names(term) and not (row.mask | column.mask) & bit:
-                return outer(term, row, column)
-        key = term, row, column
-        if key not in self.done:
-            spend(5)
-            self.done[key] = self.scope.current(self._entry(term, row, column))
-        return self.done[key]
-
+class TermLowering(Lowering):
     def _entry(self, term: Term, row: Poly, column: Poly) -> Poly:
         match term:
             case t.Num(value):
@@ -146,12 +103,6 @@ class Lowering:
         row, column, sizes, body = self.general_entry(matrix)
         return bind(self.scope, "table", [row, column], body, *sizes).poly
 
-    def general_entry(self, matrix: Term) -> tuple[Atom, Atom, list[Poly], Poly]:
-        """A new row and column, the sizes, and the entry there."""
-        row, column, sizes = fresh(), fresh(), [self(size) for size in shape_of(matrix)]
-        inner = self.ranging(row, ONE, sizes[0]).ranging(column, ONE, sizes[1])
-        return row, column, sizes, inner(matrix, row.poly, column.poly)
-
     def _inverse(self, term: Term) -> Poly:
         """Inverts factor by factor, which saves multiplying out and factoring again."""
         match term:
@@ -183,7 +134,7 @@ class Lowering:
             case "diag", (vector,):
                 return delta(self.scope, row - column) * self(vector, row)
             case "trace", (matrix,):
-                return self.sum_to(shape_of(matrix)[0], lambda inner, k: inner(matrix, k, k))
+                return reductions.sum_to(self, shape_of(matrix)[0], lambda at, k: at(matrix, k, k))
             case "det", (matrix,):
                 return linear_algebra.determinant_of(self, matrix)
             case "norm", (matrix,):
@@ -199,9 +150,6 @@ class Lowering:
         if function in ("log", "exp"):
             table("points of tangency")[values[0] if function == "log" else result] = None
         return result
-
-    def sum_to(self, size: Term, body: "Callable[[Lowering, Poly], Poly]") -> Poly:
-        return reductions.sum_between(self, "", ONE, self(size), body)
 
     def _branches(
         self, branches: tuple[tuple[Term, Condition | None], ...], row: Poly, column: Poly
@@ -219,7 +167,7 @@ class Lowering:
             for side, rest in ((guard, ((value, None),)), (f.negation(guard), tuple(others)))
         )
 
-    def only_where(self, guard: Formula, value: "Callable[[Lowering], Poly]") -> Poly:
+    def only_where(self, guard: Formula, value: Callable[[Self], Poly]) -> Poly:
         """The value where the guard holds, and 0 elsewhere, even if it is undefined there."""
         inner = self.under(self.scope.given(guard))
         if inner.scope.absurd:

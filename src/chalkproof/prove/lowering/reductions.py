@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from chalkproof.prove.calculus.series import series
 from chalkproof.prove.functions.elementary import everywhere, indicator
@@ -10,6 +9,7 @@ from chalkproof.prove.functions.special import ENTRYWISE
 from chalkproof.prove.indexed.products import indexed_product, maximum
 from chalkproof.prove.indexed.relations import rewrite
 from chalkproof.prove.indexed.sums import MAX_UNROLLED, summation, unrolled
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.lowering.whole import rounded_limit
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Is
@@ -31,19 +31,16 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import is_infinite
 
-if TYPE_CHECKING:
-    from chalkproof.prove.lowering.lower import Lowering
-
-Body = Callable[["Lowering", Poly], Poly]
+Body = Callable[[Lowering, Poly], Poly]
 
 _MAX_NUMERIC_TERMS = 1000
 
 
-def reduction(lower: "Lowering", term: t.Reduce, row: Poly, column: Poly) -> Poly:
+def reduction(lower: Lowering, term: t.Reduce, row: Poly, column: Poly) -> Poly:
     name, where = term.index.name, term.where
     neutral = ONE if term.operator == "prod" else ZERO
 
-    def body(inner: "Lowering", _: Poly) -> Poly:
+    def body(inner: Lowering, _: Poly) -> Poly:
         if where is None:
             return inner(term.body, row, column)
         kept = inner.only_where(
@@ -73,7 +70,7 @@ def reduction(lower: "Lowering", term: t.Reduce, row: Poly, column: Poly) -> Pol
     return _product(lower, term, low, high, body)
 
 
-def _narrowed(lower: "Lowering", term: t.Reduce, low: Poly, high: Poly) -> tuple[Poly, Poly]:
+def _narrowed(lower: Lowering, term: t.Reduce, low: Poly, high: Poly) -> tuple[Poly, Poly]:
     """Takes a filter such as j < i into the limits."""
     if term.where is None:
         return low, high
@@ -95,7 +92,11 @@ def _narrowed(lower: "Lowering", term: t.Reduce, low: Poly, high: Poly) -> tuple
     return low, high
 
 
-def sum_between(lower: "Lowering", name: str, low: Poly, high: Poly, body: Body) -> Poly:
+def sum_to(lower: Lowering, size: t.Term, body: Body) -> Poly:
+    return sum_between(lower, "", ONE, lower(size), body)
+
+
+def sum_between(lower: Lowering, name: str, low: Poly, high: Poly, body: Body) -> Poly:
     scope = lower.scope
     if (points := unrolled(low, high)) is not None:
         return total([body(lower, point) for point in points])
@@ -116,7 +117,7 @@ def sum_between(lower: "Lowering", name: str, low: Poly, high: Poly, body: Body)
     return result
 
 
-def _enumerated(inner: "Lowering", index: Atom, value: Poly, body: Body) -> Poly:
+def _enumerated(inner: Lowering, index: Atom, value: Poly, body: Body) -> Poly:
     """The summand as the polynomial through its values at each choice of one symbol."""
     for factor in visible(value):
         if (
@@ -138,7 +139,7 @@ def _enumerated(inner: "Lowering", index: Atom, value: Poly, body: Body) -> Poly
     return value
 
 
-def _product(lower: "Lowering", term: t.Reduce, low: Poly, high: Poly, body: Body) -> Poly:
+def _product(lower: Lowering, term: t.Reduce, low: Poly, high: Poly, body: Body) -> Poly:
     scope, index = lower.scope, fresh()
     if scope.evident(Is(high - low, NEGATIVE)):
         return ONE
@@ -163,7 +164,7 @@ def _product(lower: "Lowering", term: t.Reduce, low: Poly, high: Poly, body: Bod
 
 
 def _extreme(
-    lower: "Lowering", term: t.Reduce, low: Poly, high: Poly, points: list[Poly] | None
+    lower: Lowering, term: t.Reduce, low: Poly, high: Poly, points: list[Poly] | None
 ) -> Poly:
     name, scope = term.index.name, lower.scope
     if points:

@@ -2,22 +2,19 @@
 
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING
 
 from chalkproof.prove.functions.elementary import round_down
+from chalkproof.prove.lowering.state import Lowering
 from chalkproof.prove.normal_form.formula import NONNEGATIVE
 from chalkproof.prove.normal_form.poly import Poly
 from chalkproof.prove.work import spend
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 
-if TYPE_CHECKING:
-    from chalkproof.prove.lowering.lower import Lowering
-
 _KEEP_INTEGERS = ("abs", "max", "min", "binomial")
 
 
-def rounded_limit(lower: "Lowering", term: t.Term, direction: int) -> Poly:
+def rounded_limit(lower: Lowering, term: t.Term, direction: int) -> Poly:
     """The last integer up to an upper limit (`direction` 1), or the first from a lower one (-1)."""
     value = lower(term)
     if value.is_integer or _is_whole(lower, term) or _takes_whole_values(value):
@@ -25,7 +22,7 @@ def rounded_limit(lower: "Lowering", term: t.Term, direction: int) -> Poly:
     return lower.scope.current(round_down(lower.scope, value * direction)) * direction
 
 
-def _is_whole(lower: "Lowering", term: t.Term) -> bool:
+def _is_whole(lower: Lowering, term: t.Term) -> bool:
     match term:
         case t.Call("factorial"):
             return True

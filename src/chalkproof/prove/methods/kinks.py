@@ -8,7 +8,7 @@ from chalkproof.prove import names
 from chalkproof.prove.inequalities.smt import entails
 from chalkproof.prove.inequalities.sum_lemmas import Range, ranges, varying
 from chalkproof.prove.lowering.hypotheses import kinks
-from chalkproof.prove.lowering.lower import Tactics
+from chalkproof.prove.lowering.state import Tactics
 from chalkproof.prove.methods.search import places, setting
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NONNEGATIVE, NULL, Is

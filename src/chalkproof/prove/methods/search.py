@@ -10,7 +10,8 @@ from chalkproof.prove.indexed.sums import unrolled
 from chalkproof.prove.inequalities.smt import entails
 from chalkproof.prove.inequalities.ways import sign_method
 from chalkproof.prove.lowering.hypotheses import assume, assume_formula, hypotheses, symmetric_names
-from chalkproof.prove.lowering.lower import Lowering, Tactics
+from chalkproof.prove.lowering.lower import TermLowering
+from chalkproof.prove.lowering.state import Lowering, Tactics
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NONZERO, NULL, Formula, Is
 from chalkproof.prove.normal_form.intervals import is_numeric
@@ -47,7 +48,7 @@ def setting(
 ) -> Lowering:
     """A lowering that knows the assumptions, and that the sides are defined."""
     tactics = replace(tactics, symmetric=symmetric_names(assumptions))
-    lower = Lowering(Scope(entails if solver else None), tactics)
+    lower = TermLowering(Scope(entails if solver else None), tactics)
     for case in cases:
         assume_formula(lower.scope, case)
     for condition in hypotheses(assumptions, sides, tactics.kinks):

@@ -7,7 +7,7 @@ from math import lcm
 
 from chalkproof.prove import names
 from chalkproof.prove.lowering.hypotheses import conjuncts, entailed
-from chalkproof.prove.lowering.lower import Tactics
+from chalkproof.prove.lowering.state import Tactics
 from chalkproof.prove.methods.search import search, setting
 from chalkproof.prove.term_rules.build import compare, mul
 from chalkproof.prove.term_rules.defined import conditions

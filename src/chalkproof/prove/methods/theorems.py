@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from chalkproof.prove import names
 from chalkproof.prove.lowering.hypotheses import entailed
-from chalkproof.prove.lowering.lower import Tactics
+from chalkproof.prove.lowering.state import Tactics
 from chalkproof.prove.methods.search import search, setting
 from chalkproof.prove.term_rules.build import add, compare, inverse, mul
 from chalkproof.prove.term_rules.defined import conditions

@@ -1,7 +1,5 @@
 """The values that each kind of atom can take."""
 
-from typing import TYPE_CHECKING
-
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import (
     ANY,
@@ -12,19 +10,17 @@ from chalkproof.prove.normal_form.formula import (
     POSITIVE,
     Is,
 )
+from chalkproof.prove.normal_form.knowledge import Knowledge
 from chalkproof.prove.normal_form.poly import HALF, ONE, Atom, Monomial, Poly, atom
 from chalkproof.prove.normal_form.rebuild import unbind
 from chalkproof.prove.work import remembered
-
-if TYPE_CHECKING:
-    from chalkproof.prove.normal_form.scope import Scope
 
 
 def pi() -> Poly:
     return atom("pi").poly
 
 
-def atom_signs(scope: "Scope", factor: Atom) -> int:
+def atom_signs(scope: Knowledge, factor: Atom) -> int:
     args = factor.args
     match factor.kind:
         case "exp" | "pi":
@@ -48,7 +44,7 @@ def atom_signs(scope: "Scope", factor: Atom) -> int:
     return POSITIVE if factor.domain == "size" else ANY
 
 
-def _sum_signs(scope: "Scope", factor: Atom) -> int:
+def _sum_signs(scope: Knowledge, factor: Atom) -> int:
     sizes = [scope.signs(size) for size in factor.args[1:]]
     if any(signs & NEGATIVE for signs in sizes):
         return ANY
@@ -57,7 +53,7 @@ def _sum_signs(scope: "Scope", factor: Atom) -> int:
     return f.plus(signs, signs) | (NULL if any(size & NULL for size in sizes) else 0)
 
 
-def _may_have_a_sign(scope: "Scope", body: Poly) -> bool:
+def _may_have_a_sign(scope: Knowledge, body: Poly) -> bool:
     """Saves the work for a sum such as wᵀx."""
     described = 0
     for universal in scope.universals:
@@ -69,7 +65,7 @@ def _may_have_a_sign(scope: "Scope", body: Poly) -> bool:
     )
 
 
-def opened(scope: "Scope", factor: Atom) -> tuple[Poly, list[f.Formula]]:
+def opened(scope: Knowledge, factor: Atom) -> tuple[Poly, list[f.Formula]]:
     """The body of a sum and the ranges of its indices, which are the same ones each time."""
     variables, body = _opened((scope.blank, factor))
     pairs = zip(variables, factor.args[1:], strict=True)
@@ -77,7 +73,7 @@ def opened(scope: "Scope", factor: Atom) -> tuple[Poly, list[f.Formula]]:
 
 
 @remembered
-def _opened(key: tuple["Scope", Atom]) -> tuple[list[Atom], Poly]:
+def _opened(key: tuple[Knowledge, Atom]) -> tuple[list[Atom], Poly]:
     return unbind(*key)
 
 

@@ -1,14 +1,12 @@
 """Substitution in normal forms. Each atom that changes is made again by its own constructor."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import Generic, TypeVar
 
+from chalkproof.prove.normal_form.knowledge import Knowledge
 from chalkproof.prove.normal_form.poly import Atom, Poly, Rational, atom, fresh, single, total
 from chalkproof.prove.normal_form.rational import cancel, whole_power
 from chalkproof.prove.work import spend
-
-if TYPE_CHECKING:
-    from chalkproof.prove.normal_form.scope import Scope
 
 # By kind. A function takes (scope, *arguments), a power (scope, argument, exponent), and a binder
 # (substitution, atom).
@@ -17,6 +15,7 @@ POWERS: dict[str, Callable[..., Poly]] = {}
 BINDERS: dict[str, Callable[..., Poly]] = {}
 
 F = TypeVar("F", bound=Callable[..., Poly])
+K = TypeVar("K", bound=Knowledge)
 
 
 def builds(registry: dict[str, Callable[..., Poly]], *kinds: str) -> Callable[[F], F]:
@@ -34,15 +33,15 @@ def symbol(kind: str, args: list[Poly], label: str, domain: str = "real") -> Pol
     return atom(kind, *args, label=label, domain=domain).poly
 
 
-class Substitution:
+class Substitution(Generic[K]):
     """With `renaming`, distinct variables become distinct new ones, so nothing can simplify."""
 
-    def __init__(self, scope: "Scope", values: Mapping[Atom, Poly], renaming: bool = False) -> None:
+    def __init__(self, scope: K, values: Mapping[Atom, Poly], renaming: bool = False) -> None:
         self.scope, self.values, self.renaming = scope, values, renaming
         self.mask = sum(variable.bit for variable in values)
         self._done: dict[tuple[Atom, Rational], Poly] = {}
 
-    def under(self, scope: "Scope", more: Mapping[Atom, Poly]) -> "Substitution":
+    def under(self, scope: K, more: Mapping[Atom, Poly]) -> "Substitution[K]":
         return Substitution(scope, {**self.values, **more}, self.renaming)
 
     def __call__(self, poly: Poly) -> Poly:
@@ -76,11 +75,11 @@ class Substitution:
         return whole_power(value, int(exponent))
 
 
-def at(scope: "Scope", poly: Poly, variable: Atom, value: Poly) -> Poly:
+def at(scope: Knowledge, poly: Poly, variable: Atom, value: Poly) -> Poly:
     return Substitution(scope, {variable: value})(poly)
 
 
-def rename(scope: "Scope", poly: Poly, names: Mapping[Atom, Atom]) -> Poly:
+def rename(scope: Knowledge, poly: Poly, names: Mapping[Atom, Atom]) -> Poly:
     values = {old: new.poly for old, new in names.items()}
     return Substitution(scope.blank, values, renaming=True)(poly)
 
@@ -93,20 +92,20 @@ def bound_variables(height: int, variables: list[Atom]) -> list[Atom]:
     ]
 
 
-def bind(scope: "Scope", kind: str, variables: list[Atom], body: Poly, *rest: Poly) -> Atom:
+def bind(scope: Knowledge, kind: str, variables: list[Atom], body: Poly, *rest: Poly) -> Atom:
     names = bound_variables(body.height, variables)
     body = rename(scope, body, dict(zip(variables, names, strict=True)))
     return atom(kind, body, *rest, bound=tuple(names))
 
 
-def unbind(scope: "Scope", binder: Atom) -> tuple[list[Atom], Poly]:
+def unbind(scope: Knowledge, binder: Atom) -> tuple[list[Atom], Poly]:
     """New variables, and the body written in them."""
     names = {variable: fresh(variable.domain) for variable in binder.bound}
     return list(names.values()), rename(scope, binder.args[0], names)
 
 
 @builds(BINDERS, "table", "max", "span", "product", "limit")
-def rebind(change: Substitution, binder: Atom) -> Poly:
+def rebind(change: Substitution[K], binder: Atom) -> Poly:
     variables, body = unbind(change.scope, binder)
     rest = map(change, binder.args[1:])
     return bind(change.scope, binder.kind, variables, cancel(change(body)), *rest).poly

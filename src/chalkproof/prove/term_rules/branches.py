@@ -1,7 +1,7 @@
 """The derivative of a term that is written by cases."""
 
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from chalkproof.prove.term_rules.build import Provided, all_of, any_of, compare, mul, provided
 from chalkproof.prove.term_rules.defined import conditions
@@ -11,13 +11,21 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import map_children, walk
 from chalkproof.terms.tree import Condition, Term, minus
 
-if TYPE_CHECKING:
-    from chalkproof.prove.term_rules.derivative import Rules
-
 STEPS = ("sign", "floor", "ceil", "delta")
 
 
-def of_cases(rules: "Rules", term: t.Cases) -> Term:
+class Slopes(Protocol):
+    """The derivative along one direction, from one side."""
+
+    side: Term
+    has_kink: bool
+
+    def varies(self, part: t.Node) -> bool: ...
+
+    def of(self, term: Term) -> Term: ...
+
+
+def of_cases(rules: Slopes, term: t.Cases) -> Term:
     gaps: list[Term] = []
 
     def nearby(condition: Condition) -> Condition:
@@ -49,7 +57,7 @@ def of_cases(rules: "Rules", term: t.Cases) -> Term:
     return Provided((_joined(rules, term), sided) if is_even else (sided,))
 
 
-def _may_jump(rules: "Rules", term: Term) -> bool:
+def _may_jump(rules: Slopes, term: Term) -> bool:
     return any(map(rules.varies, conditions(term))) or any(
         rules.varies(part)
         for part in walk(term)
@@ -58,7 +66,7 @@ def _may_jump(rules: "Rules", term: Term) -> bool:
     )
 
 
-def _joined(rules: "Rules", term: t.Cases) -> tuple[Term, Condition]:
+def _joined(rules: Slopes, term: t.Cases) -> tuple[Term, Condition]:
     """Branch by branch, if those that meet at the point agree there in value and slope."""
     apart: list[Condition] = []  # for each branch: it is not taken near the point
     guards: list[Condition] = []
