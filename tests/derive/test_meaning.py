@@ -119,6 +119,14 @@ def test_an_unknown_function_of_the_variable_is_not_exported_as_a_constant(said)
         notes(said, "g = h u").export("g", ["u"])
 
 
+@pytest.mark.parametrize("formula", ["g := h u", "g := 2h"])
+@pytest.mark.parametrize("ask", ["derive", "export"])
+def test_a_function_by_the_prose_alone_is_no_constant(ask, formula):
+    found = notes(formula, "!where $h$ is a function of $u$.")
+    with pytest.raises(chalkproof.ChalkproofError, match=r"cannot read .*: h has no definition"):
+        getattr(found, ask)("g", "u")
+
+
 def test_an_input_that_depends_on_something_else_is_exported():
     found = notes(r"\frac{\partial h}{\partial s} = h^2", "g = h u")
     assert found.function("g", ["u"])(u=2.0, h=3.0) == (6, {"u": 3})

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.bind.context import Context, Definition, Source, Standing
+from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.conditions import premise_conditions
@@ -60,7 +61,7 @@ def read_model(
         r.frame = frame_of(trees)
         terms = list(map(r.term, trees))
         for name in sorted(frozenset[str]().union(*map(r.reached, terms))):
-            if fault := _why_no_input(r, name, variables):
+            if fault := _why_no_input(r, name, trees, variables):
                 raise Unreadable(fault)
         for key in context.definitions:
             r.definition(key)
@@ -78,18 +79,26 @@ def read_model(
     return Model({name: known[name] for name in order}, tuple(found)), terms
 
 
-def _why_no_input(r: Elaborator, name: str, variables: Sequence[Tree]) -> Message | None:
+def _why_no_input(
+    r: Elaborator, name: str, trees: Sequence[Tree], variables: Sequence[Tree]
+) -> Message | None:
     """Why a name that has no definition here must not pass for a free one."""
     if name in r.lowered:
         return r.lowered[name].fault
-    key, stems = r.inference.keys.get(name), {one.stem for one in s.names_in(*variables)}
-    if key is None or key.call or key.stem in stems:
+    varied = s.names_in(*variables, *(one for tree in trees for one in variables_in(tree)))
+    key, stems = r.inference.keys.get(name), {one.stem for one in varied}
+    if not stems or key is None or key.call or key.stem in stems:
         return None
     slopes = (f for f in r.usage.facts if f.use is Use.DIFFERENTIATED and f.family == key.family)
     others = {fact.other for fact in slopes}
-    if not stems or not (others & stems or others == {""}):  # `y = y(x)` names no variable
+    if others & stems or others == {""}:  # `y = y(x)` names no variable
+        if not variables:
+            return None  # a derivation can leave its derivative standing
+        why = say("its derivative is written")
+    elif r.context.has(key.family, Trait.DEPENDENT):
+        why = say("it may be a function of the variable")
+    else:
         return None
-    why = say("its derivative is written")
     return say("{x} has no definition, and {why}: `define` it", x=key.shown, why=why)
 
 
