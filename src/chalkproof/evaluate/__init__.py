@@ -5,6 +5,8 @@ both sides are defined and the relation is false, all for certain. The one excep
 an integral, a series or a limit: there the gap must be a thousand times the estimated error, at two
 levels of effort. "undefined" and "holds" report what sampling found, and prove nothing.
 
+`is_too_fine(claim, witness)` says that estimates which agreed there are no evidence for the claim.
+
 `lost_point(kept, lost, assumptions)` looks for a point at which only `kept` has a value.
 
 `describe`, `show` and `show_apart` put the values at a point into words.
@@ -20,8 +22,19 @@ It raises `ChalkproofError` if a value is missing or the term is undefined there
 
 from chalkproof.evaluate.arrays import value
 from chalkproof.evaluate.display import describe, show, show_apart
+from chalkproof.evaluate.fineness import is_too_fine
 from chalkproof.evaluate.losses import lost_point
 from chalkproof.evaluate.point import Point
 from chalkproof.evaluate.search import Outcome, examine
 
-__all__ = ["Outcome", "Point", "describe", "examine", "lost_point", "show", "show_apart", "value"]
+__all__ = [
+    "Outcome",
+    "Point",
+    "describe",
+    "examine",
+    "is_too_fine",
+    "lost_point",
+    "show",
+    "show_apart",
+    "value",
+]

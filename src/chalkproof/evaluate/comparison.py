@@ -11,13 +11,14 @@ from chalkproof.evaluate.failures import Doubtful, Imprecise, Meter, OverBudget,
 from chalkproof.evaluate.matrices import dimensions, entries, entrywise
 from chalkproof.evaluate.obstacles import Obstacle
 from chalkproof.evaluate.point import Point
-from chalkproof.evaluate.run import Run
+from chalkproof.evaluate.run import Run, Turn
 from chalkproof.evaluate.scalars import PRECISION, Scalar, magnitude, sign
 from chalkproof.terms.claims import Claim
 
 PRECISIONS = (PRECISION, 4 * PRECISION, 16 * PRECISION)
+CAREFUL_PRECISION = PRECISION + 128
 CAREFUL_WORK = 2_500_000
-_AGREEMENT = arb(2) ** -170  # relative
+AGREEMENT = arb(2) ** -170  # relative
 TOLERANCE = 1e-6  # estimated sides agree only if they are known to, within this part of their size
 _NEGLIGIBLE = 1e-7  # or if both may be zero, and are known within this
 
@@ -29,6 +30,7 @@ class Comparison:
     holds: bool
     margin: float
     gaps: list[Scalar]  # left minus right
+    turns: set[Turn]
 
 
 def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
@@ -60,7 +62,7 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
 def _carefully(claim: Claim, point: Point, meter: Meter) -> Comparison:
     run = Run(point, Meter(CAREFUL_WORK), careful=True)
     try:
-        with ctx.workprec(PRECISION + 128):
+        with ctx.workprec(CAREFUL_PRECISION):
             return _compare(claim, run)
     finally:
         meter.used += run.meter.used
@@ -103,7 +105,7 @@ def _compare(claim: Claim, run: Run) -> Comparison:
     if not holds and not run.trusted:
         raise Suspicious
     margin = 0.0 if claim.relation == "=" else _margin(entries(left)[0], entries(right)[0])
-    return Comparison(holds, margin, entries(entrywise(sub, left, right)))
+    return Comparison(holds, margin, entries(entrywise(sub, left, right)), run.turns)
 
 
 def _margin(a: Scalar, b: Scalar) -> float:
@@ -118,7 +120,7 @@ def _sign(a: Scalar, b: Scalar, ties_hold: bool) -> int:
         return sign(gap)
     if ties_hold:
         radius, size = gap.rad(), max(magnitude(a), magnitude(b))
-        if radius <= _AGREEMENT * size:
+        if radius <= AGREEMENT * size:
             return 0
         if size <= 4 * radius and radius < arb(2) ** -min(ctx.prec * 2 // 3, 280):
             return 0  # both are zero, to as many places
@@ -130,7 +132,7 @@ def _estimated_sign(a: Scalar, b: Scalar, ties_hold: bool) -> int:
     distance, error, size = abs(gap.mid()), gap.rad(), max(magnitude(a), magnitude(b))
     if distance > 1000 * error and distance > 1e-9 * size and distance > 1e-30:
         return sign(gap)
-    agree = distance <= 10 * error + _AGREEMENT * size
+    agree = distance <= 10 * error + AGREEMENT * size
     vanish = all(abs(arb(x).mid()) <= 10 * arb(x).rad() for x in (a, b))
     if ties_hold and agree and (10 * error <= TOLERANCE * size or vanish and error <= _NEGLIGIBLE):
         return 0

@@ -109,6 +109,8 @@ def _term(term: t.Node, scope: Scope) -> Code:
             return lambda run: _power(low(run), high(run), run)
         case t.Call(function, (phase,)) if function in WAVES and _moves(phase, scope):
             return _wave(function, compiled(phase, scope))
+        case t.Call("delta", (a, b)):
+            return _noted(t.Compare("=", a, b), _call("delta", each(a, b)))
         case t.Call(function, arguments):
             return _call(function, each(*arguments))
         case t.Entry(inner, row, column):
@@ -293,7 +295,18 @@ def _end(term: t.Term, scope: Scope) -> Code:
 
 
 def _guard(condition: t.Condition | None, scope: Scope) -> Code | None:
-    return None if condition is None else compiled(condition, scope)
+    return None if condition is None else _noted(condition, compiled(condition, scope))
+
+
+def _noted(condition: t.Condition, code: Code) -> Code:
+    """Notes which way the condition goes. The code gives that as a truth value, or as 1 or 0."""
+
+    def noted(run: Run) -> Any:
+        answer = code(run)
+        run.turns.add((condition, bool(answer)))
+        return answer
+
+    return noted
 
 
 _COMBINE: dict[str, Callable[[Value, Value], Value]] = {

@@ -13,8 +13,10 @@ from chalkproof.evaluate.obstacles import Obstacle
 from chalkproof.evaluate.point import Cell, Key, Member, Point, key_of
 from chalkproof.evaluate.scalars import Scalar
 from chalkproof.evaluate.smooth import Waves, waves_of
+from chalkproof.terms.tree import Condition
 
 Code: TypeAlias = Callable[["Run"], Any]
+Turn: TypeAlias = tuple[Condition, bool]  # a condition that picks a value, and whether it held
 
 _ASIDE_WORK = 50_000
 _WARY_VISITS = 16
@@ -48,6 +50,7 @@ class Run:
         self.memo: dict[Any, Any] = {}
         self.members: dict[Member, tuple[int, int]] = {}  # those read, with their shapes
         self.waves: dict[tuple[Cell, int], Waves] = {}
+        self.turns: set[Turn] = set()  # the ways that its conditions have gone
         self.estimated = False  # some radius is an estimate and not a bound
         self.trusted = True  # and no estimate may have missed a corner
         self.blur: Blur | None = None

@@ -9,7 +9,7 @@ from typing import Literal
 
 from flint import ctx, fmpq
 
-from chalkproof.evaluate import probes
+from chalkproof.evaluate import forks, probes
 from chalkproof.evaluate.assumptions import Plan, plan_for
 from chalkproof.evaluate.comparison import Comparison, compare
 from chalkproof.evaluate.draws import Style
@@ -24,6 +24,7 @@ from chalkproof.evaluate.guards import guards
 from chalkproof.evaluate.mending import Unmet
 from chalkproof.evaluate.obstacles import Obstacle
 from chalkproof.evaluate.point import Point, Slot
+from chalkproof.evaluate.run import Turn
 from chalkproof.evaluate.scalars import PRECISION, Scalar
 from chalkproof.evaluate.switches import is_estimated
 from chalkproof.evaluate.trial import try_point
@@ -68,6 +69,7 @@ STYLES = (
 )
 _EXTREME = ("edge", "far", "remote")  # where estimates are not to be trusted
 _GENERIC = ("positive", "mixed", "unit", "negative")  # where values seldom vanish or coincide
+_MOST_VISITS = 4  # of cases that the points have missed
 _RARE = 8  # an estimate that settles at fewer than one in this many of those does so by accident
 
 
@@ -75,6 +77,7 @@ _RARE = 8  # an estimate that settles at fewer than one in this many of those do
 class Outcome:
     """`point` is the counterexample, or a witness if the claim holds; `defined` points counted.
 
+    `untried` has the conditions of each case that no point reached.
     `work` is what the search cost, the same on every machine. A unit takes about a microsecond.
     """
 
@@ -83,6 +86,7 @@ class Outcome:
     point: Point | None = None
     defined: int = 0
     work: int = 0
+    untried: tuple[forks.Route, ...] = ()
 
 
 def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) -> Outcome:
@@ -95,6 +99,7 @@ def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) 
             if points:
                 search.sample(points, attempts=3 * points + 12)
             if points >= THOROUGH and search.witness and search.witness.cells:
+                search.visit_cases()
                 search.probe(search.witness)
         except _Refuted as refuted:
             return Outcome(
@@ -123,6 +128,8 @@ class _Search:
         self.undefined: Counter[Obstacle] = Counter()
         self.doubts: Counter[Obstacle] = Counter()
         self.generic: Counter[bool] = Counter()  # points in general position: did they hold?
+        self.turns: Counter[Turn] = Counter()  # at how many points that held
+        self.untried: list[forks.Route] = []
         self.unmet = 0
         self.suspicious = False
         self.too_deep = False
@@ -137,7 +144,9 @@ class _Search:
                 "unknown", say("it seems to fail, but no counterexample could be certified")
             )
         if self.defined and not self._holds_by_accident():
-            return Outcome("holds", point=self.witness, defined=self.defined)
+            return Outcome(
+                "holds", point=self.witness, defined=self.defined, untried=tuple(self.untried)
+            )
         if self.doubts:
             what = self.doubts.most_common(1)[0][0]
             return Outcome("unknown", say("it could not be evaluated: it has {what}", what=what))
@@ -256,6 +265,7 @@ class _Search:
                 raise _Refuted(point)
             self.defined += 1
             self.generic[True] += is_generic
+            self.turns.update(result.turns if is_generic else ())
             self.witness = self.witness or point
             self.margins.append((result.margin, point))
             return result
@@ -273,6 +283,27 @@ class _Search:
         if not (result.holds or certain):
             raise Suspicious
         return result
+
+    def visit_cases(self) -> None:
+        """Goes where the points seldom did: no two random reals are equal, for one."""
+        if not self.turns:
+            return
+        routes = forks.routes(self.claim.left, self.claim.right)
+        rare = [turn for turn in routes if self.turns[turn] < 2]
+        for number, turn in enumerate(sorted(rare, key=self.turns.__getitem__)):
+            if number < _MOST_VISITS and self.work < CLAIM_WORK // 4:
+                self._visit(routes[turn])
+            if not self.turns[turn]:
+                self.untried.append(routes[turn])
+
+    def _visit(self, route: forks.Route) -> None:
+        there = _Search(replace(self.claim, assumptions=(*self.claim.assumptions, *route)))
+        there.sample(1, attempts=2)  # too few to call on z3 for a case that cannot arise
+        if there.defined:
+            there.sample(4, attempts=4)
+        self.turns += there.turns
+        self.work += there.work
+        self.suspicious |= there.suspicious
 
     def probe(self, witness: Point) -> None:
         """Looks where random points do not: at corners, beside near misses and at ties."""

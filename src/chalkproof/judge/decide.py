@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from chalkproof.evaluate import Outcome, Point, examine
+from chalkproof.evaluate import Outcome, Point, examine, is_too_fine
 from chalkproof.messages import say
 from chalkproof.results import Verdict
 from chalkproof.terms.claims import Claim
@@ -56,6 +56,8 @@ def decide(claim: Claim) -> Decision:
     if outcome.status == "holds":
         if method := prove.prove(claim):
             return Decision("proved", method)
+        if doubt := _why_untested(claim, outcome):
+            return Decision("unchecked", doubt)
         if outcome.defined == 1:
             return Decision("tested", say("it held where it was tried, but no proof was found"))
         return Decision(
@@ -68,6 +70,15 @@ def decide(claim: Claim) -> Decision:
         if sample(freely).status == "holds" and (method := prove.prove(freely)):
             return Decision("proved", method)
     return Decision("unchecked", outcome.reason)
+
+
+def _why_untested(claim: Claim, outcome: Outcome) -> str | None:
+    """Why it is no test of the claim that it held at these points."""
+    if not all(contradictory((*claim.assumptions, *case)) for case in outcome.untried):
+        return say("no proof was found, and one of its cases arose at no point that was tried")
+    if outcome.point and is_too_fine(claim, outcome.point):
+        return say("no proof was found, and its sides may differ by less than estimates can show")
+    return None
 
 
 def _can_be_met(conditions: tuple[Condition, ...]) -> bool:
