@@ -9,7 +9,7 @@ levels of effort. "undefined" and "holds" report what sampling found, and prove 
 
 `lost_point(kept, lost, assumptions)` looks for a point at which only `kept` has a value.
 
-`describe`, `show` and `show_apart` put the values at a point into words.
+`givens`, `describe`, `show` and `show_apart` put the values at a point into words.
 
 `value(term, arrays)` evaluates a closed term at given numbers. `arrays` maps each free symbol's
 name, sizes included, to a number, nested lists or a NumPy array. A family is stacked along the
@@ -21,17 +21,19 @@ It raises `ChalkproofError` if a value is missing or the term is undefined there
 """
 
 from chalkproof.evaluate.arrays import value
-from chalkproof.evaluate.display import describe, show, show_apart
+from chalkproof.evaluate.display import Given, describe, givens, show, show_apart
 from chalkproof.evaluate.fineness import is_too_fine
 from chalkproof.evaluate.losses import lost_point
 from chalkproof.evaluate.point import Point
 from chalkproof.evaluate.search import Outcome, examine
 
 __all__ = [
+    "Given",
     "Outcome",
     "Point",
     "describe",
     "examine",
+    "givens",
     "is_too_fine",
     "lost_point",
     "show",

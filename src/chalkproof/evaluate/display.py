@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import count
 
@@ -30,8 +31,30 @@ MOST_DIGITS = 100
 MOST_MEMBERS = 50  # of one family; a series reads hundreds
 
 
+@dataclass(frozen=True)
+class Given:
+    """The value of a symbol at these arguments. Its name has a `#` for each."""
+
+    name: str
+    arguments: tuple[str, ...]
+    value: str
+
+    @property
+    def label(self) -> str:
+        name = self.name
+        for text in self.arguments:
+            if len(text) == 1 and name.find("_{#}") + 2 == name.find("#") > 1:
+                name = name.replace("{#}", "#", 1)
+            name = name.replace("#", text, 1)
+        return name
+
+
 def describe(claim: Claim, point: Point) -> dict[str, str]:
-    """The values that the claim uses at the point, sizes first, under the author's names."""
+    return {given.label: given.value for given in givens(claim, point)}
+
+
+def givens(claim: Claim, point: Point) -> list[Given]:
+    """The values that the claim uses at the point, sizes first."""
     run = Run(point.copy(), Meter(CAREFUL_WORK))
     with ctx.workprec(PRECISION):
         for side in (claim.left, claim.right):
@@ -41,11 +64,11 @@ def describe(claim: Claim, point: Point) -> dict[str, str]:
         names.sort(key=lambda name: ("size", "integer", "real").index(run.point.domains[name]))
         members = sorted(run.members, key=lambda m: (names.index(m[0]), list(map(_order, m[1]))))
         shown: Counter[str] = Counter()
-        described = {}
+        described = []
         for member in members:
             shown[member[0]] += 1
             if shown[member[0]] <= MOST_MEMBERS:
-                described[_label(member)] = _member(member, run)
+                described.append(Given(member[0], _arguments(member[1]), _member(member, run)))
     return described
 
 
@@ -132,19 +155,9 @@ def _order(key: Key) -> tuple[int, Key]:
     return (1, 0) if key is None or isinstance(key, tuple) else (0, key)
 
 
-def _label(member: Member) -> str:
-    name, keys = member
-    moving = count(1)
-    several = keys.count(None) > 1
-    for key in keys:
-        if key is None:
-            text = f"u_{next(moving)}" if several else "u"
-        else:
-            text = _tuple(value_of(key), _fraction)
-        if len(text) == 1 and name.find("_{#}") + 2 == name.find("#") > 1:
-            name = name.replace("{#}", "#", 1)
-        name = name.replace("#", text, 1)
-    return name
+def _arguments(keys: tuple[Key, ...]) -> tuple[str, ...]:
+    moving = (f"u_{k}" for k in count(1)) if keys.count(None) > 1 else iter("u")
+    return tuple(next(moving) if key is None else _tuple(value_of(key), _fraction) for key in keys)
 
 
 def _member(member: Member, run: Run) -> str:

@@ -3,17 +3,19 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkproof.evaluate import Point, describe, examine, show, show_apart
+from chalkproof.elaborate.reductions import size_of_set
+from chalkproof.evaluate import Point, describe, examine, givens, show, show_apart
 from chalkproof.judge.least import Assessment
+from chalkproof.judge.notation import MEMBER, members_of_sets, values_at
 from chalkproof.results import Counterexample
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, walk
 
 _MOST_DEFINED = 4
-_MADE_UP = (t.UNNAMED_SIZE, r"\int")
 
 
 def counterexample(failure: Assessment) -> Counterexample | None:
@@ -21,14 +23,8 @@ def counterexample(failure: Assessment) -> Counterexample | None:
         return None
     claim = failure.posed.claim
     point = _smallest(claim, failure.point)
-    values = {
-        name.replace(r"^{\text{here}}", ""): value
-        for name, value in describe(claim, point).items()
-        if not name.startswith(_MADE_UP)
-    }
-    return Counterexample(
-        values | _defined(failure, point), *show_apart(*failure.posed.shown, point)
-    )
+    values = values_at(claim, point) | _defined(failure, point)
+    return Counterexample(values, *show_apart(*failure.posed.shown, point))
 
 
 def _defined(failure: Assessment, point: Point) -> dict[str, str]:
@@ -49,12 +45,28 @@ def _defined(failure: Assessment, point: Point) -> dict[str, str]:
 
 
 def _smallest(claim: Claim, point: Point) -> Point:
-    sizes = [ref for ref in free_symbols(claim.left, claim.right).values() if ref.domain == "size"]
-    values = describe(claim, point)
+    """And one at which no set has a member twice, if that can be found."""
+    symbols = free_symbols(claim.left, claim.right).values()
+    sizes, values = [ref for ref in symbols if ref.domain == "size"], describe(claim, point)
     largest = max((int(values[ref.name]) for ref in sizes if ref.name in values), default=1)
-    for limit in range(1, min(largest, 3)):
+    limits = list(range(1, min(largest, 3)))
+    if any(len(set(x)) < len(x) for x in members_of_sets(givens(claim, point)).values()):
+        limits.append(largest)
+    distinct = [
+        _increasing(ref, size_of_set(member["set"]))
+        for ref in symbols
+        if (member := MEMBER.fullmatch(ref.name)) and is_scalar(ref)
+    ]
+    for limit in limits:
         bounds = (t.Compare("<=", size, t.number(limit)) for size in sizes)
-        found = examine(replace(claim, assumptions=(*claim.assumptions, *bounds)), points=8)
-        if found.status == "fails" and found.point:
-            return found.point
+        assumptions = (*claim.assumptions, *bounds, *distinct)
+        outcome = examine(replace(claim, assumptions=assumptions), points=8)
+        if outcome.status == "fails" and outcome.point:
+            return outcome.point
     return point
+
+
+def _increasing(member: t.Ref, size: t.Ref) -> t.Condition:
+    place = t.Ref("k", domain="integer")
+    earlier, later = (replace(member, args=(k,)) for k in (t.minus(place, t.ONE), place))
+    return t.ForAll(place, (t.TWO, size), t.Compare("<", earlier, later))

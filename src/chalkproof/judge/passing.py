@@ -5,10 +5,11 @@ from dataclasses import replace
 from chalkproof.bind.chain import Arrow
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.decimals import decimals_in
-from chalkproof.evaluate import describe, examine, lost_point, show_apart
+from chalkproof.evaluate import examine, lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.decide import decide
 from chalkproof.judge.least import Assessment, Means
+from chalkproof.judge.notation import values_at
 from chalkproof.judge.rulings import Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import say
@@ -92,7 +93,7 @@ def _both_ways(assessor: Assessor, link: Link, found: Assessment, claim: Claim) 
     if advice := condition_for(converse):
         return conditional(link.left, say("{why}, unless more is assumed", why=_ONE_WAY), advice)
     sides = show_apart(converse.left, converse.right, back.point)
-    values = Counterexample(describe(converse, back.point), *sides)
+    values = Counterexample(values_at(converse, back.point), *sides)
     remark = Remark("error", "wrong-step", _ONE_WAY, counterexample=values, rule="solved-equation")
     return Ruling("refuted", _ONE_WAY, link.left, remarks=(remark,))
 
@@ -105,7 +106,7 @@ def _lost_part(assessor: Assessor, link: Link, claim: Claim) -> str | None:
     if link.sign == "=" and claim.relation == "=" and names and names <= stated:
         for kept, lost in ((claim.left, claim.right), (claim.right, claim.left)):
             if point := lost_point(kept, lost, claim.assumptions):
-                return ", ".join(f"{x} = {value}" for x, value in describe(claim, point).items())
+                return ", ".join(f"{x} = {value}" for x, value in values_at(claim, point).items())
     return None
 
 
