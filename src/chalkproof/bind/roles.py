@@ -24,7 +24,7 @@ UPDATE = Role(Kind.GIVEN, say("an update rule"))
 PREMISE = Role(Kind.POSED, say("a premise"))
 EQUATION = Role(Kind.POSED, say("an equation to solve"))
 STATIONARY = Role(Kind.POSED, say("a derivative set to zero"))
-NEW_DEFINITION = Role(Kind.RESTATED, say("a new definition"))
+NEW_DEFINITION = Role(Kind.RESTATED, say("a new definition"), is_guess=True)
 SOLUTION = Role(Kind.SOLUTION)
 _DEFINING = ("=", ":=", r"\equiv")
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
@@ -109,9 +109,10 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
         if Cue.TO_SOLVE in cues or setting.leads_on:
             return EQUATION
         if Cue.UNIVERSAL not in cues and not looks_like_identity(*pair):
+            is_worked_out = _differentiates_a_definition(pair[0], setting.context) and not to_a_number
             if cues & {Cue.SUPPOSED, Cue.CONDITION}:
-                return PREMISE
-            if Cue.POSED in cues and (alone or place == 0):
+                return replace(PREMISE, is_guess=is_worked_out)
+            if Cue.POSED in cues and (alone or place == 0) and not is_worked_out:
                 return EQUATION
         return LONE if alone or not setting.display else CLAIM
     return CLAIM
@@ -153,6 +154,11 @@ def has_derivative(tree: Tree) -> bool:
     )
 
 
+def _differentiates_a_definition(tree: Tree, context: Context) -> bool:
+    slope = s.likeliest(tree)
+    return isinstance(slope, s.Derivative) and context.defines_any(slope.body)
+
+
 def _definition(head: Head, left: Side, body: Side, source: Source) -> Definition:
     return Definition(head, body.tree, source, text=f"{left.text} = {body.text}")
 
@@ -166,7 +172,7 @@ def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Cas
         if known is None or known.source <= Source.PLAIN:
             return Casting((replace(UPDATE, kind=Kind.POSED), *roles[1:]), ties=family_of(left))
     if isinstance(left, s.Applied) and _is_unknown_call(left, body.tree, context):
-        return Casting((PREMISE, *roles[1:]))
+        return Casting((replace(PREMISE, is_guess=roles[0].kind is not Kind.POSED), *roles[1:]))
     names = [name for name in s.names_in(left) if not v.function_word(v.word_of(name.stem))]
     names = [name for name in names if not context.usage.is_index(name.stem)]
     if len(names) != 1 or has_derivative(left) or roles[0] is EQUATION:
@@ -331,7 +337,7 @@ def _with_aliases(
             roles[place] = roles[0]
         else:
             roles[place] = Role(
-                Kind.RESTATED, say("it says what an undefined expression stands for")
+                Kind.RESTATED, say("it says what an undefined expression stands for"), True
             )
     return Casting(tuple(roles), tuple(found))
 

@@ -15,6 +15,8 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import N, free_names, free_symbols, map_children, walk
 from chalkproof.terms.tree import Ref, Term, is_unnamed
 
+_NO_VARIABLE = say("it is not clear which variable it is a function of")
+
 
 class Variable:
     """What the constant does not depend on: one symbol, or all that share its letter."""
@@ -70,11 +72,14 @@ def _symbol(reading: Reading, closed: Term) -> Ref:
     if call := next(calls, None):
         arguments = arguments_of(call.bracket)
         first = reading.edited(arguments.trees[0]).term
-        if isinstance(first, Ref) and not arguments.pattern.startswith("#,"):
-            return first
+        if not arguments.pattern.startswith("#,"):
+            if isinstance(first, Ref):
+                return first
+        elif not reading.context.focus:  # the constant may be free of all its arguments
+            raise Unreadable(_NO_VARIABLE)
     symbols = [ref for ref in free_symbols(closed).values() if not is_unnamed(ref)]
     named = [ref for ref in symbols if ref.name == reading.context.focus]
     for candidates in (named, symbols, [ref for ref in symbols if ref.name in VARIABLES]):
         if len(candidates) == 1 and not candidates[0].args:
             return candidates[0]
-    raise Unreadable(say("it is not clear which variable it is a function of"))
+    raise Unreadable(_NO_VARIABLE)

@@ -8,6 +8,7 @@ from functools import cached_property
 from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate import decimals
 from chalkproof.elaborate.conditions import RELATIONS
 from chalkproof.elaborate.constants import Variable
@@ -208,7 +209,9 @@ class Question:
         for premise, why in reading.unread.items():
             if premise.letters & {keys[name].letter for name in self.names & keys.keys()}:
                 reason = say("the premise {x} was not read here: {why}", x=premise.text, why=why)
-                yield Gap(reason, Width.WIDE)
+                subject = letters_in(*premise.relation.children[:1] or [premise.relation])
+                is_about_it = subject <= letters_in(self.left.tree, self.right.tree)
+                yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in self.names)
         if self.complex_name:
             yield Gap(self._not_real(), Width.TOTAL)

@@ -93,14 +93,14 @@ class _Judge:
         if found.holds and (found.verdict == "proved" or role.kind is not Kind.POSED):
             ruling = held(self.assessor, link, found, self.unbroken if alone else link.left)
             self.confirmed.add(link.right)
-        elif role.kind is Kind.POSED and _can_hold(found):
+        elif role.kind is Kind.POSED and _can_hold(found) and not (role.is_guess and found.point):
             ruling = Ruling("given", role.reason, step)
         elif found.verdict == "refuted":
-            claim = LONE if role.kind is Kind.POSED else role
+            claim = LONE if role.kind is Kind.POSED and not _can_hold(found) else role
             ruling = failed(Failure(self.assessor, link, found, claim, link.left in self.confirmed))
         else:
             ruling = Ruling("unchecked", found.reason, link.left)
-        if role.kind is Kind.RESTATED and role.reason and ruling.verdict == "unchecked":
+        if role.is_guess and ruling.verdict == "unchecked" and not ruling.remarks:
             ruling = Ruling("given", role.reason, step)
         if not found.holds and ruling.remarks:
             self.last_good = link.left

@@ -209,6 +209,14 @@ def _symbols(site: Site) -> Iterator[Edit]:
                 yield from (site.replace(atom.start, atom.stem, stem) for stem in stems)
 
 
+def _letters(site: Site) -> Iterator[Edit]:
+    """One letter for another, wherever it stands."""
+    rows = (site.row, *site.neighbours)
+    letters = {a.text: None for row in rows for a in atoms_in(row) if is_variable(a)}
+    for atom in filter(is_variable, site.atoms("letter")):
+        yield from (site.replace(atom.start, atom.stem, x) for x in letters if x != atom.text)
+
+
 def _factors(site: Site) -> Iterator[Edit]:
     for row in site.value_rows():
         for term in terms_of(row):
@@ -320,7 +328,7 @@ def _transplants(site: Site) -> Iterator[Edit]:
 Family = Callable[[Site], Iterator[Edit]]
 
 # Edits so small that one which makes a step provable is itself evidence of a slip.
-TELLING: tuple[Family, ...] = (_indices, _signs, _numbers, _shapes, _powers, _symbols, _factors)
-SLIGHT: tuple[Family, ...] = (_signs, _numbers, _indices, _powers)  # no name changes
+SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
+TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

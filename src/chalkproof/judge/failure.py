@@ -1,13 +1,16 @@
 """A step that fails as it was read, with all that the rules may ask about it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 from chalkproof.bind.chain import Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
-from chalkproof.bind.conventions import BUILT_IN, EULER, GAMMA, KRONECKER, LOGISTIC, PI
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.conventions import BUILT_IN, CONSTANTS_OF_INTEGRATION, EULER, GAMMA, KRONECKER, LOGISTIC, PI
+from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.keys import family_of
 from chalkproof.bind.roles import looks_like_identity
+from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge import earlier, edits
 from chalkproof.judge.assess import EQUALITIES, Assessor, Link
@@ -18,7 +21,7 @@ from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of, plain
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
@@ -217,17 +220,25 @@ class Failure:
                 places.append(left)
         return [place for place in places if self.chain.sides[place].row]
 
+    @property
+    def _share_of_search(self) -> float:
+        """With none, only the edits that make the line more like its neighbours are tried."""
+        left, right = self._unknowns
+        if self.role.reason or self.width is Width.TOTAL:
+            return 0
+        if self.gaps and (len(left ^ right) > 3 or len(right - left) > 2):
+            return 0
+        if not self.gaps or self.is_surrounded:
+            return 3  # a fix is then well worth finding
+        return 1 / 8 if self.width >= Width.WIDE else 1 / 3
+
     @cached_property
     def _small_repairs(self) -> list[Repair]:
         found: list[Repair] = []
         if not self.is_equality:
             return [repair] if (repair := self.repairer.other_sign()) else []
-        left, right = self._unknowns
-        if self.gaps and (len(left ^ right) > 3 or len(right - left) > 2):
-            return found
-        is_vague = self.width >= Width.WIDE  # then only the slightest edits are evidence
-        families, share = (edits.SLIGHT, 1 / 4) if is_vague else (edits.TELLING, 1)
-        share *= 3 if not self.gaps or self.is_surrounded else 1  # a fix is then well worth finding
+        families = edits.SLIGHT if self.width >= Width.WIDE else edits.TELLING
+        share = self._share_of_search
         for repair in self.repairer.search(self.places, families, share):
             found.append(repair)
             if len(found) == _MOST_REPAIRS or (repair.proved and not self._is_accidental(repair)):
@@ -264,6 +275,8 @@ class Failure:
             return True
         if new.names == old.names and not word.lstrip("\\")[:1].isalpha():
             return False
+        if self._mends_a_stray(old, new, other):
+            return False
         if self.width >= Width.WIDE and word not in INDEX_LETTERS:
             return True
         tied = self.reading.tied.reasons.keys() & new.names
@@ -290,6 +303,29 @@ class Failure:
             repair.side == self.link.left
             or bool(dropped & self.reading.r.lowered.keys())
             or not gained
+        )
+
+    def _mends_a_stray(self, old: Read, new: Read, other: Read) -> bool:
+        """Whether a letter was wrong in a way that no equation between two names explains.
+
+        Either the name that is restored stands elsewhere in the line, so that nothing was put in
+        for it; or the name that goes is a new one, made of letters that have other uses here.
+        """
+        written, mended, beside = (Counter(s.names_in(x.tree)) for x in (old, new, other))
+        gone, restored = written - mended, mended - written
+        if not (gone and restored) or old is self.left:
+            return False
+        if any(plain(a.stem) == plain(b.stem) and a.stem != b.stem for a in gone for b in restored):
+            return False  # an estimate or a mean may well have been put in
+        if all(name in written for name in restored if name.sub or not any(x.sub for x in restored)):
+            return not any(name.stem in CONSTANTS_OF_INTEGRATION for name in gone)
+        known = {name.stem for name in beside} | {name.stem for name in mended}
+        fresh = [name for name in gone if name.sub and name not in beside and name not in mended]
+        return any(
+            family_of(name) not in self.context.seen
+            and not self.context.has(family_of(name), Trait.DESCRIBED)
+            and name.stem in known
+            for name in fresh
         )
 
     def mend(self) -> Mend | None:

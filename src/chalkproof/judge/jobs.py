@@ -1,5 +1,6 @@
 """The work that is sent to a worker process, and the loop that such a process runs."""
 
+import gc
 import os
 import pickle
 import signal
@@ -51,6 +52,7 @@ def _listen(requests: BinaryIO, received: SimpleQueue[Any]) -> None:
 
 
 def serve() -> None:
+    gc.set_threshold(50_000)  # terms are freed by their counts, and seldom form circles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     requests, replies = os.fdopen(_take_over(0), "rb"), os.fdopen(_take_over(1), "wb")
     sys.stdout = sys.stderr

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 
 from chalkproof.elaborate.decimals import whole_number_of
 from chalkproof.elaborate.reading import Read
@@ -11,8 +11,11 @@ from chalkproof.evaluate import examine
 from chalkproof.judge import edits
 from chalkproof.judge.answer import formula_for, number_for
 from chalkproof.judge.assess import Assessor, Link
+from chalkproof.judge.earlier import from_earlier
 from chalkproof.judge.edits import Edit, Family, Site
+from chalkproof.judge.facts import facts_for
 from chalkproof.judge.least import Assessment
+from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, spell, summands
 from chalkproof.syntax.change import changes
@@ -25,6 +28,8 @@ from chalkproof.terms.traverse import free_names, size_of, walk
 BUDGET = 40_000
 MOST_EDITS = 700
 WORK = 400_000  # the evaluator's, in one search
+_MOST_CLOSE = 12  # edits that are tried whatever the budget, as they make a line like the others
+_CLEAR_GAIN = 3
 _OTHER_SIGNS = {"<": (">", r"\le"), ">": ("<", r"\ge"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
 
@@ -50,14 +55,24 @@ class Repairer:
     def search(
         self, places: Sequence[int], families: Sequence[Family], share: float = 1
     ) -> Iterator[Repair]:
-        """Edits the sides at `places`, first where they differ, with a `share` of the budget."""
-        limit, count = self._work + WORK * share, int(self._allowance() * share)
-        for place, edit in islice(self._candidates(places, families), count):
+        """Edits the sides at `places`, the likeliest edit first, with a `share` of the budget."""
+        limit, count = self._work + WORK * max(share, 0.25), int(self._allowance() * share)
+        ranked = self._ranked(places, families)
+        count = max(count, sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE]))
+        for _, place, edit in ranked[:count]:
             if self._work > limit:
-                return
-            text = _applied(self.chain.text, self.chain.sides[place].row, edit)
-            if found := self._checked(place, edit, text):
+                break
+            if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
+        for gain, place, edit in ranked[: self._rereadings()]:
+            if gain >= _CLEAR_GAIN and (found := self._judged_afresh(place, edit)):
+                yield found
+
+    def _rereadings(self) -> int:
+        """More if the step may rest on earlier equations, which the quick check leaves out."""
+        left, right = (self.assessor.trees[p] for p in (self.link.left, self.link.right))
+        is_alone = not self.chain.antecedent and not facts_for(left, right, self.assessor.context)
+        return 1 if is_alone and self.failure.posed else 3
 
     def _allowance(self) -> int:
         posed = self.failure.posed
@@ -68,24 +83,28 @@ class Repairer:
             size += 200
         return max(min(MOST_EDITS, BUDGET // size), 40)
 
-    def _candidates(
+    def _ranked(
         self, places: Sequence[int], families: Sequence[Family]
-    ) -> Iterator[tuple[int, Edit]]:
+    ) -> list[tuple[int, int, Edit]]:
+        """With its gain and its side: first those that gain, then those where the sides differ."""
         pairs = changes(*(self.assessor.trees[p] for p in (self.link.left, self.link.right)))
-        later = []
+        found: dict[tuple[int, int, Edit], tuple[bool, int]] = {}
         for place in places:
             site = self._site(place)
             spans = [pair[place == self.link.right].span for pair in pairs]
-            for family in families:
-                for edit in family(site):
-                    if any(
-                        not span or (span[0] <= edit.end and edit.start <= span[1])
-                        for span in spans
-                    ):
-                        yield place, edit
-                    else:
-                        later.append((place, edit))
-        yield from later
+            for edit in dict.fromkeys(edit for family in families for edit in family(site)):
+                is_near = any(not x or (x[0] <= edit.end and edit.start <= x[1]) for x in spans)
+                gain = self._phrases.gain(edit) if is_near else 0
+                found[gain, place, edit] = not is_near, -max(gain, 0)
+        return sorted(found, key=found.__getitem__)
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        context = self.assessor.context
+        said = (*context.definitions.values(), *context.premises, *self.assessor.premises)
+        own = {spell(side.row) for side in self.chain.sides[1:]}
+        others = {one.text for one in said if not any(map(one.text.endswith, own))}
+        return Phrases(self.chain.text, others)
 
     def _site(self, place: int) -> Site:
         chain, link = self.chain, self.link
@@ -157,6 +176,24 @@ class Repairer:
                 return None
         found = self.assessor.between(reading, left, link.sign, right)
         return Repair(edit, found, place, side) if found.holds else None
+
+    def _judged_afresh(self, place: int, edit: Edit) -> Repair | None:
+        """The slip may have misled the reading, or hidden an earlier equation that is put in."""
+        old, link = self.assessor, self.link
+        try:
+            row = atoms_of(self._applied(place, edit))
+            if not row or self._is_trivial(row, link.left + link.right - place):
+                return None
+            trees = [parse(row) if p == place else tree for p, tree in enumerate(old.trees)]
+            assessor = Assessor(self.chain, trees, old.context, old.premises)
+            found = assessor.assess(link)
+            found = found if found.verdict == "proved" else from_earlier(assessor, link) or found
+        except Unreadable:
+            return None
+        return Repair(edit, found, place, assessor.main.sides[place]) if found.holds else None
+
+    def _applied(self, place: int, edit: Edit) -> str:
+        return _applied(self.chain.text, self.chain.sides[place].row, edit)
 
     def _is_trivial(self, row: Row, other: int) -> bool:
         """`a = a` and `a = 0 + a` say nothing, and nor does a return to an earlier line."""

@@ -1,7 +1,7 @@
 """A formula as it is written. Nothing here depends on what its letters mean."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
@@ -19,9 +19,10 @@ class Tree:
     """Two trees are equal if they are written alike, wherever they stand."""
 
     span: Span | None = None  # in the formula's text
+    __match_args__: tuple[str, ...] = ()
 
     def values(self) -> list[Any]:
-        return [getattr(self, field.name) for field in fields(self)]  # type: ignore[arg-type]
+        return [getattr(self, field) for field in self.__match_args__]
 
     @cached_property
     def children(self) -> tuple["Tree", ...]:
