@@ -1,5 +1,7 @@
 """What letters usually mean, where a document does not say."""
 
+import math
+
 from chalkproof.bind.keys import Key
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
 
@@ -18,10 +20,12 @@ FIXED = frozenset({"a", "b", "c", r"\mu"})
 PASSED_AS_FUNCTIONS = frozenset("pqPQfg")
 WITH_HIDDEN_PARAMETERS = frozenset("pqPQE")  # densities and energies
 ORTHOGONAL = frozenset("uvqrp")
+OPERATORS = frozenset({*"JLSR", r"\sigma"})  # with an axis below: spins and rotations
 IMAGINARY = frozenset({"i", r"\mathrm{i}", r"\mathrm{j}"})
 MOMENTS = {"E": "mean", "V": "variance", "var": "variance", "cov": "covariance"}
 
 EULER, PI = Key("e"), Key(r"\pi")
+VALUES = {EULER: math.e, PI: math.pi}
 LOGISTIC, GAMMA = Key(r"\sigma", call="#"), Key(r"\Gamma", call="#")
 KRONECKER = Key(r"\delta", "#,#")
 # Each with the formula that a report lists for it.

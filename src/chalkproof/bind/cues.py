@@ -25,6 +25,8 @@ class Cue(StrEnum):
     TO_SOLVE = auto()
     POSED = auto()
     SOLVED = auto()
+    CONCLUDED = auto()
+    ARGUED = auto()
     STATIONARY = auto()
     DENIED = auto()
     UNIVERSAL = auto()
@@ -94,6 +96,7 @@ def _tables() -> dict[str, dict[str, Any]]:
 
 def language_of(prose: str) -> Language:
     """English cues count in every document, since authors mix it in."""
+    prose = prose.lower()
     votes = Counter({name: len(re.findall(t["common"], prose)) for name, t in _tables().items()})
     return _language(votes.most_common(1)[0][0])
 

@@ -18,6 +18,7 @@ from chalkproof.syntax.atoms import Unreadable, spell
 from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.vocabulary import plain, word_of
 from chalkproof.terms.tree import Domain
 
 _PLOT_WORD = re.compile(r"(?<!\S)(for|with)(?![A-Za-z])")
@@ -101,9 +102,7 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
     if isinstance(members, Name) and memory.has_mark(family_of(members), Trait.OPERATOR):
         for member in (tree for tree in names if isinstance(tree, Name)):
             memory.mark(family_of(member), Trait.OPERATOR)  # it is an element of a group
-    numbers, sizes = (
-        (members.members, members.sizes) if isinstance(members, s.Power) else (members, ())
-    )
+    numbers, sizes = _entries_and_sizes(members)
     if len(sizes) > 2 or not isinstance(numbers, s.NumberSet | s.Counted | s.Group):
         return False
     domain: Domain = "real"
@@ -129,6 +128,18 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
                 memory.declare(key, entry)
                 memory.forget_guess(key)
     return isinstance(numbers, s.NumberSet) and numbers.sign is None
+
+
+def _entries_and_sizes(members: Tree) -> tuple[Tree, tuple[Tree, ...]]:
+    match members:
+        case s.Power(numbers, sizes):
+            return numbers, sizes
+        case s.Applied(Name(stem, s.Subscript() as sub), None, s.Group(items=(Name(field),))) if (
+            plain(stem) == "M" or word_of(stem) == "Mat"
+        ):
+            sizes = sub.items[0].children if isinstance(sub.items[0], s.Product) else sub.items
+            return s.NumberSet(plain(field), None), sizes * (3 - len(sizes))
+    return members, ()
 
 
 def key_of(tree: Tree, usage: Usage) -> Key | None:

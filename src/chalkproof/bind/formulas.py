@@ -23,6 +23,7 @@ from chalkproof.syntax.vocabulary import STEP_RELATIONS
 
 # Only these bear on how a step is judged. The others would needlessly tell cached jobs apart.
 _FOR_THE_JUDGE = frozenset(Cue) - {Cue.EXPLAINS, Cue.DOMAIN, Cue.FOCUS, Cue.STATIONARY}
+_FOR_THE_JUDGE -= {Cue.CONCLUDED}
 _POSING = frozenset({Cue.TO_SOLVE, Cue.POSED, Cue.SUPPOSED, Cue.CONDITION})
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
 from typing import NamedTuple
 
 from chalkproof.syntax import tree as s
@@ -37,7 +38,9 @@ class Key:
 
     @property
     def shown(self) -> str:
-        return self.latex.replace("#", r"\cdot")
+        name, letters = self.uncalled.latex, cycle("ijk")
+        call = f"({self.call})".replace("#", r"\cdot ") * bool(self.call)
+        return "".join(next(letters) if char == "#" else char for char in name) + call.replace(" )", ")")
 
     @property
     def family(self) -> Family:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from chalkproof.bind.cues import HERE, OTHER, OTHER_DISPLAY, Cue, Language, language_of
 from chalkproof.document import Block, Boundary, Directive, Document, Formula, Section
@@ -112,6 +112,9 @@ class Outline:
         self.language = language_of(self.prose(range(len(self.items))))
         for _, group in groupby(self.entries.values(), _sentence_of):
             _read_sentence(list(group), self.language)
+        for entry, following in pairwise(e for e in self.entries.values() if e.lines):
+            if entry.block == following.block and _answers(following, entry):
+                entry.cues |= {Cue.TO_SOLVE}
 
     def parts(self) -> Iterator[range]:
         """The stretches between one heading or `reset` and the next."""
@@ -158,7 +161,11 @@ def _divides(item: object) -> bool:
 def _read_sentence(entries: list[Entry], language: Language) -> None:
     if entries[0].formula.rules:
         return
-    text, places = "", []
+    first = entries[0].formula
+    is_bare = first.display and not first.before.strip() and first.earlier
+    # A display that stands alone is what the sentence before it asks about.
+    asks = is_bare and language.grammar["asks"].search(first.earlier[-1])
+    text, places = _plain(first.earlier[-1]).rstrip(".。") + " " if asks else "", []
     for entry in entries:
         text += _plain(entry.formula.before) + " " * bool(entry.formula.before)
         places.append(len(text))
@@ -174,6 +181,20 @@ def _read_sentence(entries: list[Entry], language: Language) -> None:
             entry.cues |= listed
         if entry.lines or Cue.SUPPOSED in entry.cues:
             listed = entry.cues & _OF_LISTS
+
+
+def _answers(entry: Entry, before: Entry) -> bool:
+    """Like "so x = 2" after an equation in x alone, which is then no identity."""
+    if Cue.CONCLUDED not in entry.cues or entry.cues & _OF_LISTS or Cue.UNIVERSAL in before.cues:
+        return False
+    match before.lines[-1].relation, entry.lines[0].relation:
+        case s.Relation(_, ("=",)) as equation, s.Relation(((s.Name() as x,), (value,)), ("=",)):
+            is_algebra = not any(
+                isinstance(n, s.Derivative | s.Integral | s.Limit) for n in s.walk(equation)
+            )
+            on_both_sides = all({*s.names_in(side)} == {x} for side in equation.children)
+            return is_algebra and on_both_sides and not any(s.names_in(value))
+    return False
 
 
 def _plain(prose: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from chalkproof.bind.chain import CLAIM, LONE, Kind, Role
 from chalkproof.bind.context import Context, Definition, Head, Source
-from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS
+from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import head_of, keys_in, moment_of
 from chalkproof.bind.keys import Family, Key, arguments_of, family_of, letters_in
@@ -279,7 +280,8 @@ def _with_plain_sign(
     if is_number and head.arguments and Cue.SUPPOSED not in cues:
         return Casting((PREMISE, *rest))  # `H(X) = 2` gives one value, and not the function
     if key in BUILT_IN or v.function_word(v.word_of(key.stem)):
-        rounds = isinstance(number := s.likeliest(entry.body), s.Number) and number.decimals > 0
+        number = s.likeliest(entry.body)
+        rounds = isinstance(number, s.Number) and abs(number.value - VALUES.get(key, inf)) < 0.1
         states_it = not head.arguments and (rounds or any(s.names_in(entry.body))) and is_number
         return Casting((NEW_DEFINITION, *rest), () if states_it else (entry,), restates=True)
     is_located = Cue.SOLVED in cues and not cues & {Cue.SUPPOSED, Cue.EXPLAINS}  # "least at x = y"

@@ -25,6 +25,7 @@ from chalkproof.syntax.tree import Tree
 _OF_DOCUMENTS = (Cue.LOGISTIC, Cue.GAMMA)
 _OF_SECTIONS = (Cue.MATRICES, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
 _OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.DEGREES, Cue.SPECIAL_DATA)
+_OF_TITLES = (Cue.VECTOR_PRODUCT,)
 _RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)")
 
 
@@ -93,6 +94,7 @@ class Survey:
         formulas = [entry.formula for entry in near]
         words = (" ".join((*one.earlier, one.before, one.after)) for one in formulas)
         cues = self._section_cues | self._cues(_OF_BLOCKS, " ".join((self._title, *words)))
+        cues |= self._cues(_OF_TITLES, self._title)
         if any(_RESIDUES.search(one.latex.text) for one in formulas):
             cues.add(Cue.OTHER_ARITHMETIC)
         return Usage(frozenset(facts), self._bold, dict(self._ranges)), frozenset(cues)

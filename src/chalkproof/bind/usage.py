@@ -19,6 +19,7 @@ class Use(Enum):
     ALONE = auto()  # no factor follows it
     CALLED = auto()  # it has a plain argument list after it
     TRANSPOSED = auto()
+    ADJOINED = auto()  # it has a dagger
     SCALAR = auto()  # it is a whole denominator or exponent, or is compared with a number
     SQUARED = auto()
     INDEX = auto()  # a sum binds it, or runs up to it
@@ -152,6 +153,8 @@ def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:
             yield Fact(Use.VALUE, family_of(tree))
             if following is None or tree.sub or tree.primes:
                 yield Fact(Use.ALONE, family_of(tree))
+            if r"\dagger" in tree.mark:
+                yield Fact(Use.ADJOINED, family_of(tree))
             yield from _indexed(tree)
         case s.Scripted(Name() as name, s.Scripts(sup=power)):
             yield from _raised(name, power, following)

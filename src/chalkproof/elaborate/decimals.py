@@ -16,6 +16,16 @@ def decimals_in(tree: Tree) -> list[Number]:
     return [node for node in s.walk(tree) if isinstance(node, Number) and node.decimals]
 
 
+def may_be_rounded(number: Number) -> bool:
+    """Nobody rounds to one figure, as in 0.05, and seldom to one place."""
+    return number.decimals > 1 and number.value * 10**number.decimals >= 10
+
+
+def is_in_degrees(tree: Tree) -> bool:
+    units = (n for n in s.walk(tree) if isinstance(n, s.Ambiguous) and n.kind is s.Ambiguity.UNIT)
+    return any(isinstance(unit.first, s.Product) for unit in units)
+
+
 def half_digit(number: Number) -> Fraction:
     return Fraction(1, 2 * 10**number.decimals)
 

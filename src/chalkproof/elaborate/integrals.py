@@ -9,6 +9,7 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.vocabulary import is_capital
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import children, free_names, walk
@@ -48,6 +49,8 @@ def integral(r: Lowering, tree: s.Integral) -> Term:
     found = names.spelling(r, tree.variable)
     key = found.literal
     r.inference.keys[key.latex] = key
+    if key.below in ("s", "t", "u") and is_capital(key.stem):
+        raise Unreadable(say("it may be an integral along a random process"))
     variable = Ref(key.latex, (), r.shape(key) if r.rank(key) else SCALAR)
     with r.binding(variable):
         body = r.term(tree.body)

@@ -154,6 +154,8 @@ class Lowering(ABC):
             return known
         if self.context.has(key.family, Trait.OPERATOR) and not key.call:
             return "matrix"  # matrices of every size obey only the laws that all operators do
+        if self.usage.has(Use.ADJOINED, key.family) and not is_bold(key.stem):
+            return "matrix"
         written = is_bold(key.stem) or self.usage.has(Use.TRANSPOSED, key.family)
         if written and not self.usage.has(Use.INDEX, key.family):
             return "matrix" if is_capital(key.stem) and not word_of(key.stem) else "vector"

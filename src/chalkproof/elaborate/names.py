@@ -212,7 +212,10 @@ def variable(r: Lowering, key: Key) -> Term:
             r.gap(say("{x} may be the usual constant", x=key.latex))
     if not r.is_known(key) and not r.is_local(key):
         primes = len(key.above) - len(key.above.lstrip("'"))
-        if function := _only_function(r, replace(key, above=key.above[primes:])):
+        is_meant = primes or r.usage.has(Use.DIFFERENTIATED, key.family)
+        has_two_uses = replace(key, call="#") in conventions.BUILT_IN and not is_meant
+        name = replace(key, above=key.above[primes:])
+        if not has_two_uses and (function := _only_function(r, name)):
             for _ in range(primes):
                 function = t.Partial(function, _only_argument(function))
             return function

@@ -3,21 +3,29 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from chalkproof.bind.conventions import OPERATORS
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.reading import Reading
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import accent_of
+from chalkproof.syntax.vocabulary import accent_of, plain
 
 
 def may_not_commute(reading: Reading, *trees: Tree) -> bool:
-    """Its sentence speaks of products of vectors, or it has both orders of two names with hats."""
+    """Its sentence speaks of products of vectors, or it has both orders of two like operators."""
     pairs = list(_neighbours(trees))
-    hatted = {(a, b) for a, _, b in pairs if accent_of(a.stem) == accent_of(b.stem) == r"\hat"}
-    doubted = [(a, b) for a, b in hatted if a != b and (b, a) in hatted]
+    marked = {(a, b) for a, _, b in pairs if _look_like_operators(a, b)}
+    doubted = [(a, b) for a, b in marked if a != b and (b, a) in marked]
     if Cue.VECTOR_PRODUCT in reading.context.cues:
         doubted += [(a, b) for a, sign, b in pairs if sign]
     return any(_are_plain_scalars(reading, *pair) for pair in doubted)
+
+
+def _look_like_operators(first: Name, second: Name) -> bool:
+    """Both have hats, or they are the components of one thing along two axes."""
+    axes = {name.sub and name.sub.text for name in (first, second)} <= {*"xyz+-"}
+    hats = accent_of(first.stem) == accent_of(second.stem) == r"\hat"
+    return hats or (axes and first.stem == second.stem and plain(first.stem) in OPERATORS)
 
 
 def _neighbours(trees: tuple[Tree, ...]) -> Iterator[tuple[Name, str, Name]]:
@@ -29,4 +37,4 @@ def _neighbours(trees: tuple[Tree, ...]) -> Iterator[tuple[Name, str, Name]]:
 
 def _are_plain_scalars(reading: Reading, *names: Name) -> bool:
     keys = (reading.context.usage.spelling(name).key for name in names)
-    return not any(key.below or reading.r.is_known(key) or reading.r.rank(key) for key in keys)
+    return not any("#" in key.below or reading.r.is_known(key) or reading.r.rank(key) for key in keys)

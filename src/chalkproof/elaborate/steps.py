@@ -212,7 +212,8 @@ class Question:
                 subject = letters_in(*premise.relation.children[:1] or [premise.relation])
                 is_about_it = subject <= letters_in(self.left.tree, self.right.tree)
                 yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
-        yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in self.names)
+        tied = self.names - (reading.tied.late & self.left.names & self.right.names)
+        yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)
         if self.complex_name:
             yield Gap(self._not_real(), Width.TOTAL)
         symbols = free_symbols(*posed.shown)

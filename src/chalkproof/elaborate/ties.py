@@ -34,6 +34,7 @@ class TieFinder:
         sizes = (size for ref in self.symbols.values() for size in ref.shape)
         self.at_start = familiar.union(*map(r.reached, terms[:1]), *map(free_names, sizes))
         self.reasons: dict[str, Message] = {}  # why each name is tied
+        self.late: set[str] = set()  # tied only because the chain did not begin with them
         self.varying = {name for name in used if name.startswith(WEIGHT)}  # on any parameter
         self.indexed: set[str] = set()
         self.unread: dict[str, set[str]] = {}  # the letters of a definition that was not read
@@ -99,6 +100,8 @@ class TieFinder:
             self.indexed.add(name)
         elif entering and name not in self.at_start:
             is_new = key.family not in context.seen
+            self.late |= set() if is_marked or context.has(key.family, Trait.TIED) else {name}
+            self.late -= self.reasons.keys() & {name}
             self.tie(key, say("it first appears in mid-chain"), is_new)
             if is_new and ref.domain == "real" and not ref.args and not is_marked:
                 self.indexed |= {name} - _outside_sums(entering)

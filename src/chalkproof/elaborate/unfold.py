@@ -227,7 +227,7 @@ def _is_nudged_name(term: Term) -> bool:
     return isinstance(term, Ref)
 
 
-def is_made_up(term: Term) -> bool:
+def is_made_up(term: Node) -> bool:
     """A bound variable or a nudge, as they are named here."""
     return isinstance(term, Ref) and term.name.endswith("]}")
 

@@ -86,7 +86,7 @@ class Assessor:
         is_costly = any(
             isinstance(n, s.Integral | s.Limit | s.Infinity) for n in s.walk(self.trees[link.left])
         )
-        if is_costly and (part := self.by_changes(link)) and part.verdict == "proved":
+        if (part := self.by_changes(link) if is_costly else None) and part.verdict == "proved":
             return part
         found = self._under_open_readings(link)
         if found.verdict == "proved" or found.point:
@@ -95,8 +95,11 @@ class Assessor:
             if (other := plainer.assess(link)).verdict == "proved":
                 return other
         if found.verdict != "refuted" or not found.is_certain:
-            if not is_costly and (part := self.by_changes(link)) and part.verdict == "proved":
+            part = part if is_costly else self.by_changes(link)
+            if part and part.verdict == "proved":
                 return part
+            if part and part.point and found.posed is None:
+                return replace(found, part_fails=True)
         return found
 
     def _without_guesses(self) -> "Assessor | None":

@@ -10,7 +10,7 @@ from chalkproof.elaborate.reading import Read
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.decide import is_constant
 from chalkproof.judge.earlier import from_earlier
-from chalkproof.judge.failing import failed
+from chalkproof.judge.failing import failed, unread
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
@@ -98,6 +98,8 @@ class _Judge:
         elif found.verdict == "refuted":
             claim = LONE if role.kind is Kind.POSED and not _can_hold(found) else role
             ruling = failed(Failure(self.assessor, link, found, claim, link.left in self.confirmed))
+        elif found.part_fails:
+            ruling = unread(Failure(self.assessor, link, found, role, link.left in self.confirmed))
         else:
             ruling = Ruling("unchecked", found.reason, link.left)
         if role.is_guess and ruling.verdict == "unchecked" and not ruling.remarks:

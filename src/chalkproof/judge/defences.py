@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 
 from chalkproof.bind.context import Base, Premise
@@ -111,9 +112,12 @@ def _rounded(failure: Failure) -> Ruling | None:
     if not (found.question and found.posed) or not failure.is_equality:
         return None
     figures = decimals.decimals_in(failure.left.tree)
-    in_degrees = r"\circ" in failure.chain.sides[link.right].text
-    if not (figures or found.posed.slack or in_degrees or decimals.decimals_in(failure.right.tree)):
-        return None
+    in_degrees = decimals.is_in_degrees(failure.right.tree)
+    whole_number = decimals.whole_number_of(failure.right.tree)
+    is_long = whole_number is not None and whole_number.value >= 10
+    if not (figures or in_degrees or is_long or decimals.decimals_in(failure.right.tree)):
+        if not found.posed.slack:
+            return None
     if any(map(free_names, found.posed.shown)):
         return (
             failure.unchecked(say("its figures may be rounded"))
@@ -129,7 +133,7 @@ def _rounded(failure: Failure) -> Ruling | None:
         if found.posed.slack and _is_cut_short(left, right)
         else [found.posed.slack or t.ZERO]
     )
-    long = [figure for figure in figures if figure.decimals > 1 or link.sign != "="]
+    long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
     if error := decimals.rounding_error(failure.reading, failure.left, long):
         slack.append(found.question.unfolder(found.extent)(error))
     if in_degrees:
@@ -140,6 +144,8 @@ def _rounded(failure: Failure) -> Ruling | None:
             for one in decimals.decimals_in(failure.reading.r.lowered[name].said.body)
         ):
             slack.append(t.Div(t.call("abs", right), t.number(100)))
+    if is_long and not found.posed.slack:
+        slack.append(t.number(Fraction(99, 100)))  # as in `2π · 50 = 314`
     gap = t.call("abs", t.minus(left, right))
     if slack[1:] and sample(Claim(gap, "<=", t.Add(tuple(slack)))).status == "holds":
         return failure.unchecked(say("it holds only if its figures were rounded: show more digits"))

@@ -236,7 +236,7 @@ def _shapes(site: Site) -> Iterator[Edit]:
                 atom.start, atom.stem, top if len(terms_of(atom.parts[0])) == 1 else f"({top})"
             )
     for atom in site.atoms("operator"):
-        others = ("", r"\cdot") if atom.text in ("+", "-") else ("+", "-", "/", r"\cdot")
+        others = (r"\cdot",) if atom.text in ("+", "-") else ("+", "-", "/", r"\cdot")
         yield from (site.over(atom, other) for other in others)
     for atom in site.atoms("big", "word"):
         for other in (word for group in _SWAPS if atom.text in group for word in group):

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from chalkproof.bind.chain import Kind
+from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import defences
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.repair import changed_share
 from chalkproof.judge.rules import rule_for
-from chalkproof.judge.rules.near_misses import LONG
+from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.judge.rulings import Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
@@ -20,6 +21,7 @@ _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"
 )
+_MISCOPIED = say("what this line changes is not equal to what it replaces")
 _UNSTATED = say("this holds only under a condition that is not stated")
 
 
@@ -40,7 +42,9 @@ def failed(failure: Failure) -> Ruling:
         return ruling
     found = (failure.consequence or failure).found
     if found.posed and found.point and (usual := condition_for(found.posed.claim)):
-        return _conditional(failure, usual)
+        if not (failure.gaps and failure.telling_repair):
+            return _conditional(failure, usual)
+        rule = None
     if likelihood < _LEAST_LIKELIHOOD:
         return failure.unchecked(reason)
     message, values = _message(failure), counterexample(found)
@@ -56,6 +60,17 @@ def failed(failure: Failure) -> Ruling:
     mend = failure.mend() if failure.small_repair else None
     doubted = say("{why}; but {what}", why=message, what=reason)
     remark = Remark("warning", SUSPECT, doubted, None, values, mend, NO_RULE, min(likelihood, 99))
+    return Ruling("unchecked", reason, failure.link.left, remarks=(remark,))
+
+
+def unread(failure: Failure) -> Ruling:
+    """A line that is not understood is suspect if it is one slip from following all the same."""
+    reason, repairer = failure.found.reason, failure.repairer
+    is_asserted = failure.chain.display and Cue.DENIED not in failure.context.cues
+    if not (is_asserted and (repair := next(repairer.afresh([failure.link.right]), None))):
+        return failure.unchecked(reason)
+    message = say("{why}; but {what}", why=_MISCOPIED, what=reason)
+    remark = Remark("warning", SUSPECT, message, None, None, failure.offered(repair), NO_RULE, 50)
     return Ruling("unchecked", reason, failure.link.left, remarks=(remark,))
 
 
@@ -76,12 +91,13 @@ def _likelihood(failure: Failure) -> int:
     if failure.chain.deliberate:
         return 99
     if failure.role.reason:
-        return 40 if failure.chain.display and failure.length >= LONG and failure.small_repair else 0
+        return 40 if failure.chain.display and failure.length > SHORT and failure.small_repair else 0
     score = {Kind.CLAIM: 25, Kind.LONE: 5}.get(failure.role.kind, 0)
     score += 10 * failure.chain.display - 12 * failure.width - 5 * min(len(failure.gaps), 3)
     score += 15 * failure.is_like_an_identity - 10 * failure.brings_a_letter
     score += round(35 * (1 - changed_share(failure.left.tree, failure.right.tree)))
     score += 10 * failure.trusted - 15 * (failure.found.posed is None) - 10 * failure.may_be_solved
+    score += 50 * failure.frees_a_variable
     if (failure.chain.display or score > -20) and failure.length >= 6 and failure.small_repair:
         score = max(score, 0) + 35 + 15 * bool(failure.telling_repair)
     return score

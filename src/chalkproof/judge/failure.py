@@ -8,7 +8,7 @@ from chalkproof.bind.chain import Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
 from chalkproof.bind.conventions import BUILT_IN, CONSTANTS_OF_INTEGRATION, EULER, GAMMA, KRONECKER, LOGISTIC, PI
 from chalkproof.bind.cues import Cue, Trait
-from chalkproof.bind.keys import family_of
+from chalkproof.bind.keys import family_of, letter_of
 from chalkproof.bind.roles import looks_like_identity
 from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.trace import Gap, Width
@@ -21,7 +21,7 @@ from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of, plain
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
@@ -53,6 +53,8 @@ class Failure:
         found, link = self.found, self.link
         if Cue.QUALIFIED in self.context.cues:
             yield Gap(say("its sentence qualifies it"), Width.WIDE)
+        if Cue.ARGUED in self.context.cues:
+            yield Gap(say("it may rest on something that the prose says"))
         if self.role.kind is Kind.RESTATED:
             yield Gap(say("it differs from the earlier definition; if it is a new one, write `:=`"))
         changed = (tree for pair in changes(self.left.tree, self.right.tree) for tree in pair)
@@ -130,6 +132,15 @@ class Failure:
     @property
     def brings_a_letter(self) -> bool:
         return not self.letters[1] <= self.letters[0]
+
+    @property
+    def frees_a_variable(self) -> bool:
+        """Whether the variable of a sum or a definite integral is left over in its value."""
+        left, right = self.left.tree, self.right.tree
+        bound = {x for n in s.walk(left) if isinstance(n, s.Range) and n.high for x in n.letters}
+        bound |= {n.variable.stem for n in s.walk(left) if isinstance(n, s.Integral) and n.high}
+        is_worked = not any(isinstance(n, s.Reduction | s.Integral | s.Evaluated) for n in s.walk(right))
+        return is_worked and bool((bound - s.free_letters(left)) & s.free_letters(right))
 
     @cached_property
     def may_be_solved(self) -> bool:
@@ -315,7 +326,7 @@ class Failure:
         gone, restored = written - mended, mended - written
         if not (gone and restored) or old is self.left:
             return False
-        if any(plain(a.stem) == plain(b.stem) and a.stem != b.stem for a in gone for b in restored):
+        if any(letter_of(a.stem) == letter_of(b.stem) and a.stem != b.stem for a in gone for b in restored):
             return False  # an estimate or a mean may well have been put in
         if all(name in written for name in restored if name.sub or not any(x.sub for x in restored)):
             return not any(name.stem in CONSTANTS_OF_INTEGRATION for name in gone)
@@ -338,8 +349,10 @@ class Failure:
                 repair = next(
                     repairer.search([link.right] if repair else self.places, families), repair
                 )
-        if not (repair := repair or repairer.value()):
-            return None
+        return self.offered(repair) if (repair := repair or repairer.value()) else None
+
+    def offered(self, repair: Repair) -> Mend:
+        repairer, link = self.repairer, self.link
         edit, used = repair.edit, list(repair.found.used())
         outcome, confirmed = say("this step holds at every point tried"), False
         if repair.proved:

@@ -17,7 +17,7 @@ from chalkproof.judge.facts import facts_for
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, spell, summands
+from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, split, summands
 from chalkproof.syntax.change import changes
 from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.tex import atoms_of
@@ -29,6 +29,7 @@ BUDGET = 40_000
 MOST_EDITS = 700
 WORK = 400_000  # the evaluator's, in one search
 _MOST_CLOSE = 12  # edits that are tried whatever the budget, as they make a line like the others
+_LEAST_EDITS = 24
 _CLEAR_GAIN = 3
 _OTHER_SIGNS = {"<": (">", r"\le"), ">": ("<", r"\ge"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
@@ -50,6 +51,7 @@ class Repairer:
         self.assessor, self.link, self.failure = assessor, link, failure
         self.chain = assessor.chain
         self._tried: set[tuple[int, str]] = set()
+        self._rankings: dict[tuple[object, ...], list[tuple[int, int, Edit]]] = {}
         self._work = 0
 
     def search(
@@ -58,13 +60,17 @@ class Repairer:
         """Edits the sides at `places`, the likeliest edit first, with a `share` of the budget."""
         limit, count = self._work + WORK * max(share, 0.25), int(self._allowance() * share)
         ranked = self._ranked(places, families)
-        count = max(count, sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE]))
+        count = max(count, _LEAST_EDITS * bool(share), sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE]))
         for _, place, edit in ranked[:count]:
             if self._work > limit:
                 break
             if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
-        for gain, place, edit in ranked[: self._rereadings()]:
+        yield from self.afresh(places) if edits.SLIGHT[0] in families else ()
+
+    def afresh(self, places: Sequence[int]) -> Iterator[Repair]:
+        """The few likeliest edits, each judged as if the author had written it."""
+        for gain, place, edit in self._ranked(places, edits.SLIGHT)[: self._rereadings()]:
             if gain >= _CLEAR_GAIN and (found := self._judged_afresh(place, edit)):
                 yield found
 
@@ -87,6 +93,8 @@ class Repairer:
         self, places: Sequence[int], families: Sequence[Family]
     ) -> list[tuple[int, int, Edit]]:
         """With its gain and its side: first those that gain, then those where the sides differ."""
+        if (asked := (*places, *families)) in self._rankings:
+            return self._rankings[asked]
         pairs = changes(*(self.assessor.trees[p] for p in (self.link.left, self.link.right)))
         found: dict[tuple[int, int, Edit], tuple[bool, int]] = {}
         for place in places:
@@ -96,7 +104,7 @@ class Repairer:
                 is_near = any(not x or (x[0] <= edit.end and edit.start <= x[1]) for x in spans)
                 gain = self._phrases.gain(edit) if is_near else 0
                 found[gain, place, edit] = not is_near, -max(gain, 0)
-        return sorted(found, key=found.__getitem__)
+        return self._rankings.setdefault(asked, sorted(found, key=found.__getitem__))
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -199,7 +207,7 @@ class Repairer:
         """`a = a` and `a = 0 + a` say nothing, and nor does a return to an earlier line."""
         sides, text = self.chain.sides, spell(row)
         repeats = any(text == side.text for side in sides[: self.link.right + 1])
-        return repeats or sides[other].text in map(spell, summands(row))
+        return repeats or (_cancels(row) and not _cancels(*(x.row for x in sides))) or sides[other].text in map(spell, summands(row))
 
     def _is_familiar(self, side: Read, place: int) -> bool:
         """Whether it brings no name but members of the known ones, and no new ambiguity."""
@@ -222,6 +230,12 @@ class Repairer:
             repair.mended if p == place else reading.sides[p] for p in (link.left, link.right)
         )
         return self.assessor.between(reading, left, link.sign, right)
+
+
+def _cancels(*rows: Row) -> bool:
+    """Whether one has `a - a` in it."""
+    differences = (split(inner, "-") for row in rows for inner in rows_in(row))
+    return any(len(pair) == 2 and spell(pair[0]) == spell(pair[1]) for pair in differences)
 
 
 def _applied(text: str, row: Row, edit: Edit) -> str:

@@ -10,6 +10,7 @@ from chalkproof.judge.decide import decide, glance, sample
 from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref, is_function_name, is_unnamed
 
@@ -58,6 +59,11 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
         for ref in squares
         if t.call("transpose", ref) in nodes and letter_of(ref.name) in ORTHOGONAL
     )
+    has_root = any(isinstance(n, t.Call) and n.function in ("sqrt", "abs") for n in walk(claim.left))
+    if has_root and claim.relation == "=" and not any(map(is_made_up, walk(claim.right))):
+        if is_scalar(claim.right) and free_names(claim.right):
+            sign = t.Compare(">=", claim.right, ZERO)
+            yield Usual((sign,), f"assume {latex(sign)}")
     if claim.relation in ("<", ">"):
         arrays = [ref for ref in reals if ref.shape != SCALAR and not ref.args]
         yield from (

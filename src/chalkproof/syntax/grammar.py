@@ -89,6 +89,10 @@ def _sum(pieces: list[Piece], forks: int = 0) -> Tree:
             rest = pieces[place + 1 :]
             pieces = [*pieces[:place], _applied(piece, rest, _sum(rest))]
             break
+    bars = [place for place, piece in enumerate(pieces) if _is_sign(piece, "|")]
+    if bars == [len(pieces) - 1] and pieces[-1].atoms[0].sup and pieces[1:]:
+        if not any(isinstance(x, Operand) and x.atoms[0].text == r"\int" for x in pieces):
+            return evaluated(_sum(pieces[:-1], forks), pieces[-1].atoms[0], parse)  # all before it
     runs: list[list[Piece]] = [[]]
     for piece in pieces:
         if _is_sign(piece, "+", "-") and runs[-1] and _ends_operand(runs[-1][-1]):

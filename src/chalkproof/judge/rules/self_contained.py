@@ -32,6 +32,8 @@ def closed_arithmetic(failure: Failure) -> bool:
         failure.link.sign == r"\approx" and _is_round(failure.right.tree)
     ):
         return False
+    if not failure.link.left and all(isinstance(x.tree, s.Number) for x in (failure.left, failure.right)):
+        return False  # `0 = 1` ends a proof by contradiction
     pairs = changes(failure.left.tree, failure.right.tree)
     works_out = (
         failure.role.kind is Kind.CLAIM

@@ -1,0 +1,74 @@
+"""What authors really write, and what must not be concluded from it."""
+
+import pytest
+from support import report
+
+TRUE = [
+    ("!Solve this equation.", "(u+1)(u+4) = u^2 + 7u + 4"),
+    ("!次の方程式を解け。", "(u+1)(u+4) = u^2 + 7u + 4"),
+    ("!The lengths agree. Expanding, $4u + 4 = 6u - 2$, so $u = 3$.",),
+    ("!The areas agree. Hence", "(u+1)(u+5) = u^2 + 3u + 5", "!which gives $u = 0$."),
+    (r"\omega = 2\pi \times 60 = 377",),
+    ("!The width is $(64 - 5)/2 + 1 = 30$.",),
+    (r"!It takes $2048 \times 1024 \times 4 = 8$MB.",),
+    (r"!With inflation $\pi = 0.04$ we get $0.01 + \pi = 0.05$.",),
+    (r"\sqrt{1 - \cos^2 u} = \sqrt{\sin^2 u} = \sin u",),
+    (
+        "!Since they meet at a right angle,",
+        r"(\mathbf u+\mathbf v)^T(\mathbf u+\mathbf v) = \mathbf u^T\mathbf u"
+        r" + 2\mathbf u^T\mathbf v + \mathbf v^T\mathbf v = \mathbf u^T\mathbf u + \mathbf v^T\mathbf v",
+    ),
+    (r"(b + b^\dagger)^2 = b^2 + b b^\dagger + b^\dagger b + b^\dagger b^\dagger = b^2 + 2b^\dagger b + 1 + b^\dagger b^\dagger",),
+    ("!# Cross products", r"(u+v) \times (u-v) = u \times u - u \times v + v \times u - v \times v = -2 u \times v"),
+    (r"!That gives $\sqrt{16} = -4$, so we reject it.",),
+    ("!We arrive at $0 = 1$.",),
+    (r"8 - 5 = 3, \quad 2 \cdot 1,5 = 3",),
+    ("!Simpson's rule gives", r"\int_0^2 u^4 \, du = \frac{1}{3}(0 + 4 + 16)"),
+    ("!In double precision, $2 + 10^{-20} = 2$.",),
+]
+FALSE = [
+    (r"!Let $P, Q \in M_n(\mathbb{R})$. Then $PQ = QP$.",),
+    (r"!Let $P, Q \in \mathcal{M}_{n,n}(\mathbb{K})$. Then $(P+Q)(P-Q) = P^2 - Q^2$.",),
+    (r"\int_0^T dB_t = T",),
+    (r"!Let $\sigma(z) = 1/(1+e^{-z})$.", "!# Spread", r"|\sigma - 1| = 1 - \sigma"),
+    (r"S_x S_y = S_y S_x",),
+    (r"b b^\dagger = b^\dagger b",),
+    (r"\log p(u, x) = -x^2 - u^2 + \text{const} = -x^2 - 3u^2 + \text{const}",),
+]
+SLIPS = [
+    (r"\frac{0.9 \times 0.02}{0.9 \times 0.02 + 0.05 \times 0.9} = 0.386",),
+    (r"V = \sum_{k=1}^{n} c q^k = \frac{c q (1 - q^{n-1})}{1 - q}",),
+    (r"\int_0^2 (3u^2 + 1) \, du = u^3 + u \Big|_0^2 = 11",),
+    (
+        r"!Let $X \sim \mathcal{N}(\mu, s^2)$.",
+        r"\sum_{i=1}^n (x_i - \mu)^2 = \sum_{i=1}^n x_i^2 - 2 \mu \sum_{i=1}^n x_n + n \mu^2",
+    ),
+]
+SUSPECTS = [
+    (r"!Let $X \sim \mathcal{U}$.", r"\int_0^1 X x^2 \, dx = \frac{x X}{3}"),
+    (r"\text{Var}(2X + 3Y + c) = \text{Var}(2X + 3X)",),
+    (r"\oint g(u) + (a + b)^2 \, du = \oint g(u) + a^2 + 2ab + b^2 \, du", r"\mathcal{F} \star (a (b + c + u)) = \mathcal{F} \star (a (b - c) + a u)"),
+]
+
+
+@pytest.mark.parametrize("parts", TRUE)
+def test_a_true_step_is_no_error(parts):
+    found = report(*parts)
+    assert found.steps and not found.errors
+
+
+@pytest.mark.parametrize("parts", FALSE)
+def test_a_false_step_is_not_confirmed(parts):
+    assert report(*parts).steps[-1].verdict not in ("proved", "tested")
+
+
+@pytest.mark.parametrize("parts", SLIPS)
+def test_a_slip_is_an_error(parts):
+    found = report(*parts)
+    assert len(found.errors) == 1 and found.steps[-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize("parts", SUSPECTS)
+def test_a_line_that_looks_miscopied_is_suspect(parts):
+    found = report(*parts)
+    assert found.suspects and not found.errors
