@@ -42,15 +42,15 @@ class Key:
         call = f"({self.call})".replace("#", r"\cdot ") * bool(self.call)
         return "".join(next(letters) if char == "#" else char for char in name) + call.replace(" )", ")")
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return Family(self.stem, bool(self.below), self.above.lstrip("'")[:3] in ("^{(", "^{["))
 
-    @property
+    @cached_property
     def letter(self) -> str:
         return letter_of(self.stem)
 
-    @property
+    @cached_property
     def uncalled(self) -> "Key":
         return replace(self, call="") if self.call else self
 

@@ -37,6 +37,12 @@ class Inference:
     narrowed: bool = False
     frozen: bool = False  # then nothing is learnt but the sizes of an edit's identity matrices
 
+    def head_start(self) -> "Inference":
+        """For other trees in the same names. Sizes are named by their places, so are left out."""
+        sets = {name: set(getattr(self, name)) for name in ("whole", "rooted", "valued")}
+        ranks, keys, domains = dict(self.ranks), dict(self.keys), dict(self.domains)
+        return Inference(ranks, self.scalars, keys, domains, **sets)  # type: ignore[arg-type]
+
     def begin_round(self) -> None:
         # After a narrowing the sizes do not match yet, so what was wanted may be no real need.
         if self.wanted and not self.narrowed:

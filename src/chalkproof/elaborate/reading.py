@@ -78,16 +78,18 @@ class Reading:
         chosen: frozenset[object] = frozenset(),
         extra: Sequence[Premise] = (),
         parts: Sequence[tuple[Tree, Tree]] = (),
+        like: "Reading | None" = None,
     ) -> None:
         """Each tree is compared with the next, and so is each pair of their `parts`.
 
-        The stated premises are read beside them, and so are the `extra` ones.
+        The stated premises are read beside them, and so are the `extra` ones. Names begin with
+        the ranks that they have in the reading that it is `like`.
         """
         self.context, self.chosen = context, chosen
         self._trees, self._pairs, self._extra = trees, parts, extra
         self._frame = frame_of(trees)
-        self._settle(Inference())
-        if self._misfits:
+        self._settle(like.inference.head_start() if like else Inference())
+        if self._misfits and not like:
             self._try_as_scalars()
         self.inference.frozen = True
 

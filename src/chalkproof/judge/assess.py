@@ -45,7 +45,9 @@ class Assessor:
         trees: Sequence[Tree] = (),
         context: Context | None = None,
         premises: tuple[Premise, ...] | None = None,
+        like: Reading | None = None,
     ) -> None:
+        self._like = like
         self.chain, self.context = chain, context or chain.context
         self.trees = list(trees) or [side.tree for side in chain.sides]
         source = chain.antecedent
@@ -55,11 +57,22 @@ class Assessor:
         self._found: dict[Link, Assessment] = {}
 
     def assuming(self, premises: tuple[Premise, ...]) -> "Assessor":
-        return Assessor(self.chain, self.trees, self.context, premises)
+        return Assessor(self.chain, self.trees, self.context, premises, self._first_reading)
+
+    def of(self, trees: Sequence[Tree], context: Context | None = None) -> "Assessor":
+        """For other trees in the same names, which keep their shapes."""
+        return Assessor(self.chain, trees, context or self.context, self.premises, self.main)
+
+    @property
+    def _first_reading(self) -> Reading | None:
+        return self._readings.get(frozenset())
 
     def reading(self, chosen: frozenset[object] = frozenset()) -> Reading:
         if chosen not in self._readings:
-            self._readings[chosen] = Reading(self.trees, self.context, chosen, self.premises)
+            like = None if chosen else self._like
+            self._readings[chosen] = Reading(
+                self.trees, self.context, chosen, self.premises, like=like
+            )
         return self._readings[chosen]
 
     @property

@@ -58,11 +58,8 @@ def _rewritten(assessor: Assessor, link: Link, facts: list[Fact]) -> Assessment:
     if s.likeliest(trees[link.left]).children == (assessor.trees[link.right],) and link.left == 0:
         return Assessment("unchecked", say("it only says again what an earlier line says"))
     pair = [trees[link.left], trees[link.right]]
-    context = _without_staying_values(assessor, link)
-    alone = Assessor(assessor.chain, pair, context, assessor.premises)
-    if not (found := alone.assess(Link(0, link.sign, 1))).holds or len(trees) == 2:
-        return found  # the other sides, which may show more of the shapes, are costly to read
-    return Assessor(assessor.chain, trees, context, assessor.premises).assess(link)
+    alone = assessor.of(pair, _without_staying_values(assessor, link))
+    return alone.assess(Link(0, link.sign, 1))
 
 
 def _without_staying_values(assessor: Assessor, link: Link) -> Context:
@@ -100,7 +97,7 @@ def misquotes(assessor: Assessor, premise: Premise, trees: tuple[Tree, Tree]) ->
     if len(others) != 2 or len(relation.children) != 2 or not looks_like_identity(*trees):
         return False
     pair = [tree for tree in (*relation.children, *trees) if tree in others]
-    return not Assessor(assessor.chain, pair, assessor.context, ()).assess(Link(0, "=", 1)).holds
+    return not assessor.of(pair).assuming(()).assess(Link(0, "=", 1)).holds
 
 
 def may_be_a_slip(premise: Premise, context: Context) -> bool:

@@ -66,19 +66,16 @@ class Repairer:
                 break
             if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
-        yield from self.afresh(places) if edits.SLIGHT[0] in families else ()
+        yield from self.afresh(places) if edits.SLIGHT[0] in families and share else ()
 
     def afresh(self, places: Sequence[int]) -> Iterator[Repair]:
         """The few likeliest edits, each judged as if the author had written it."""
-        for gain, place, edit in self._ranked(places, edits.SLIGHT)[: self._rereadings()]:
+        left, right = (self.assessor.trees[p] for p in (self.link.left, self.link.right))
+        has_earlier = self.chain.antecedent or facts_for(left, right, self.assessor.context)
+        is_worth_it = self.chain.display and (has_earlier or not self.failure.posed)
+        for gain, place, edit in self._ranked(places, edits.SLIGHT)[:2] if is_worth_it else ():
             if gain >= _CLEAR_GAIN and (found := self._judged_afresh(place, edit)):
                 yield found
-
-    def _rereadings(self) -> int:
-        """More if the step may rest on earlier equations, which the quick check leaves out."""
-        left, right = (self.assessor.trees[p] for p in (self.link.left, self.link.right))
-        is_alone = not self.chain.antecedent and not facts_for(left, right, self.assessor.context)
-        return 1 if is_alone and self.failure.posed else 3
 
     def _allowance(self) -> int:
         posed = self.failure.posed
@@ -186,19 +183,19 @@ class Repairer:
         return Repair(edit, found, place, side) if found.holds else None
 
     def _judged_afresh(self, place: int, edit: Edit) -> Repair | None:
-        """The slip may have misled the reading, or hidden an earlier equation that is put in."""
+        """By what it changes alone, or with the earlier equations that the quick check lacks."""
         old, link = self.assessor, self.link
         try:
             row = atoms_of(self._applied(place, edit))
             if not row or self._is_trivial(row, link.left + link.right - place):
                 return None
             trees = [parse(row) if p == place else tree for p, tree in enumerate(old.trees)]
-            assessor = Assessor(self.chain, trees, old.context, old.premises)
-            found = assessor.assess(link)
-            found = found if found.verdict == "proved" else from_earlier(assessor, link) or found
+            assessor = old.of(trees)
+            found = None if self.failure.posed else assessor.assess(link)
+            found = found if found and found.holds else from_earlier(assessor, link)
         except Unreadable:
             return None
-        return Repair(edit, found, place, assessor.main.sides[place]) if found.holds else None
+        return Repair(edit, found, place, assessor.main.sides[place]) if found else None
 
     def _applied(self, place: int, edit: Edit) -> str:
         return _applied(self.chain.text, self.chain.sides[place].row, edit)
