@@ -18,8 +18,13 @@ TRUE = [
         r"(\mathbf u+\mathbf v)^T(\mathbf u+\mathbf v) = \mathbf u^T\mathbf u"
         r" + 2\mathbf u^T\mathbf v + \mathbf v^T\mathbf v = \mathbf u^T\mathbf u + \mathbf v^T\mathbf v",
     ),
-    (r"(b + b^\dagger)^2 = b^2 + b b^\dagger + b^\dagger b + b^\dagger b^\dagger = b^2 + 2b^\dagger b + 1 + b^\dagger b^\dagger",),
-    ("!# Cross products", r"(u+v) \times (u-v) = u \times u - u \times v + v \times u - v \times v = -2 u \times v"),
+    (
+        r"(b + b^\dagger)^2 = b^2 + b b^\dagger + b^\dagger b + b^\dagger b^\dagger = b^2 + 2b^\dagger b + 1 + b^\dagger b^\dagger",
+    ),
+    (
+        "!# Cross products",
+        r"(u+v) \times (u-v) = u \times u - u \times v + v \times u - v \times v = -2 u \times v",
+    ),
     (r"!That gives $\sqrt{16} = -4$, so we reject it.",),
     ("!We arrive at $0 = 1$.",),
     (r"8 - 5 = 3, \quad 2 \cdot 1,5 = 3",),
@@ -47,7 +52,10 @@ SLIPS = [
 SUSPECTS = [
     (r"!Let $X \sim \mathcal{U}$.", r"\int_0^1 X x^2 \, dx = \frac{x X}{3}"),
     (r"\text{Var}(2X + 3Y + c) = \text{Var}(2X + 3X)",),
-    (r"\oint g(u) + (a + b)^2 \, du = \oint g(u) + a^2 + 2ab + b^2 \, du", r"\mathcal{F} \star (a (b + c + u)) = \mathcal{F} \star (a (b - c) + a u)"),
+    (
+        r"\oint g(u) + (a + b)^2 \, du = \oint g(u) + a^2 + 2ab + b^2 \, du",
+        r"\mathcal{F} \star (a (b + c + u)) = \mathcal{F} \star (a (b - c) + a u)",
+    ),
 ]
 
 

@@ -106,7 +106,7 @@ CLAIMS = [
     ("refuted unchecked", r"(u - v)^2 = u^2 + 2uv + v^2", r"\frac{d}{du} (u - v)^2 = 2(u + v)"),
     ("refuted", r"\int_0^c 3u^2 \, du = c^2 + \sin c"),
     ("unchecked", r"\int_0^1 c u \, du = 1"),
-    ("refuted", r"\log(e^{600} + 3) = 600"),
+    ("refuted", r"\log(e^{600} + 3) - 600 = 0"),
 ]
 IMPLICATIONS = [
     ("given proved", r"3u + 6 = 9 \Rightarrow u = 1"),

@@ -24,7 +24,9 @@ class Kind(Enum):
 class Role:
     kind: Kind
     reason: str = ""  # what it is, if it turns out to claim nothing
-    is_guess: bool = field(default=False, compare=False)  # nothing says so: if it is one slip from true, it is suspect
+    is_guess: bool = field(
+        default=False, compare=False
+    )  # nothing says so: if it is one slip from true, it is suspect
 
 
 CLAIM, LONE = Role(Kind.CLAIM), Role(Kind.LONE)

@@ -40,7 +40,9 @@ class Key:
     def shown(self) -> str:
         name, letters = self.uncalled.latex, cycle("ijk")
         call = f"({self.call})".replace("#", r"\cdot ") * bool(self.call)
-        return "".join(next(letters) if char == "#" else char for char in name) + call.replace(" )", ")")
+        return "".join(next(letters) if char == "#" else char for char in name) + call.replace(
+            " )", ")"
+        )
 
     @cached_property
     def family(self) -> Family:

@@ -219,6 +219,7 @@ def _explains(entry: Entry, explained: Entry) -> bool:
     in_clause = Cue.EXPLAINS in entry.cues
     if entry.sentence is explained.sentence:
         trails = not entry.lines or bool(entry.cues & {Cue.CONDITION, Cue.EXCEPTED})
+        in_clause &= explained.formula.display or Cue.EXPLAINS not in explained.cues
         is_aside = in_clause or (trails and not entry.formula.display)
     else:
         follows = bool(entry.sentence) and entry.sentence[0].item == explained.item + 1

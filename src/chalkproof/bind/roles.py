@@ -110,7 +110,9 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
         if Cue.TO_SOLVE in cues or setting.leads_on:
             return EQUATION
         if Cue.UNIVERSAL not in cues and not looks_like_identity(*pair):
-            is_worked_out = _differentiates_a_definition(pair[0], setting.context) and not to_a_number
+            is_worked_out = (
+                _differentiates_a_definition(pair[0], setting.context) and not to_a_number
+            )
             if cues & {Cue.SUPPOSED, Cue.CONDITION}:
                 return replace(PREMISE, is_guess=is_worked_out)
             if Cue.POSED in cues and (alone or place == 0) and not is_worked_out:

@@ -37,4 +37,6 @@ def _neighbours(trees: tuple[Tree, ...]) -> Iterator[tuple[Name, str, Name]]:
 
 def _are_plain_scalars(reading: Reading, *names: Name) -> bool:
     keys = (reading.context.usage.spelling(name).key for name in names)
-    return not any("#" in key.below or reading.r.is_known(key) or reading.r.rank(key) for key in keys)
+    return not any(
+        "#" in key.below or reading.r.is_known(key) or reading.r.rank(key) for key in keys
+    )

@@ -91,13 +91,15 @@ def _likelihood(failure: Failure) -> int:
     if failure.chain.deliberate:
         return 99
     if failure.role.reason:
-        return 40 if failure.chain.display and failure.length > SHORT and failure.small_repair else 0
+        return (
+            40 if failure.chain.display and failure.length > SHORT and failure.small_repair else 0
+        )
     score = {Kind.CLAIM: 25, Kind.LONE: 5}.get(failure.role.kind, 0)
     score += 10 * failure.chain.display - 12 * failure.width - 5 * min(len(failure.gaps), 3)
     score += 15 * failure.is_like_an_identity - 10 * failure.brings_a_letter
     score += round(35 * (1 - changed_share(failure.left.tree, failure.right.tree)))
     score += 10 * failure.trusted - 15 * (failure.found.posed is None) - 10 * failure.may_be_solved
-    score += 50 * failure.frees_a_variable
+    score = max(score, 0) + 35 if failure.frees_a_variable else score
     if (failure.chain.display or score > -20) and failure.length >= 6 and failure.small_repair:
         score = max(score, 0) + 35 + 15 * bool(failure.telling_repair)
     return score

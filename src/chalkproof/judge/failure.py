@@ -6,7 +6,15 @@ from functools import cached_property
 
 from chalkproof.bind.chain import Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
-from chalkproof.bind.conventions import BUILT_IN, CONSTANTS_OF_INTEGRATION, EULER, GAMMA, KRONECKER, LOGISTIC, PI
+from chalkproof.bind.conventions import (
+    BUILT_IN,
+    CONSTANTS_OF_INTEGRATION,
+    EULER,
+    GAMMA,
+    KRONECKER,
+    LOGISTIC,
+    PI,
+)
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import family_of, letter_of
 from chalkproof.bind.roles import looks_like_identity
@@ -139,7 +147,9 @@ class Failure:
         left, right = self.left.tree, self.right.tree
         bound = {x for n in s.walk(left) if isinstance(n, s.Range) and n.high for x in n.letters}
         bound |= {n.variable.stem for n in s.walk(left) if isinstance(n, s.Integral) and n.high}
-        is_worked = not any(isinstance(n, s.Reduction | s.Integral | s.Evaluated) for n in s.walk(right))
+        is_worked = not any(
+            isinstance(n, s.Reduction | s.Integral | s.Evaluated) for n in s.walk(right)
+        )
         return is_worked and bool((bound - s.free_letters(left)) & s.free_letters(right))
 
     @cached_property
@@ -326,9 +336,15 @@ class Failure:
         gone, restored = written - mended, mended - written
         if not (gone and restored) or old is self.left:
             return False
-        if any(letter_of(a.stem) == letter_of(b.stem) and a.stem != b.stem for a in gone for b in restored):
+        if any(
+            letter_of(a.stem) == letter_of(b.stem) and a.stem != b.stem
+            for a in gone
+            for b in restored
+        ):
             return False  # an estimate or a mean may well have been put in
-        if all(name in written for name in restored if name.sub or not any(x.sub for x in restored)):
+        if all(
+            name in written for name in restored if name.sub or not any(x.sub for x in restored)
+        ):
             return not any(name.stem in CONSTANTS_OF_INTEGRATION for name in gone)
         known = {name.stem for name in beside} | {name.stem for name in mended}
         fresh = [name for name in gone if name.sub and name not in beside and name not in mended]

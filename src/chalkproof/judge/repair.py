@@ -60,7 +60,9 @@ class Repairer:
         """Edits the sides at `places`, the likeliest edit first, with a `share` of the budget."""
         limit, count = self._work + WORK * max(share, 0.25), int(self._allowance() * share)
         ranked = self._ranked(places, families)
-        count = max(count, _LEAST_EDITS * bool(share), sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE]))
+        count = max(
+            count, _LEAST_EDITS * bool(share), sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE])
+        )
         for _, place, edit in ranked[:count]:
             if self._work > limit:
                 break
@@ -204,7 +206,11 @@ class Repairer:
         """`a = a` and `a = 0 + a` say nothing, and nor does a return to an earlier line."""
         sides, text = self.chain.sides, spell(row)
         repeats = any(text == side.text for side in sides[: self.link.right + 1])
-        return repeats or (_cancels(row) and not _cancels(*(x.row for x in sides))) or sides[other].text in map(spell, summands(row))
+        return (
+            repeats
+            or (_cancels(row) and not _cancels(*(x.row for x in sides)))
+            or sides[other].text in map(spell, summands(row))
+        )
 
     def _is_familiar(self, side: Read, place: int) -> bool:
         """Whether it brings no name but members of the known ones, and no new ambiguity."""

@@ -59,7 +59,9 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
         for ref in squares
         if t.call("transpose", ref) in nodes and letter_of(ref.name) in ORTHOGONAL
     )
-    has_root = any(isinstance(n, t.Call) and n.function in ("sqrt", "abs") for n in walk(claim.left))
+    has_root = any(
+        isinstance(n, t.Call) and n.function in ("sqrt", "abs") for n in walk(claim.left)
+    )
     if has_root and claim.relation == "=" and not any(map(is_made_up, walk(claim.right))):
         if is_scalar(claim.right) and free_names(claim.right):
             sign = t.Compare(">=", claim.right, ZERO)

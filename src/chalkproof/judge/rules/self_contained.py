@@ -32,7 +32,9 @@ def closed_arithmetic(failure: Failure) -> bool:
         failure.link.sign == r"\approx" and _is_round(failure.right.tree)
     ):
         return False
-    if not failure.link.left and all(isinstance(x.tree, s.Number) for x in (failure.left, failure.right)):
+    if not failure.link.left and all(
+        isinstance(x.tree, s.Number) for x in (failure.left, failure.right)
+    ):
         return False  # `0 = 1` ends a proof by contradiction
     pairs = changes(failure.left.tree, failure.right.tree)
     works_out = (

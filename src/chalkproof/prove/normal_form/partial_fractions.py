@@ -15,7 +15,7 @@ from chalkproof.prove.normal_form.poly import (
 )
 from chalkproof.prove.normal_form.rational import cancel, invert
 from chalkproof.prove.normal_form.scope import Scope
-from chalkproof.prove.work import spend
+from chalkproof.prove.work import spend, table
 
 _MAX_ROUNDS = 24
 
@@ -57,7 +57,8 @@ def apart(scope: Scope, poly: Poly, mask: int = -1) -> Poly:
 def _by_degree(group: Atom, mask: int) -> tuple[Atom, dict[Rational, Poly]]:
     """The atom in which a denominator is read as a polynomial, and its coefficients."""
     inner = group.args[0]
-    main = min((a for a in inner.atoms() if a.mask & mask), key=lambda a: fingerprint(a, {}, {}))
+    known: dict[Atom, int] = table("fingerprints")
+    main = min((a for a in inner.atoms() if a.mask & mask), key=lambda a: fingerprint(a, {}, known))
     parts: dict[Rational, list[Poly]] = {}
     for monomial, coefficient in inner.terms.items():
         degree = dict(monomial).get(main, 0)
