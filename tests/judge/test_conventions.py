@@ -16,10 +16,12 @@ TRUE = [
     (
         "!Since they meet at a right angle,",
         r"(\mathbf u+\mathbf v)^T(\mathbf u+\mathbf v) = \mathbf u^T\mathbf u"
-        r" + 2\mathbf u^T\mathbf v + \mathbf v^T\mathbf v = \mathbf u^T\mathbf u + \mathbf v^T\mathbf v",
+        r" + 2\mathbf u^T\mathbf v + \mathbf v^T\mathbf v"
+        r" = \mathbf u^T\mathbf u + \mathbf v^T\mathbf v",
     ),
     (
-        r"(b + b^\dagger)^2 = b^2 + b b^\dagger + b^\dagger b + b^\dagger b^\dagger = b^2 + 2b^\dagger b + 1 + b^\dagger b^\dagger",
+        r"(b + b^\dagger)^2 = b^2 + b b^\dagger + b^\dagger b + b^\dagger b^\dagger"
+        r" = b^2 + 2b^\dagger b + 1 + b^\dagger b^\dagger",
     ),
     (
         "!# Cross products",
@@ -29,6 +31,13 @@ TRUE = [
     ("!We arrive at $0 = 1$.",),
     (r"8 - 5 = 3, \quad 2 \cdot 1,5 = 3",),
     ("!Simpson's rule gives", r"\int_0^2 u^4 \, du = \frac{1}{3}(0 + 4 + 16)"),
+    (r"T \le c(n-1)^2 + cn = cn^2 - cn + c = \Theta(n^2)",),
+    (r"(c)' = 0",),
+    (r"(1) \; (u + v)^2 = u^2 + 2uv + v^2 \\ (2) \; (u - v)^2 = u^2 - 2uv + v^2",),
+    (
+        "!Let $u_n = t_n - w$ and $f(u_n) = u_n^2$.",
+        r"\frac{d}{dw} (t_n - w)^2 = \frac{d}{dw} f(u_n)",
+    ),
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [

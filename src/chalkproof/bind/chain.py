@@ -24,9 +24,8 @@ class Kind(Enum):
 class Role:
     kind: Kind
     reason: str = ""  # what it is, if it turns out to claim nothing
-    is_guess: bool = field(
-        default=False, compare=False
-    )  # nothing says so: if it is one slip from true, it is suspect
+    # Nothing says that it is, so it is suspect if it is one slip from true.
+    is_guess: bool = field(default=False, compare=False)
 
 
 CLAIM, LONE = Role(Kind.CLAIM), Role(Kind.LONE)

@@ -38,11 +38,9 @@ class Key:
 
     @property
     def shown(self) -> str:
-        name, letters = self.uncalled.latex, cycle("ijk")
-        call = f"({self.call})".replace("#", r"\cdot ") * bool(self.call)
-        return "".join(next(letters) if char == "#" else char for char in name) + call.replace(
-            " )", ")"
-        )
+        letters = cycle("ijk")
+        name = "".join(next(letters) if char == "#" else char for char in self.uncalled.latex)
+        return name + f"({self.call})".replace("#", r"\cdot") * bool(self.call)
 
     @cached_property
     def family(self) -> Family:

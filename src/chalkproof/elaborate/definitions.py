@@ -112,7 +112,8 @@ def _terms_of(r: Lowering, key: Key, said: bound.Definition) -> Definition:
         for axis, index in enumerate(indices):
             own = r.inference.size(head.key.latex + "'" * axis)
             for size in r.shaper.along[index.name]:
-                r.inference.unify(own, size)
+                if not r.shaper.would_square(own, size):
+                    r.inference.unify(own, size)
         if head.entry:
             body = _tabulated(r, key, head, indices[len(head.indices) :], body)
         elif said.is_case:
@@ -147,7 +148,8 @@ def _conform(r: Lowering, key: Key, body: Term) -> None:
         r.shaper.promote(body)
         if is_scalar(body):
             raise Unreadable(say("it is a scalar, but the name is that of a vector or a matrix"))
-    if declared and not r.shaper.fits(r.shape(key), shape_of(body)):
+    is_example = isinstance(body, t.Matrix) and not (declared and r.context.declarations[key].firm)
+    if declared and not is_example and not r.shaper.fits(r.shape(key), shape_of(body)):
         raise Unreadable(say("its shape is not the one declared"))
 
 

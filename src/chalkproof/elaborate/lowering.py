@@ -16,7 +16,7 @@ from chalkproof.elaborate.shaping import Shaper
 from chalkproof.elaborate.trace import Choice, Gap, Trace, Width
 from chalkproof.messages import Message, say
 from chalkproof.syntax.atoms import Unreadable
-from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import is_bold, is_capital, word_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
@@ -116,6 +116,12 @@ class Lowering(ABC):
 
     def is_known(self, key: Key) -> bool:
         return self.meaning(key) is not None or key in self.context.declarations
+
+    def is_value_or_function(self, name: Name) -> bool:
+        """Whether the document has its own use for the letter."""
+        key = Key(name.stem)
+        is_value = self.is_known(key) or self.usage.has(Use.VALUE, name.stem)
+        return is_value or bool(self.context.functions(key))
 
     def is_local(self, key: Key) -> bool:
         return key.latex in self.shaper.bound or key.latex in self.frame.parameters

@@ -1,9 +1,10 @@
 """The terms that stand for what a line leaves out: `+ const` and `+ O(h²)`."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
-from chalkproof.bind.conventions import SMALL
+from chalkproof.bind.conventions import ORDERS, SMALL
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import plain, word_of
@@ -25,6 +26,12 @@ def without_remainders(tree: Tree) -> Remainders:
         return Remainders(tree)
     rest = s.Sum(tuple(kept)) if kept[1:] else kept[0]
     return Remainders(rest, len(kept) + bool(small) < len(terms), small)
+
+
+def orders_in(tree: Tree) -> Counter[s.Applied]:
+    """Its terms like Θ(n), each of which may stand for another function."""
+    calls = (node for node in s.walk(tree) if isinstance(node, s.Applied))
+    return Counter(x for x in calls if x.head.stem in ORDERS and x.head == Name(x.head.stem))
 
 
 def _terms(tree: Tree) -> list[Tree]:

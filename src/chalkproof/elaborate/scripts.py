@@ -1,5 +1,6 @@
 """Powers, transposes, primes and entries of any expression."""
 
+from chalkproof.bind.conventions import PARAMETERS
 from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
@@ -81,6 +82,8 @@ def _primed(r: Lowering, term: Term, order: int) -> Term:
     plain = [ref for ref in symbols.values() if ref.domain == "real" and not ref.args]
     variables = [ref for ref in plain if ref.name not in r.shaper.definitions]
     if len(variables) != 1 or not all(map(is_scalar, symbols.values())):
+        raise Unreadable(UNCLEAR_PRIME)
+    if variables[0].name in PARAMETERS:  # `(c)′ = 0`
         raise Unreadable(UNCLEAR_PRIME)
     for _ in range(order):
         term = t.Partial(term, variables[0])

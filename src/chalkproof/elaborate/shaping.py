@@ -116,6 +116,13 @@ class Shaper:
                 self.demote(self.inference.settled(other))
         return self.inference.unify(first, second)
 
+    def would_square(self, first: Term, second: Term) -> bool:
+        """Whether they count the rows and the columns of one matrix, and so may well differ."""
+        pair = set(map(self.inference.settled, (first, second)))
+        return any(
+            pair == set(map(self.inference.settled, x)) for x in self.guessed_matrices.values()
+        )
+
     def demote(self, size: Term) -> None:
         """A capital letter whose columns must number one is a vector."""
         for name, (rows, columns) in self.guessed_matrices.items():

@@ -16,7 +16,7 @@ from chalkproof.elaborate.integrals import anchor, is_linear_in_antiderivatives
 from chalkproof.elaborate.moments import axioms
 from chalkproof.elaborate.products import may_not_commute
 from chalkproof.elaborate.reading import Read, Reading
-from chalkproof.elaborate.remainders import without_remainders
+from chalkproof.elaborate.remainders import orders_in, without_remainders
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.elaborate.unfold import Sparing, Unfolder, closed_claim, unfold
 from chalkproof.messages import Message, say
@@ -60,6 +60,10 @@ class Question:
             raise left.fault or right.fault or Unreadable(say("it has an empty side"))
         if may_not_commute(reading, left.tree, right.tree):
             raise Unreadable(say("its letters may be vectors or operators: `assume` the shapes"))
+        orders = orders_in(left.tree), orders_in(right.tree)
+        for call in (orders[0] - orders[1]) + (orders[1] - orders[0]):
+            if not reading.r.is_value_or_function(call.head):
+                raise Unreadable(say("it has a term in O-notation"))
         self.reading, self.left, self.sign, self.right = reading, left, sign, right
         self.names = left.names | right.names
         self._remainders = [without_remainders(side.tree) for side in (left, right)]
@@ -255,9 +259,9 @@ class Question:
                 and not is_scalar(ref)
                 and keys[name] not in reading.context.declarations
             ):
-                is_vector = t.ONE in ref.shape
+                kind = "{x} is a square matrix" if len(set(ref.shape)) == 1 else "{x} is a matrix"
                 found.append(
-                    say("{x} is a vector" if is_vector else "{x} is a matrix", x=keys[name].shown)
+                    say("{x} is a vector" if t.ONE in ref.shape else kind, x=keys[name].shown)
                 )
         if self.left.trace.distributions or self.right.trace.distributions:
             fixed = sorted((reading.tied.averaged() - self.reading.tied.ties.random) & self.names)

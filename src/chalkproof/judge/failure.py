@@ -1,6 +1,5 @@
 """A step that fails as it was read, with all that the rules may ask about it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,19 +7,17 @@ from chalkproof.bind.chain import Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
 from chalkproof.bind.conventions import (
     BUILT_IN,
-    CONSTANTS_OF_INTEGRATION,
     EULER,
     GAMMA,
     KRONECKER,
     LOGISTIC,
     PI,
 )
-from chalkproof.bind.cues import Cue, Trait
-from chalkproof.bind.keys import family_of, letter_of
+from chalkproof.bind.cues import Cue
 from chalkproof.bind.roles import looks_like_identity
-from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge import earlier, edits
+from chalkproof.judge.accidents import Change
 from chalkproof.judge.assess import EQUALITIES, Assessor, Link
 from chalkproof.judge.decide import is_constant
 from chalkproof.judge.least import Assessment, Means
@@ -29,7 +26,7 @@ from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
+from chalkproof.syntax.vocabulary import INDEX_LETTERS
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
@@ -147,9 +144,8 @@ class Failure:
         left, right = self.left.tree, self.right.tree
         bound = {x for n in s.walk(left) if isinstance(n, s.Range) and n.high for x in n.letters}
         bound |= {n.variable.stem for n in s.walk(left) if isinstance(n, s.Integral) and n.high}
-        is_worked = not any(
-            isinstance(n, s.Reduction | s.Integral | s.Evaluated) for n in s.walk(right)
-        )
+        binders = s.Reduction | s.Integral | s.Evaluated
+        is_worked = not any(isinstance(node, binders) for node in s.walk(right))
         return is_worked and bool((bound - s.free_letters(left)) & s.free_letters(right))
 
     @cached_property
@@ -281,79 +277,23 @@ class Failure:
     def _is_accidental(self, repair: Repair) -> bool:
         if repair.side is None or repair.mended is None or not repair.found.posed:
             return False
-        old, new, keys = self.reading.sides[repair.side], repair.mended, self.reading.inference.keys
+        old = self.reading.sides[repair.side]
         other = self.right if old is self.left else self.left
-        word = repair.edit.text.strip("{} ")
-        if old.trace.distributions and not (new.trace.distributions or other.trace.distributions):
-            return True  # nothing in the expectation may be random
-        if (
-            not self.gaps
-            and self.role.kind is Kind.CLAIM
-            and not old.names - new.names - other.names
-        ):
-            return False
-        if self.width >= Width.WIDE and not word:
+        change = Change(self.reading, old, repair.mended, other, repair.edit.text.strip("{} "))
+        claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
+        if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
-        if new.names == old.names and not word.lstrip("\\")[:1].isalpha():
+        if not self.gaps and is_claim and not change.dropped:
             return False
-        if self._mends_a_stray(old, new, other):
+        if change.keeps_its_names:
+            return self.width >= Width.WIDE and not change.word
+        if old is self.right and change.mends_a_stray:
             return False
-        if self.width >= Width.WIDE and word not in INDEX_LETTERS:
+        if self.width >= Width.WIDE and change.word not in INDEX_LETTERS:
             return True
-        tied = self.reading.tied.reasons.keys() & new.names
-        if any(accent_of(keys[name].stem) and keys[name].stem in word for name in tied):
-            return True  # an estimate may well have been put in
-        if (
-            new.trace.distributions
-            and word not in INDEX_LETTERS
-            and new.names >= old.names
-            and word
-        ):
-            return True  # μ may be E[X]
-        claim = repair.found.posed.claim
-        if claim.left == claim.right and self.role.kind is not Kind.CLAIM:
-            return True  # a line like an earlier one but for a letter is a variant of it
-        if (new.names - old.names) & self.reading.r.lowered.keys() and other.trace.gaps:
-            return True  # its value has been put in for it
-        dropped = (old.names - new.names - other.names) & keys.keys()
-        if not dropped:
-            return False
-        # A name that the edit only deletes, or puts a number for, is likelier to have a meaning.
-        gained = (new.names - old.names) or word.lstrip("\\")[:1].isalpha()
-        return (
-            repair.side == self.link.left
-            or bool(dropped & self.reading.r.lowered.keys())
-            or not gained
-        )
-
-    def _mends_a_stray(self, old: Read, new: Read, other: Read) -> bool:
-        """Whether a letter was wrong in a way that no equation between two names explains.
-
-        Either the name that is restored stands elsewhere in the line, so that nothing was put in
-        for it; or the name that goes is a new one, made of letters that have other uses here.
-        """
-        written, mended, beside = (Counter(s.names_in(x.tree)) for x in (old, new, other))
-        gone, restored = written - mended, mended - written
-        if not (gone and restored) or old is self.left:
-            return False
-        if any(
-            letter_of(a.stem) == letter_of(b.stem) and a.stem != b.stem
-            for a in gone
-            for b in restored
-        ):
-            return False  # an estimate or a mean may well have been put in
-        if all(
-            name in written for name in restored if name.sub or not any(x.sub for x in restored)
-        ):
-            return not any(name.stem in CONSTANTS_OF_INTEGRATION for name in gone)
-        known = {name.stem for name in beside} | {name.stem for name in mended}
-        fresh = [name for name in gone if name.sub and name not in beside and name not in mended]
-        return any(
-            family_of(name) not in self.context.seen
-            and not self.context.has(family_of(name), Trait.DESCRIBED)
-            and name.stem in known
-            for name in fresh
-        )
+        is_variant = claim.left == claim.right and not is_claim  # of an earlier line
+        is_question = old is self.left and bool(change.dropped)
+        return is_variant or is_question or change.may_undo_a_substitution
 
     def mend(self) -> Mend | None:
         repairer, link = self.repairer, self.link

@@ -17,7 +17,7 @@ from chalkproof.judge.facts import facts_for
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, split, summands
+from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, summands
 from chalkproof.syntax.change import changes
 from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.tex import atoms_of
@@ -60,9 +60,8 @@ class Repairer:
         """Edits the sides at `places`, the likeliest edit first, with a `share` of the budget."""
         limit, count = self._work + WORK * max(share, 0.25), int(self._allowance() * share)
         ranked = self._ranked(places, families)
-        count = max(
-            count, _LEAST_EDITS * bool(share), sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE])
-        )
+        close = sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE])
+        count = max(count, _LEAST_EDITS * bool(share), close)
         for _, place, edit in ranked[:count]:
             if self._work > limit:
                 break
@@ -206,11 +205,8 @@ class Repairer:
         """`a = a` and `a = 0 + a` say nothing, and nor does a return to an earlier line."""
         sides, text = self.chain.sides, spell(row)
         repeats = any(text == side.text for side in sides[: self.link.right + 1])
-        return (
-            repeats
-            or (_cancels(row) and not _cancels(*(x.row for x in sides)))
-            or sides[other].text in map(spell, summands(row))
-        )
+        repeats |= _cancels(row) and not _cancels(*(side.row for side in sides))
+        return repeats or sides[other].text in map(spell, summands(row))
 
     def _is_familiar(self, side: Read, place: int) -> bool:
         """Whether it brings no name but members of the known ones, and no new ambiguity."""
@@ -236,9 +232,13 @@ class Repairer:
 
 
 def _cancels(*rows: Row) -> bool:
-    """Whether one has `a - a` in it."""
-    differences = (split(inner, "-") for row in rows for inner in rows_in(row))
-    return any(len(pair) == 2 and spell(pair[0]) == spell(pair[1]) for pair in differences)
+    """Whether one adds a term and takes it away again."""
+    for row in (inner for outer in rows for inner in rows_in(outer)):
+        signs = ["+", *(atom.text for atom in row if atom.text in ("+", "-"))]
+        terms = set(zip(signs, map(spell, summands(row)), strict=True))
+        if any(("+", text) in terms for sign, text in terms if sign == "-"):
+            return True
+    return False
 
 
 def _applied(text: str, row: Row, edit: Edit) -> str:

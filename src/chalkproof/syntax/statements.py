@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from chalkproof.messages import Message, say
 from chalkproof.syntax import vocabulary as v
-from chalkproof.syntax.atoms import Atom, Row, cells, rows_in, sides_of, spell
+from chalkproof.syntax.atoms import Atom, Row, atoms_in, cells, rows_in, sides_of, spell
 
 # How a statement hangs on the one before it. "if" marks a side condition of that one.
 Link: TypeAlias = Literal["", "implies", "iff", "where", "if", "or"]
@@ -22,6 +22,7 @@ _PROSE_LINKS = {
     "remark": r"since|because|by|using|as|from|より",
 }
 _EQUATION_NUMBER = re.compile(r"[A-Z]?[\d.]*(-\d+)?[a-h]?'*|[iv]+|\*+|\\(star|dagger)")
+_ROW_NUMBER = re.compile(r"\d\d?|i{2,3}|iv")
 _PROSE = [
     (link, re.compile(rf"[,(\s]*({words})(?![a-z])", re.IGNORECASE))
     for link, words in sorted(_PROSE_LINKS.items(), key=lambda item: item[0] != "iff")
@@ -81,7 +82,20 @@ def statements(row: Row) -> list[Statement]:
     builder = _Builder()
     for piece in _pieces(list(_flatten(row))):
         builder.add(piece)
-    return [statement for statement in builder.found if statement.signs or statement.sides[0]]
+    found = [statement for statement in builder.found if statement.signs or statement.sides[0]]
+    numbered = [statement for statement in found if _has_label(statement.sides[0])]
+    for statement in numbered:
+        if numbered[1:] or statement.sides[0][1].spaced:
+            statement.sides[0] = statement.sides[0][1:]
+    return found
+
+
+def _has_label(row: Row) -> bool:
+    """Like the `(2)` that numbers one of several formulas."""
+    if len(row) < 2 or row[0].text != "( )" or row[0].scripted or row[1].kind == "operator":
+        return False
+    is_factor = row[1].kind == "bracket" and not any(a.is_name for a in atoms_in(row[1:2]))
+    return bool(_ROW_NUMBER.fullmatch(spell(row[0].parts[0]))) and not is_factor
 
 
 def _is_relation(atom: Atom) -> bool:

@@ -1,0 +1,88 @@
+"""Signs that an edit which mends a step does so by accident, or does not."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from chalkproof.bind.conventions import CONSTANTS_OF_INTEGRATION
+from chalkproof.bind.cues import Trait
+from chalkproof.bind.keys import family_of, letter_of
+from chalkproof.elaborate.reading import Read, Reading
+from chalkproof.syntax import tree as s
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
+
+
+@dataclass(frozen=True)
+class Change:
+    """A side before and after the edit, the `other` side, and the `word` that the edit writes."""
+
+    reading: Reading
+    old: Read
+    new: Read
+    other: Read
+    word: str
+
+    @cached_property
+    def dropped(self) -> frozenset[str]:
+        """The author's names that stood only where it was edited."""
+        gone = self.old.names - self.new.names - self.other.names
+        return gone.intersection(self.reading.inference.keys)
+
+    @property
+    def _writes_a_letter(self) -> bool:
+        return self.word.lstrip("\\")[:1].isalpha()
+
+    @property
+    def keeps_its_names(self) -> bool:
+        return self.new.names == self.old.names and not self._writes_a_letter
+
+    @property
+    def leaves_nothing_random(self) -> bool:
+        old, *others = (side.trace.distributions for side in (self.old, self.new, self.other))
+        return bool(old) and not any(others)
+
+    @property
+    def replaces_a_known_function(self) -> bool:
+        """The document has used it before, and so may have said what it is."""
+        keys = (self.reading.inference.keys[name] for name in self.dropped)
+        return any(key.call and key.family in self.reading.context.seen for key in keys)
+
+    @property
+    def mends_a_stray(self) -> bool:
+        """Whether a letter was wrong in a way that no equation between two names explains.
+
+        Either the name that is restored stands elsewhere in the line, so that nothing was put in
+        for it; or the name that goes is a new one, made of letters that have other uses here.
+        """
+        written, mended = (Counter(s.names_in(side.tree)) for side in (self.old, self.new))
+        gone, restored = written - mended, mended - written
+        pairs = [(a.stem, b.stem) for a, b in product(gone, restored)]
+        if not pairs or any(a != b and letter_of(a) == letter_of(b) for a, b in pairs):
+            return False  # an estimate or a mean may well have been put in
+        if all(name in written for name in [x for x in restored if x.sub] or restored):
+            return not any(name.stem in CONSTANTS_OF_INTEGRATION for name in gone)
+        context, known = self.reading.context, {*s.names_in(self.other.tree), *mended}
+        return any(
+            name.stem in {one.stem for one in known}
+            and family_of(name) not in context.seen
+            and not context.has(family_of(name), Trait.DESCRIBED)
+            for name in gone
+            if name.sub and name not in known
+        )
+
+    @property
+    def may_undo_a_substitution(self) -> bool:
+        old, new, keys = self.old, self.new, self.reading.inference.keys
+        defined, gained = self.reading.r.lowered.keys(), new.names - old.names
+        tied = (keys[name].stem for name in self.reading.tied.reasons.keys() & new.names)
+        if any(accent_of(stem) and stem in self.word for stem in tied):
+            return True  # of an estimate
+        if new.trace.distributions and new.names >= old.names:
+            if self.word and self.word not in INDEX_LETTERS:
+                return True  # of μ for E[X]
+        if gained & defined and self.other.trace.gaps:
+            return True  # of its value for a name
+        # A name that the edit only deletes, or puts a number for, is likelier to have a meaning.
+        is_deleted = not (gained or self._writes_a_letter)
+        return bool(self.dropped & defined or (self.dropped and is_deleted))
