@@ -38,6 +38,11 @@ TRUE = [
         "!Let $u_n = t_n - w$ and $f(u_n) = u_n^2$.",
         r"\frac{d}{dw} (t_n - w)^2 = \frac{d}{dw} f(u_n)",
     ),
+    (r"u = \sin v", r"u(0) = \sin 0"),
+    (r"\begin{pmatrix} I & 0 \\ 0 & U \end{pmatrix} = \begin{pmatrix} 1 \\ 0 \\ 0 \end{pmatrix}",),
+    ("f(u) = u^3", "g(u) = 2u", "f[g(u)] = 8u^3"),
+    (r"\langle P \rangle = \langle \psi | P | \psi \rangle",),
+    ("!Asking that $u^2 + v^2 = 1$ makes the chances for all outcomes add up.",),
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [

@@ -30,6 +30,7 @@ class Cue(StrEnum):
     STATIONARY = auto()
     DENIED = auto()
     UNIVERSAL = auto()
+    IDENTICAL = auto()
     REWRITTEN = auto()
     EVALUATED = auto()
     QUALIFIED = auto()

@@ -38,6 +38,10 @@ def group(r: Lowering, tree: s.Group, scripts: s.Scripts = s.NO_SCRIPTS) -> Term
             return integrals.evaluated(r, r.term(inner), scripts.sub, above)
         case s.Group("| |", (s.Name() as name,)) if r.usage.has(Use.SET, family_of(name)):
             term: Term = reductions.size_of_set(reductions.set_label(r, name))
+        case s.Group(r"\langle \rangle", (s.Product(factors),)) if any(
+            isinstance(one, s.Group) and one.fence == "| |" for one in factors[1:-1]
+        ):
+            raise unknown  # an operator between a bra and a ket
         case s.Group(r"\langle \rangle", (_,)):
             label = scripts.sub.text if scripts.sub else ""
             return raised(r, moments.average(r, "mean", label, tree.items), scripts.sup)

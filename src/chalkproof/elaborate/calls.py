@@ -52,7 +52,9 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
     if stem.startswith(r"\mathcal") and not r.is_known(key):
         return not is_transposed
     if bracket.fence != "( )":
-        return stem in conventions.MOMENTS and family not in r.frame.values
+        if stem in v.FUNCTION_LETTERS and not functions and not r.is_known(key):
+            r.gap(say("{x} may be a function or a factor", x=key.shown), Width.WIDE)
+        return bool(functions) or (stem in conventions.MOMENTS and family not in r.frame.values)
     if is_transposed or any(
         isinstance(one, Name) and family_of(one) == family for one in _operands(bracket)
     ):
@@ -61,6 +63,9 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
         return True
     in_formula = family in r.frame.values
     is_value = r.is_known(key) or key.latex in r.frame.parameters or r.is_index(key.latex)
+    said, point = r.meaning(key), s.free_letters(bracket) <= {r"\pi", "e"}
+    if said and point and said.letters - {r"\pi", "e"} and not tree.head.primes:
+        r.gap(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)  # as in u(0)
     if is_plain_argument(bracket):
         is_factor = is_value and (isinstance(bracket.items[0], s.Number) or in_formula)
         return not is_factor or bool(tree.head.primes)

@@ -86,7 +86,7 @@ def _lowered(r: Lowering, key: Key, said: bound.Definition) -> Lowered:
     parameters = {ref.name for ref in definition.head.args if isinstance(ref, Ref)}
     if not said.is_case:
         r.shaper.definitions[key.latex] = definition
-        if said.source > Source.PLAIN and r.shaper.is_certain(definition.body):
+        if said.source > Source.PLAIN and r.shaper.is_settled(definition.body):
             r.shaper.firm.add(key.latex)
     return Lowered(said, trace, definition, r.reached(definition.body) - parameters)
 
@@ -112,8 +112,7 @@ def _terms_of(r: Lowering, key: Key, said: bound.Definition) -> Definition:
         for axis, index in enumerate(indices):
             own = r.inference.size(head.key.latex + "'" * axis)
             for size in r.shaper.along[index.name]:
-                if not r.shaper.would_square(own, size):
-                    r.inference.unify(own, size)
+                r.inference.unify(own, size)
         if head.entry:
             body = _tabulated(r, key, head, indices[len(head.indices) :], body)
         elif said.is_case:

@@ -10,7 +10,7 @@ from chalkproof.syntax.vocabulary import is_capital
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar, product_shape, shape_of
-from chalkproof.terms.traverse import free_symbols, walk
+from chalkproof.terms.traverse import free_names, free_symbols, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Domain, Ref, Shape, Term, is_unnamed
 
 UNLIKE = "cannot compare {what} and {why}"
@@ -45,6 +45,7 @@ class Shaper:
         self.entrywise: set[str] = set()  # names whose entries are defined
         self.guessed_entries: dict[Term, str] = {}
         self.guessed_matrices: dict[str, Shape] = {}
+        self.oblong: set[Term] = set()  # nobody writes (XᵀX)⁻¹ of an X that is square
         self.roots: dict[Term, Ref] = {}  # the positive definite square root of a matrix
 
     def narrow(self, term: Term, domain: Domain) -> None:
@@ -64,12 +65,18 @@ class Shaper:
         rows, columns = shape_of(term)
         return self.inference.settled(rows), self.inference.settled(columns)
 
-    def is_certain(self, *terms: Term) -> bool:
-        refs = (node for term in terms for node in walk(term) if isinstance(node, Ref))
+    def is_settled(self, term: Term) -> bool:
+        """Whether its shape rests on no guess but that undeclared letters are scalars."""
         return all(
             ref.name in self.firm or (is_scalar(ref) and ref.name not in self.definitions)
-            for ref in refs
+            for ref in walk(term)
+            if isinstance(ref, Ref)
         )
+
+    def is_certain(self, *terms: Term) -> bool:
+        """With nothing declared, any letter may be a matrix, or a block of one."""
+        names = frozenset[str]().union(*map(free_names, terms))
+        return all(map(self.is_settled, terms)) and (not names or bool(names & self.firm))
 
     def mismatch(self, template: str, first: Term, second: Term) -> Mismatch:
         shapes = self.shape(first), self.shape(second)
@@ -115,13 +122,6 @@ class Shaper:
             if self.inference.settled(one) == ONE and is_unnamed(self.inference.settled(other)):
                 self.demote(self.inference.settled(other))
         return self.inference.unify(first, second)
-
-    def would_square(self, first: Term, second: Term) -> bool:
-        """Whether they count the rows and the columns of one matrix, and so may well differ."""
-        pair = set(map(self.inference.settled, (first, second)))
-        return any(
-            pair == set(map(self.inference.settled, x)) for x in self.guessed_matrices.values()
-        )
 
     def demote(self, size: Term) -> None:
         """A capital letter whose columns must number one is a vector."""
@@ -248,6 +248,8 @@ class Shaper:
         if value is not None and value.denominator != 1:
             raise Unreadable(say("it has a fractional power of a matrix"))
         self.require_square(base)
+        if isinstance(base, t.Mul) and value == -1:
+            self.oblong |= {x for x in base.factors if t.call("transpose", x) in base.factors}
         self.narrow(exponent, "integer")
         return t.Pow(base, exponent)
 

@@ -60,6 +60,11 @@ class Question:
             raise left.fault or right.fault or Unreadable(say("it has an empty side"))
         if may_not_commute(reading, left.tree, right.tree):
             raise Unreadable(say("its letters may be vectors or operators: `assume` the shapes"))
+        shaper = reading.r.shaper
+        for x in (one for one in shaper.oblong if isinstance(one, Ref)):
+            if x.name in shaper.guessed_matrices.keys() & (left.names | right.names):
+                if len(set(shaper.shape(x))) == 1 and not _inverts(reading, x):
+                    raise Unreadable(say("it is not clear whether {x} is square", x=x.name))
         orders = orders_in(left.tree), orders_in(right.tree)
         for call in (orders[0] - orders[1]) + (orders[1] - orders[0]):
             if not reading.r.is_value_or_function(call.head):
@@ -72,8 +77,9 @@ class Question:
 
     def _compared(self, terms: list[Term]) -> tuple[list[Term], Message | None]:
         """What must be equal, if not the sides themselves, and what it means if it is not."""
-        variables = {ref for side in self.reading.sides for ref in side.trace.antiderivatives}
-        integrates = self.left.trace.antiderivatives or self.right.trace.antiderivatives
+        integrates = self.left.trace.antiderivatives | self.right.trace.antiderivatives
+        chain = {ref for side in self.reading.sides for ref in side.trace.antiderivatives}
+        variables = set(integrates) or {ref for ref in chain if ref.name in self.names} or chain
         if variables and (integrates or self._both_have_constants()):
             if len(variables) > 1 or self.sign != "=":
                 raise Unreadable(say("its indefinite integrals cannot be compared"))
@@ -269,6 +275,11 @@ class Question:
         if Cue.EINSTEIN in reading.context.cues:
             found.append(say("an index that a product has twice is summed over"))
         return list(dict.fromkeys(found))
+
+
+def _inverts(reading: Reading, matrix: Ref) -> bool:
+    inverse = t.Pow(matrix, t.Neg(t.ONE))
+    return any(inverse in walk(term) for term in reading.tied.written)
 
 
 def _is_meromorphic(node: t.Node) -> bool:

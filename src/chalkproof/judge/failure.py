@@ -285,6 +285,8 @@ class Failure:
             return True
         if not self.gaps and is_claim and not change.dropped:
             return False
+        if self.gaps and repair.edit.start == repair.edit.end and change.word != "^2":
+            return change.word != "-" and not is_claim  # much can be put in, and some will fit
         if change.keeps_its_names:
             return self.width >= Width.WIDE and not change.word
         if old is self.right and change.mends_a_stray:

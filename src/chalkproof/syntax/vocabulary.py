@@ -142,7 +142,7 @@ LOOKS = dict.fromkeys(
         "! displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak relax "
         "small footnotesize scriptsize tiny normalsize large Large strut mathstrut qedhere "
         "displaybreak protect negthinspace boxed smash mathopen mathclose mathord mathbin mathrel "
-        "mathclap shoveleft shoveright ensuremath alert pause hline it"
+        "mathclap shoveleft shoveright ensuremath alert pause hline it hfil hss"
     ),
     0,
 ) | dict.fromkeys(

@@ -103,10 +103,10 @@ def worked_out(failure: Failure) -> bool:
 
 def announced_identity(failure: Failure) -> bool:
     """Its sentence says that it expands, simplifies or factors, or that it holds for all values."""
-    announced = failure.context.cues & {Cue.UNIVERSAL, Cue.REWRITTEN} or failure.chain.deliberate
+    announced = failure.context.cues & {Cue.IDENTICAL, Cue.REWRITTEN} or failure.chain.deliberate
     if not (announced and _is_claim(failure)) or failure.brings_a_letter:
         return False
-    return not failure.may_be_solved or Cue.UNIVERSAL in failure.context.cues
+    return not failure.may_be_solved or Cue.IDENTICAL in failure.context.cues
 
 
 def assumed_context(failure: Failure) -> bool:
