@@ -120,6 +120,8 @@ class TieFinder:
             if name not in self.keys or variable not in self.keys:
                 return False
             family, by = self.keys[name].family, self.keys[variable]
+            if by.call == "" and self.keys[name].call and name in self.r.reached(Ref(variable)):
+                return True  # after a = g(z), the function g does not change with a
             if name in self.unread:
                 if by.letter in self.unread[name] or not usage.has(Use.DIFFERENTIATED, family):
                     return by.letter not in self.unread[name]

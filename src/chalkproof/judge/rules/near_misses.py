@@ -42,7 +42,8 @@ def _may_tell(failure: Failure) -> bool:
     if not failure.is_equality or failure.found.posed is None:
         return False
     if failure.role.kind is Kind.CLAIM and failure.chain.display:
-        return failure.length >= SHORT or failure.is_plain
+        # A chain's first side is the richest in notation, and the likeliest to be misread.
+        return failure.length >= SHORT or (failure.is_plain and failure.link.left > 0)
     if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.length < SHORT:
         return False
     differing = len(failure.letters[0] ^ failure.letters[1])
