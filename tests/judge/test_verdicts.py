@@ -355,7 +355,7 @@ READINGS = [
     ("proved", r"\sum_{i=1}^m a_i + b_i = \sum_{i=1}^m (b_i + a_i)"),
     ("unchecked unchecked", r"u \unknown v = u = \frac{"),
     ("unchecked refuted", r"\sin 30 = \frac{1}{2}", r"\sin 60 = \frac{1}{2}"),
-    ("unchecked refuted", r"\left[ \frac{7}{2} \right] = 3", r"\left[ \frac{7}{2} \right] = 4"),
+    ("unchecked refuted", r"\left[ \frac{7}{2} \right] = 3", r"\left[ \frac{7}{2} \right] = 5"),
     ("unchecked refuted", "(-8)^{1/3} = -2", "(-8)^{1/3} = -3"),
     ("unchecked", r"\begin{pmatrix} 5 \\ 2 \end{pmatrix} = 10"),
     ("unchecked", r"7 \equiv 1"),

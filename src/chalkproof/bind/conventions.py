@@ -6,6 +6,9 @@ from chalkproof.bind.keys import Key
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
 
 CONSTANTS_OF_INTEGRATION = frozenset("CcK")
+RENAMED_CONSTANT = "C"  # it may take in other constants from line to line
+MATRICES = frozenset("ABEI")
+IDENTITIES = frozenset("IE")
 COUNTERS = INDEX_LETTERS - {"n", "m"}  # those two are more often sizes
 SIZES = frozenset("nNmMdDkK")
 DEVIATIONS = frozenset({r"\sigma", "s"})  # named by their squares

@@ -36,6 +36,7 @@ class Cue(StrEnum):
     QUALIFIED = auto()
     VECTOR_PRODUCT = auto()
     OTHER_ARITHMETIC = auto()
+    CONVOLUTION = auto()
     DEGREES = auto()
     MATRICES = auto()
     SPECIAL_DATA = auto()

@@ -19,6 +19,7 @@ from chalkproof.syntax.tree import Tree
 _WINDOW = 240  # characters of a sentence, on either side of a formula, that can bear on it
 # What one formula of a list passes on to the next.
 _OF_LISTS = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.TO_SOLVE, Cue.POSED})
+_EXCUSING = frozenset({Cue.QUALIFIED, Cue.ARGUED, Cue.VECTOR_PRODUCT})
 
 
 @dataclass(eq=False)
@@ -162,10 +163,10 @@ def _read_sentence(entries: list[Entry], language: Language) -> None:
     if entries[0].formula.rules:
         return
     first = entries[0].formula
+    # A display that stands alone is what the sentence before it asks about, or excuses.
     is_bare = first.display and not first.before.strip() and first.earlier
-    # A display that stands alone is what the sentence before it asks about.
-    asks = is_bare and language.grammar["asks"].search(first.earlier[-1])
-    text, places = _plain(first.earlier[-1]).rstrip(".。") + " " if asks else "", []
+    lead = _plain(first.earlier[-1]).rstrip(".。")[-_WINDOW:] + " " if is_bare else ""
+    text, places = lead if language.grammar["asks"].search(lead) else "", []
     for entry in entries:
         text += _plain(entry.formula.before) + " " * bool(entry.formula.before)
         places.append(len(text))
@@ -179,6 +180,8 @@ def _read_sentence(entries: list[Entry], language: Language) -> None:
         entry.cues = language.cues_in(entry.before + HERE + entry.after) - {Cue.EINSTEIN}
         if _goes_on_a_list(entry, language):
             entry.cues |= listed
+        if lead and entry is entries[0]:
+            entry.cues |= language.cues_in(lead + HERE) & _EXCUSING
         if entry.lines or Cue.SUPPOSED in entry.cues:
             listed = entry.cues & _OF_LISTS
 

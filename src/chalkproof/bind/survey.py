@@ -24,9 +24,9 @@ from chalkproof.syntax.tree import Tree
 
 _OF_DOCUMENTS = (Cue.LOGISTIC, Cue.GAMMA)
 _OF_SECTIONS = (Cue.MATRICES, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
-_OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.DEGREES, Cue.SPECIAL_DATA)
+_OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DATA)
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)
-_RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)")
+_RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)|\bGF\b|^F_\{\d\d+\}$")
 
 
 class Survey:

@@ -19,6 +19,7 @@ class Use(Enum):
     ALONE = auto()  # no factor follows it
     CALLED = auto()  # it has a plain argument list after it
     TRANSPOSED = auto()
+    PHASE = auto()  # it is a factor in an exponent of e
     ADJOINED = auto()  # it has a dagger
     SCALAR = auto()  # it is a whole denominator or exponent, or is compared with a number
     SQUARED = auto()
@@ -192,6 +193,8 @@ def _indexed(name: Name) -> Iterator[Fact]:
 
 def _raised(name: Name, power: Tree | None, following: Tree | None) -> Iterator[Fact]:
     family = family_of(name)
+    if plain(name.stem) == "e" and power and Name("j") in _factors_in(power):
+        yield Fact(Use.PHASE, Family("j"))
     match power:
         case s.Transpose(sure) if sure or (following and not isinstance(following, s.Group)):
             yield Fact(Use.TRANSPOSED, family)
@@ -201,6 +204,11 @@ def _raised(name: Name, power: Tree | None, following: Tree | None) -> Iterator[
             yield Fact(Use.NUMBERED, family)
         case s.Number(2) if not is_capital(name.stem) and not is_bold(name.stem):
             yield Fact(Use.SQUARED, family)
+
+
+def _factors_in(tree: Tree) -> list[Tree]:
+    is_product = isinstance(tree, s.Product | s.Negated | s.Quotient | s.Ambiguous | s.Applied)
+    return [x for child in tree.children for x in _factors_in(child)] if is_product else [tree]
 
 
 def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]:

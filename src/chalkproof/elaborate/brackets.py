@@ -1,5 +1,6 @@
 """Brackets, bars and arrays."""
 
+from chalkproof.bind.conventions import MATRICES
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate import conditions, integrals, moments, reductions
@@ -76,6 +77,10 @@ def group(r: Lowering, tree: s.Group, scripts: s.Scripts = s.NO_SCRIPTS) -> Term
 
 def _between_bars(r: Lowering, term: Term) -> Term:
     if is_scalar(term):
+        letters = set(r.shaper.candidates(term))
+        if letters and letters <= MATRICES and not isinstance(term, t.Ref):
+            if any(isinstance(node, t.Num | t.Neg | t.Add) for node in walk(term)):
+                raise Unreadable(say("its bars may be a determinant: `assume` the shapes"))
         return t.call("abs", term)
     return (
         t.call("norm", term) if ONE in r.shaper.shape(term) else r.shaper.square_call("det", term)

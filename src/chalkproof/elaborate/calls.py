@@ -63,7 +63,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
         return True
     in_formula = family in r.frame.values
     is_value = r.is_known(key) or key.latex in r.frame.parameters or r.is_index(key.latex)
-    said, point = r.meaning(key), s.free_letters(bracket) <= {r"\pi", "e"}
+    said, point = r.context.definitions.get(key), s.free_letters(bracket) <= {r"\pi", "e"}
     if said and point and said.letters - {r"\pi", "e"} and not tree.head.primes:
         r.gap(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)  # as in u(0)
     if is_plain_argument(bracket):

@@ -65,6 +65,17 @@ def rounding_error(reading: Reading, side: Read, figures: list[Number]) -> Term 
     return changes[0] if len(changes) == 1 else t.Add(tuple(changes))
 
 
+def with_dots_as_products(tree: Tree) -> Tree:
+    if isinstance(tree, Number) and tree.decimals and tree.value >= 1:
+        parts = divmod(tree.value * 10**tree.decimals, 10**tree.decimals)
+        return s.Product(tuple(Number(Fraction(part)) for part in parts), (r"\cdot",))
+    if isinstance(tree, s.Factorial) and isinstance(
+        base := with_dots_as_products(tree.base), s.Product
+    ):
+        return s.Product((*base.factors[:-1], s.Factorial(base.factors[-1])), base.signs)
+    return s.rebuilt(tree, with_dots_as_products) if tree.children else tree
+
+
 def _raised(tree: Tree, figure: Number) -> Tree:
     if tree is figure:
         return replace(figure, value=figure.value + half_digit(figure))

@@ -173,7 +173,7 @@ class Elaborator(Lowering):
             name, power = replace(name, primes=0), s.Transpose(True)
         match power:
             case s.Number(label) if self.usage.has(Use.NUMBERED, family) and name.stem != "e":
-                self.gap(say("the superscripts of {x} may be labels", x=name.stem), Width.WIDE)
+                self.gap(say("the superscripts of {x} may be labels", x=name.stem), Width.TOTAL)
                 if self.usage.spelling(numbered(name, label)).literal in self.context.definitions:
                     return names.symbol(self, numbered(name, label))
             case Name(stem, None) | s.Sum((Name(stem, None), _)) if stem in v.STEP_LETTERS - {"t"}:
@@ -230,6 +230,8 @@ class Elaborator(Lowering):
     def _product(self, tree: s.Product) -> list[Term]:
         for (left, right), sign in zip(pairwise(tree.factors), tree.signs, strict=True):
             self._refuse_operations_on_functions(left, sign, right)
+            if sign == "*" and Cue.CONVOLUTION in self.context.cues and any(s.names_in(left)):
+                self.gap(say("its {x} may be a convolution", x=sign), Width.TOTAL)
         runs = [self._factors(tree.factors[0])]
         for sign, factor in zip(tree.signs, tree.factors[1:], strict=True):
             runs += [[]] * bool(sign)

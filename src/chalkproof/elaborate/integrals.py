@@ -18,6 +18,7 @@ from chalkproof.terms.tree import ONE, SCALAR, UNNAMED_SIZE, Ref, Term, is_funct
 _WHOLE_LINE = say("an integral with no limits runs over the whole line")
 _WHOLE = t.Neg(t.INFINITY), t.INFINITY
 
+ANCHOR = r"^{\text{here}}"  # ends the name of the point about which antiderivatives are compared
 _START = r"\int "  # begins the name of an antiderivative's unknown value at its anchor
 
 
@@ -78,7 +79,7 @@ def integral(r: Lowering, tree: s.Integral) -> Term:
 
 
 def anchor(variable: Ref) -> Ref:
-    return Ref(variable.name + r"^{\text{here}}")
+    return Ref(variable.name + ANCHOR)
 
 
 def _over_unknown_range(r: Lowering, tree: s.Integral, variable: Ref, body: Term) -> Term:

@@ -8,7 +8,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.reading import Reading
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import accent_of, plain
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of, plain, word_of
 
 
 def may_not_commute(reading: Reading, *trees: Tree) -> bool:
@@ -16,9 +16,35 @@ def may_not_commute(reading: Reading, *trees: Tree) -> bool:
     pairs = list(_neighbours(trees))
     marked = {(a, b) for a, _, b in pairs if _look_like_operators(a, b)}
     doubted = [(a, b) for a, b in marked if a != b and (b, a) in marked]
+    crossed = {(a, b) for a, sign, b in pairs if sign == r"\times"}
+    doubted += [(a, b) for a, b in crossed if a != b and (b, a) in crossed]
     if Cue.VECTOR_PRODUCT in reading.context.cues:
         doubted += [(a, b) for a, sign, b in pairs if sign]
     return any(_are_plain_scalars(reading, *pair) for pair in doubted)
+
+
+def may_be_crossed(*trees: Tree) -> bool:
+    """It has × between letters that have no powers, and another × or a dot."""
+    nodes = list(s.walk(*trees))
+    signs = [
+        sign
+        for product in nodes
+        if isinstance(product, s.Product)
+        for pair, sign in zip(pairwise(product.factors), product.signs, strict=True)
+        if sign and all(map(_may_be_a_vector, pair))
+    ]
+    has_powers = any(isinstance(x, s.Scripted) and isinstance(x.base, Name) for x in nodes)
+    return r"\times" in signs and len(signs) > 1 and not has_powers
+
+
+def _may_be_a_vector(tree: Tree) -> bool:
+    """A letter, or letters that are added or crossed."""
+    match tree:
+        case Name(stem, None):
+            return not word_of(stem) and stem not in INDEX_LETTERS - {"k"}
+        case s.Group() | s.Sum() | s.Negated() | s.Product():
+            return all(map(_may_be_a_vector, tree.children))
+    return False
 
 
 def _look_like_operators(first: Name, second: Name) -> bool:

@@ -5,6 +5,7 @@ from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.names import UNCLEAR_PRIME
+from chalkproof.elaborate.trace import Width
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -31,6 +32,8 @@ def scripted(r: Lowering, term: Term, scripts: s.Scripts) -> Term:
         term = r.shaper.transpose(term)
     elif scripts.primes:
         term = _primed(r, term, scripts.primes)
+    if isinstance(power, s.Group) and isinstance(power.items[0], s.Number | Name):
+        r.gap(say("its raised bracket may be the order of a derivative"), Width.TOTAL)
     if sub is None:
         return raised(r, term, power)
     if sub.text == "+":

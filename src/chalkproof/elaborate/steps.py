@@ -9,12 +9,13 @@ from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
+from chalkproof.bind.usage import Use
 from chalkproof.elaborate import decimals
 from chalkproof.elaborate.conditions import RELATIONS
 from chalkproof.elaborate.constants import Variable
 from chalkproof.elaborate.integrals import anchor, is_linear_in_antiderivatives
 from chalkproof.elaborate.moments import axioms
-from chalkproof.elaborate.products import may_not_commute
+from chalkproof.elaborate.products import may_be_crossed, may_not_commute
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.remainders import orders_in, without_remainders
 from chalkproof.elaborate.trace import Gap, Width
@@ -79,7 +80,7 @@ class Question:
         """What must be equal, if not the sides themselves, and what it means if it is not."""
         integrates = self.left.trace.antiderivatives | self.right.trace.antiderivatives
         chain = {ref for side in self.reading.sides for ref in side.trace.antiderivatives}
-        variables = set(integrates) or {ref for ref in chain if ref.name in self.names} or chain
+        variables = set(integrates) or (set() if len(chain) > 1 else chain)
         if variables and (integrates or self._both_have_constants()):
             if len(variables) > 1 or self.sign != "=":
                 raise Unreadable(say("its indefinite integrals cannot be compared"))
@@ -193,7 +194,7 @@ class Question:
         keys, context = self.reading.inference.keys, self.reading.context
         for name, ref in self.reading.tied.symbols.items():
             imaginary = (
-                name in conventions.IMAGINARY
+                (name in conventions.IMAGINARY or context.usage.has(Use.PHASE, name))
                 and ref.domain == "real"
                 and not self.reading.r.is_known(keys[name])
             )
@@ -226,6 +227,8 @@ class Question:
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)
         if self.complex_name:
             yield Gap(self._not_real(), Width.TOTAL)
+        if may_be_crossed(self.left.tree, self.right.tree):
+            yield Gap(say("its {x} may be a cross product", x=r"\times"), Width.TOTAL)
         symbols = free_symbols(*posed.shown)
         nodes = [node for side in posed.shown for node in walk(side)]
         whole = not any(isinstance(node, t.Div | t.Const | t.Integral | t.Limit) for node in nodes)

@@ -30,15 +30,15 @@ def glance(claim: Claim, points: int = 4) -> Outcome:
     return examine(claim, points=points)
 
 
-def is_constant(term: Term) -> bool:
-    """By the evaluator's word."""
+def is_constant(term: Term, fixed: frozenset[str] = frozenset()) -> bool:
+    """By the evaluator's word. It may depend on the `fixed` names."""
 
     def renamed(node: Any) -> Any:
         moved = map_children(node, renamed)
         is_unknown = isinstance(moved, Ref) and moved.name in names and not is_unnamed(moved)
         return replace(moved, name=moved.name + "'") if is_unknown else moved
 
-    names = free_names(term)
+    names = free_names(term) - fixed
     if not is_scalar(term):
         return not names
     return not names or glance(Claim(term, "=", renamed(term))).status == "holds"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
+from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Base, Premise
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import letters_in
@@ -12,10 +13,11 @@ from chalkproof.elaborate import decimals
 from chalkproof.elaborate.steps import Extent, Question
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import earlier
-from chalkproof.judge.assess import Assessor
+from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.decide import glance, sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import can_be_met
+from chalkproof.judge.licences import licence_for
 from chalkproof.judge.rulings import Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
@@ -28,6 +30,7 @@ from chalkproof.terms.traverse import free_names
 _MOST_READINGS = 8
 _MOST_PREMISES = 4
 _PREMISE_WORK = 200_000  # the evaluator's, on the premises of one step
+_DOTTED = say("it holds if its full stops are signs of multiplication")
 Defence = Callable[[Failure], Ruling | None]
 
 
@@ -113,8 +116,8 @@ def _rounded(failure: Failure) -> Ruling | None:
         return None
     figures = decimals.decimals_in(failure.left.tree)
     in_degrees = decimals.is_in_degrees(failure.right.tree)
-    whole_number = decimals.whole_number_of(failure.right.tree)
-    is_long = whole_number is not None and whole_number.value >= 10
+    result = decimals.whole_number_of(failure.right.tree)
+    is_long = result is not None and result.value >= 3
     if not (figures or in_degrees or is_long or decimals.decimals_in(failure.right.tree)):
         if not found.posed.slack:
             return None
@@ -124,9 +127,10 @@ def _rounded(failure: Failure) -> Ruling | None:
             if _has_long_figures(failure)
             else None
         )
-    whole = failure.assessor.link(0, link.right)
-    if link.left and whole and (first := failure.assessor.assess(whole)).holds:
-        return Ruling(first.verdict, first.reason, 0, used=tuple(first.used()))
+    start = int(failure.chain.roles[0].kind is not Kind.CLAIM)  # a name may be defined as this line
+    whole = failure.assessor.link(start, link.right) if link.left > start else None
+    if whole and (first := failure.assessor.assess(whole)).holds:
+        return Ruling(first.verdict, first.reason, start, used=tuple(first.used()))
     left, right = found.posed.shown
     slack = (
         [found.posed.slack] * 2
@@ -161,6 +165,35 @@ def _has_long_figures(failure: Failure) -> bool:
 
 def _is_cut_short(left: t.Term, right: t.Term) -> bool:
     return sample(Claim(t.call("abs", right), "<=", t.call("abs", left))).status == "holds"
+
+
+def _licensed(failure: Failure) -> Ruling | None:
+    posed = failure.found.posed
+    if not posed or posed.failure or failure.link.sign != "=" or failure.chain.deliberate:
+        return None
+    why = licence_for(*posed.shown, posed.claim)
+    return failure.unchecked(why) if why else None
+
+
+def _other_figures(failure: Failure) -> Ruling | None:
+    """Some authors multiply with a full stop, and some give a result in per cent or thousands."""
+    trees = [failure.left.tree, failure.right.tree]
+    if failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
+        return None
+    others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
+    for factor in (100, 1000):
+        others[say("it holds in a unit {n} times as small", n=factor)] = [
+            _times(trees[0], factor),
+            trees[1],
+        ]
+    for why, pair in others.items():
+        if pair != trees and failure.assessor.of(pair).assess(Link(0, "=", 1)).holds:
+            return failure.unchecked(why)
+    return None
+
+
+def _times(tree: s.Tree, factor: int) -> s.Tree:
+    return s.Product((s.Group("( )", (tree,)), whole_number(factor)), (r"\cdot",))
 
 
 def _not_always_equal(failure: Failure) -> Ruling | None:
@@ -279,4 +312,4 @@ QUICK: tuple[Defence, ...] = (
     _not_always_equal,
     _one_solution,
 )
-THOROUGH: tuple[Defence, ...] = (_carried_over, _by_a_premise)
+THOROUGH: tuple[Defence, ...] = (_licensed, _other_figures, _carried_over, _by_a_premise)

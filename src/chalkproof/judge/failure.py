@@ -12,9 +12,12 @@ from chalkproof.bind.conventions import (
     KRONECKER,
     LOGISTIC,
     PI,
+    VALUES,
 )
 from chalkproof.bind.cues import Cue
+from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
+from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge import earlier, edits
 from chalkproof.judge.accidents import Change
@@ -62,9 +65,7 @@ class Failure:
             yield Gap(say("it may rest on something that the prose says"))
         if self.role.kind is Kind.RESTATED:
             yield Gap(say("it differs from the earlier definition; if it is a new one, write `:=`"))
-        changed = (tree for pair in changes(self.left.tree, self.right.tree) for tree in pair)
-        if {name.stem for name in s.names_in(*changed)} == {"C"}:
-            yield Gap(say("{x} may stand for another constant in each line", x="C"), Width.TOTAL)
+        yield from self._gaps_of_the_change()
         doubts = (self.chain.doubts.get(place) for place in (link.left, link.right))
         yield from (Gap(why, Width.WIDE) for why in doubts if why)
         if not (found.question and found.posed):
@@ -88,6 +89,19 @@ class Failure:
                 yield Gap(say("{x} is defined in another block; `define` it here", x=shown))
             elif said.has_rival:
                 yield Gap(say("{x} has been given more than one meaning", x=shown))
+
+    def _gaps_of_the_change(self) -> Iterator[Gap]:
+        left, right = self.left.tree, self.right.tree
+        for old, new in changes(left, right):
+            old, new = (x.tree if isinstance(x, s.Negated) else x for x in (old, new))
+            if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
+                if not any(s.names_in(new)):
+                    yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
+        limits = (
+            n for n in s.walk(*self.assessor.trees[: self.link.right]) if isinstance(n, s.Limit)
+        )
+        if {one.variable.stem for one in limits} & (s.free_letters(left) | s.free_letters(right)):
+            yield Gap(say("its limit sign may have been left out"), Width.TOTAL)
 
     @property
     def width(self) -> int:
@@ -286,7 +300,8 @@ class Failure:
         if not self.gaps and is_claim and not change.dropped:
             return False
         if self.gaps and repair.edit.start == repair.edit.end and change.word != "^2":
-            return change.word != "-" and not is_claim  # much can be put in, and some will fit
+            is_loose = not is_claim or self.width >= Width.WIDE or Gap(DOTS_GAP) in self.gaps
+            return change.word != "-" and is_loose  # much can be put in, and some will fit
         if change.keeps_its_names:
             return self.width >= Width.WIDE and not change.word
         if old is self.right and change.mends_a_stray:

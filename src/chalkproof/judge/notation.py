@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from chalkproof.elaborate.integrals import ANCHOR
 from chalkproof.elaborate.moments import WEIGHT
 from chalkproof.evaluate import Given, Point, givens
 from chalkproof.terms import tree as t
@@ -88,7 +89,7 @@ def _chances(
 
 
 def _spelt(given: Given, matrices: set[str]) -> str:
-    label = given.label.replace(r"^{\text{here}}", "")
+    label = given.label.replace(ANCHOR, "")
     variables: list[str] = []
     while slope := _SLOPE.fullmatch(label):
         label, variable, row, column = slope.groups()

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from chalkproof.bind.conventions import ORTHOGONAL
 from chalkproof.bind.keys import letter_of
+from chalkproof.elaborate.integrals import ANCHOR
 from chalkproof.elaborate.unfold import is_made_up
 from chalkproof.judge.decide import decide, glance, sample
 from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref, is_function_name, is_unnamed
 
@@ -59,13 +59,9 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
         for ref in squares
         if t.call("transpose", ref) in nodes and letter_of(ref.name) in ORTHOGONAL
     )
-    has_root = any(
-        isinstance(n, t.Call) and n.function in ("sqrt", "abs") for n in walk(claim.left)
-    )
-    if has_root and claim.relation == "=" and not any(map(is_made_up, walk(claim.right))):
-        if is_scalar(claim.right) and free_names(claim.right):
-            sign = t.Compare(">=", claim.right, ZERO)
-            yield Usual((sign,), f"assume {latex(sign)}")
+    if any(isinstance(node, t.Call) and node.function in ("sqrt", "abs") for node in nodes):
+        if scalars := [ref for ref in reals if ref.shape == SCALAR and not ref.args]:
+            yield _together(list(map(_small, scalars)))
     if claim.relation in ("<", ">"):
         arrays = [ref for ref in reals if ref.shape != SCALAR and not ref.args]
         yield from (
@@ -82,6 +78,12 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
 def _together(group: list[Usual]) -> Usual:
     relations = [usual.directive.removeprefix("assume ") for usual in group]
     return Usual(sum((usual.conditions for usual in group), ()), "assume " + ", ".join(relations))
+
+
+def _small(ref: Ref) -> Usual:
+    """As a probability is, and an acute angle may be."""
+    bounds = t.Compare(">", ref, ZERO), t.Compare("<", ref, ONE)
+    return Usual(bounds, f"assume 0 < {ref.name.removesuffix(ANCHOR)} < 1")
 
 
 def _symmetric(ref: Ref) -> Usual:

@@ -28,6 +28,10 @@ def changes(before: Tree, after: Tree) -> list[Pair]:
     return [(before, after)] if found is None else found
 
 
+def only_drops_terms(before: Tree, after: Tree) -> bool:
+    return all({*_terms(new)} < {*_terms(old)} for old, new in changes(before, after))
+
+
 def _settled(tree: Tree) -> Tree:
     while isinstance(tree, s.Ambiguous) and not tree.even and tree.kind is not s.Ambiguity.INDEX:
         tree = tree.first

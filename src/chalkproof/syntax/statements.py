@@ -145,7 +145,7 @@ def _pieces(atoms: list[Atom]) -> Iterator[_Piece]:
             gap, tabs = "wide", tabs + (atom.text == "&")
             if piece.atoms and following and _is_relation(following):
                 continue
-        elif atom.kind == "mark" and atom.text in (",", ";", "."):
+        elif atom.kind == "mark" and atom.text in (",", ";", ".") and not _multiplies(atoms, place):
             gap = "comma"
         else:
             piece.indented |= not piece.atoms and tabs > 0
@@ -164,6 +164,18 @@ def _pieces(atoms: list[Atom]) -> Iterator[_Piece]:
             piece.closed |= link in ("", "implies", "iff", "or")
     if piece.atoms or piece.prose:
         yield piece
+
+
+def _multiplies(atoms: list[Atom], place: int) -> bool:
+    """A full stop with a factor tight on either side."""
+    match atoms[place - 1 : place + 2]:
+        case before, Atom(text=".") as stop, after if after.kind in (
+            "letter",
+            "command",
+            "bracket",
+        ):
+            return before.end == stop.start and stop.end == after.start
+    return False
 
 
 class _Builder:

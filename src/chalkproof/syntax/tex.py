@@ -18,6 +18,8 @@ _HARD_ENDS = frozenset({"}", r"\end", ""})
 _SIZED = r"\right"  # among the closers: only a bar marked so will do
 _BARS = ("|", r"\|")
 _LETTERS = re.compile(r"[a-zA-Z]+")
+# `x2` is one name, but `n2^k` and `i2\pi` are products.
+_NUMBERED = re.compile(r"[a-df-hk-zA-Z]\d(?![\d_!]|\.\d|\s*\\pi|\^(?!2|\{2\}))")
 _NAMED_OPERATORS = frozenset(BY_SPELLING) | {"lg", "Pr", "sup", "inf", "arg", "argmax", "argmin"}
 _TAKES_COLUMNS = (
     "array",
@@ -269,7 +271,11 @@ class _Parser:
         else:
             word = run if _looks_like_word(run) else ""
         if len(word) < 2 + bool(self.scripts):
-            return self.make("letter", token.text, token.start)
+            letter = self.make("letter", token.text, token.start)
+            if not self.scripts and _NUMBERED.match(self.text, token.start):
+                digit = self.make("number", self.take().text, token.end)
+                return replace(letter, sub=(digit,), end=digit.end)
+            return letter
         self.skip_to(token.start + len(word))
         return self.make("word", word, token.start)
 

@@ -8,7 +8,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.judge.decide import glance
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.change import changes
+from chalkproof.syntax.change import changes, only_drops_terms
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
@@ -60,6 +60,8 @@ def wrong_expansion(failure: Failure) -> bool:
     product, terms = failure.left.term, failure.right.term
     if not (isinstance(product, t.Mul | t.Pow) and isinstance(terms, t.Add)):
         return False
+    if all(name.isupper() for name in free_names(product)):
+        return False  # they may be events, or operators
     if len(letters := free_names(product)) == 1:  # then it may be an equation to solve
         starts = [substitute(side, dict.fromkeys(letters, t.ZERO)) for side in (product, terms)]
         if not is_scalar(product) or glance(Claim(starts[0], "=", starts[1])).status != "holds":
@@ -124,12 +126,13 @@ def assumed_context(failure: Failure) -> bool:
 
 
 def broken_chain(failure: Failure) -> bool:
-    """The step before it is proved, and it only rearranges the same letters."""
+    """The step before it is proved, and it rearranges the same letters."""
     if not (_is_claim(failure) and failure.link.sign == "=" and failure.chain.display):
         return False
-    return (
-        failure.trusted and failure.letters[0] == failure.letters[1] and not failure.may_be_solved
-    )
+    if only_drops_terms(failure.left.tree, failure.right.tree):
+        return False  # they may be small, or known to vanish
+    is_alike = failure.letters[0] == failure.letters[1] and not failure.may_be_solved
+    return failure.trusted and is_alike
 
 
 def solved_equation(failure: Failure) -> bool:
