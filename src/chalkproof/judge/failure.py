@@ -97,6 +97,9 @@ class Failure:
             if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
                 if not any(s.names_in(new)):
                     yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
+        products = (node for node in s.walk(left, right) if isinstance(node, s.Product))
+        if any(s.Name("e") in product.factors for product in products) and not self.trusted:
+            yield Gap(say("{x} may have another value here", x="e"), Width.WIDE)
         limits = (
             n for n in s.walk(*self.assessor.trees[: self.link.right]) if isinstance(n, s.Limit)
         )
@@ -297,6 +300,8 @@ class Failure:
         claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
+        if old is self.left and not change.word and repair.edit.end - repair.edit.start > 1:
+            return True  # the next line may have dropped a constant on purpose
         if not self.gaps and is_claim and not change.dropped:
             return False
         if self.gaps and repair.edit.start == repair.edit.end and change.word != "^2":
