@@ -13,6 +13,7 @@ from chalkproof.bind.context import (
     Said,
     Source,
     Standing,
+    functions_among,
 )
 from chalkproof.bind.conventions import UNKNOWNS
 from chalkproof.bind.cues import Cue, Trait
@@ -79,7 +80,10 @@ class Memory:
         self, entry: Definition, paragraph: int | None = None, sentence: int | None = None
     ) -> None:
         key = entry.head.key
-        history = self._definitions.setdefault(key.letter, {}).setdefault(key, [])
+        table = self._definitions.setdefault(key.letter, {})
+        for function in functions_among(table, key):
+            self.forget_guess(function)
+        history = table.setdefault(key, [])
         if not entry.is_case:
             if history and entry.source > Source.PLAIN and history[-1].said.body != entry.body:
                 self._unsettle_users(key)

@@ -41,8 +41,9 @@ def near_copy(failure: Failure) -> bool:
 def _may_tell(failure: Failure) -> bool:
     if not failure.is_equality or failure.found.posed is None:
         return False
+    if not failure.link.left and failure.gaps and failure.length < (SHORT + LONG) // 2:
+        return False  # a chain's first side is the richest in notation, and the oftenest misread
     if failure.role.kind is Kind.CLAIM and failure.chain.display:
-        # A chain's first side is the richest in notation, and the likeliest to be misread.
         return failure.length >= SHORT or (failure.is_plain and failure.link.left > 0)
     if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.length < SHORT:
         return False
