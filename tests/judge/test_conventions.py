@@ -57,6 +57,10 @@ TRUE = [
     ("|3A| = 3^2 |A|",),
     (r"V = \frac{1}{r - a} - \frac{1}{r + a} = \frac{2a}{r^2 - a^2} = \frac{2a}{r^2}",),
     (r"\int \sqrt{9 \cos^2 u} \cos u \, du = \int 3 \cos^2 u \, du",),
+    (r"f = k v^2", r"W = \int f \, dx = k v^2 L"),
+    ("V(r) = r^3 - 3r", r"\frac{dV}{dr} = 0 = 3r^2 - 3 = 3(r - 1)(r + 1)"),
+    (r"\int_0^1 e^u \, du \approx 1.718296147450418",),
+    (r"G = -H(p) + L(\theta) \propto L(\theta)",),
     ("m = (0 + 9)/2 = 4",),
     (r"\binom{7}{2} = \frac{7.6}{2.1} = 21",),
     (r"\int_0^1 4u^3 \, du = 4.\frac14 = 1",),
@@ -69,6 +73,7 @@ FALSE = [
     (r"!Let $P, Q \in \mathcal{M}_{n,n}(\mathbb{K})$. Then $(P+Q)(P-Q) = P^2 - Q^2$.",),
     (r"\int_0^T dB_t = T",),
     (r"!Let $\sigma(z) = 1/(1+e^{-z})$.", "!# Spread", r"|\sigma - 1| = 1 - \sigma"),
+    ("!Take $u = 0$.", r"s = \int_0^u e^{v^2} dv", r"3 s^2 = \sin u"),
     ("u1 + u2 = u3",),
     ("|3A| = 3 |A|",),
     (r"u \times v - v \times u = 0",),
@@ -78,6 +83,7 @@ FALSE = [
     (r"\log p(u, x) = -x^2 - u^2 + \text{const} = -x^2 - 3u^2 + \text{const}",),
 ]
 SLIPS = [
+    (r"2 + 3 = \answer[given]{6}",),
     (r"\frac{0.9 \times 0.02}{0.9 \times 0.02 + 0.05 \times 0.9} = 0.386",),
     (r"V = \sum_{k=1}^{n} c q^k = \frac{c q (1 - q^{n-1})}{1 - q}",),
     (r"\int_0^2 (3u^2 + 1) \, du = u^3 + u \Big|_0^2 = 11",),

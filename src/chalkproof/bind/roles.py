@@ -102,6 +102,13 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
     ):
         if not alone or setting.leads_on or cues & {Cue.STATIONARY, Cue.CONDITION, Cue.POSED}:
             return STATIONARY
+    if (
+        sign.text == "="
+        and any(map(_is_zero, pair))
+        and any(map(has_derivative, trees[: place + 1]))
+    ):
+        if not (last and _is_zero(pair[1])):
+            return STATIONARY  # as in f′ = 0 = 2x - 1
     bound = sign.text in _BOUNDS
     if bound and all(map(_is_name_or_number, pair)) and any(s.names_in(*pair)):
         return PREMISE if alone or not setting.display else LONE

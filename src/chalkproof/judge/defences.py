@@ -29,6 +29,7 @@ from chalkproof.terms.traverse import free_names
 
 _MOST_READINGS = 8
 _MOST_PREMISES = 4
+_MOST_DIGITS = 8  # that anyone rounds to by hand
 _PREMISE_WORK = 200_000  # the evaluator's, on the premises of one step
 _DOTTED = say("it holds if its full stops are signs of multiplication")
 Defence = Callable[[Failure], Ruling | None]
@@ -148,6 +149,8 @@ def _rounded(failure: Failure) -> Ruling | None:
             for one in decimals.decimals_in(failure.reading.r.lowered[name].said.body)
         ):
             slack.append(t.Div(t.call("abs", right), t.number(100)))
+    if result and result.decimals > _MOST_DIGITS and link.sign != "=":
+        slack.append(t.Div(t.call("abs", right), t.number(1000)))  # all that a program printed
     if is_long and not found.posed.slack:
         slack.append(t.number(Fraction(99, 100)))  # as in `2π · 50 = 314`
     gap = t.call("abs", t.minus(left, right))

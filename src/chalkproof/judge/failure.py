@@ -28,7 +28,7 @@ from chalkproof.judge.repair import Repair, Repairer
 from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.change import changes
+from chalkproof.syntax.change import changes, only_drops_terms
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
@@ -97,6 +97,11 @@ class Failure:
             if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
                 if not any(s.names_in(new)):
                     yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
+        variables = {ref.name for ref in self.left.trace.antiderivatives}
+        if variables and not variables & self.right.names and self.brings_a_letter:
+            yield Gap(say("its integral may have limits that the prose gives"), Width.TOTAL)
+        if self.link.sign == r"\propto" and only_drops_terms(left, right):
+            yield Gap(say("it may mean that its sides differ by a constant"), Width.TOTAL)
         products = (node for node in s.walk(left, right) if isinstance(node, s.Product))
         if any(s.Name("e") in product.factors for product in products) and not self.trusted:
             yield Gap(say("{x} may have another value here", x="e"), Width.WIDE)
@@ -199,7 +204,8 @@ class Failure:
         assumed = frozenset[str]().union(*map(free_names, posed.claim.assumptions))
         own = frozenset[str]().union(*map(free_names, posed.shown))
         cases = self.context.definitions.items()
-        if any(key.latex in assumed - own for key, said in cases if said.source is Source.VALUE):
+        doubted = (assumed - own) | posed.definitions
+        if any(key.latex in doubted for key, said in cases if said.source is Source.VALUE):
             return False  # it may be what the equations give in that case
         is_aside = not self.chain.display and Cue.SOLVED not in self.context.cues
         is_answer = source.is_posed and not (is_aside and source.premises[1:])

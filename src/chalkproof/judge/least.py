@@ -16,6 +16,7 @@ from chalkproof.results import Used, Verdict
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.change import changes
+from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import size_of, walk
@@ -118,8 +119,10 @@ class Means:
     def _may_use(self, said: Definition) -> bool:
         if not said.is_case:
             return True
-        is_general = Cue.UNIVERSAL in self._context.cues
-        return said.proves and not is_general and not self.varies(said.head.key.latex)
+        name, (left, right) = said.head.key.latex, (self._question.left, self._question.right)
+        if said.body == whole_number(0) and name in right.names and left.names:
+            return False  # much is 0 at 0, so it must leave the line from left to right
+        return said.proves and Cue.UNIVERSAL not in self._context.cues and not self.varies(name)
 
     def _is_usable(self, premise: Premise) -> bool:
         conditions = self._question.reading.conditions.get(premise, ())

@@ -229,6 +229,10 @@ class _Parser:
                 return self.stacked(token)
             case r"\cancel" | r"\bcancel" | r"\lefteqn":
                 return self.unwrapped(self.argument(), token.start)
+            case r"\answer":  # a blank of the Ximera class, which shows its argument once filled in
+                if self.next.text == "[":
+                    self.atoms()
+                return self.unwrapped(self.argument(), token.start)
             case r"\substack":
                 lines = self.argument()
                 return [replace(a, text=",") if a.text == r"\\" else a for a in lines]
