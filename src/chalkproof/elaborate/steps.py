@@ -222,6 +222,7 @@ class Question:
                 reason = say("the premise {x} was not read here: {why}", x=premise.text, why=why)
                 subject = letters_in(*premise.relation.children[:1] or [premise.relation])
                 is_about_it = subject <= letters_in(self.left.tree, self.right.tree)
+                is_about_it &= r"\sim" not in premise.text  # only its moments could matter
                 yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
         tied = self.names - (reading.tied.late & self.left.names & self.right.names)
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)

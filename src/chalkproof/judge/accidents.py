@@ -65,11 +65,16 @@ class Change:
         context, known = self.reading.context, {*s.names_in(self.other.tree), *mended}
         return any(
             name.stem in {one.stem for one in known}
-            and family_of(name) not in context.seen
+            and (family_of(name) not in context.seen or self._has_no_such_index(name))
             and not context.has(family_of(name), Trait.DESCRIBED)
             for name in gone
             if name.sub and name not in known
         )
+
+    def _has_no_such_index(self, name: s.Name) -> bool:
+        """Its subscript has a letter that is a value in the same step."""
+        values = {x.stem for x in s.names_in(self.other.tree, self.new.tree) if x.sub}
+        return name.sub is not None and not values.isdisjoint(name.sub.letters)
 
     @property
     def may_undo_a_substitution(self) -> bool:

@@ -44,6 +44,18 @@ def repeats_earlier(assessor: Assessor, link: Link) -> Premise | None:
     return next((f.premise for f in facts if _rewritten(assessor, link, [f]).holds), None)
 
 
+def with_left_rewritten(assessor: Assessor, link: Link) -> tuple[Assessor, Assessment] | None:
+    """The step once the earlier equations are put into its left side, if it then fails."""
+    left, context = assessor.trees[link.left], assessor.context
+    facts = [x for x in _facts(assessor, link) if with_facts(left, [x]) != left]
+    if not (facts := [x for x in facts if is_contingent(x.premise, context)]):
+        return None
+    trees = [with_facts(x, facts) if p == link.left else x for p, x in enumerate(assessor.trees)]
+    rewritten = assessor.of(trees, _without_staying_values(assessor, link))
+    found = replace(rewritten.assess(link), facts=tuple(x.premise for x in facts))
+    return (rewritten, found) if found.point else None
+
+
 def _facts(assessor: Assessor, link: Link) -> list[Fact]:
     """Those that bring in no letter which the step lacks."""
     trees, context = (assessor.trees[link.left], assessor.trees[link.right]), assessor.context

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from chalkproof.syntax.atoms import Atom, Row, atoms_in, rows_in, spell, split
+from chalkproof.syntax.atoms import Atom, Row, atoms_in, cells, rows_in, spell, split
 from chalkproof.syntax.scripts import is_transpose
 from chalkproof.syntax.vocabulary import plain
 from chalkproof.terms.functions import BY_SPELLING
@@ -169,6 +169,9 @@ def _numbers(site: Site) -> Iterator[Edit]:
         row[-1] for atom in atoms_in(site.row) if (row := atom.sub) and spell(row[-2:-1]) in "=,"
     }
     places |= set(site.row) if len(site.row) == 1 else set()  # only there is a 0 an honest mistake
+    places |= {
+        cell[0] for x in site.atoms("environment") for row in cells(x) for cell in row if cell
+    }
     for atom in (atom for atom in site.atoms("number") if atom.text.replace(".", "").isdigit()):
         value = Decimal(atom.text)
         others = [value + 1, value - 1, value * 2, value / 2]

@@ -67,7 +67,7 @@ def unread(failure: Failure) -> Ruling:
     """A line that is not understood is suspect if it is one slip from following all the same."""
     reason, repairer = failure.found.reason, failure.repairer
     is_asserted = failure.chain.display and Cue.DENIED not in failure.context.cues
-    if not (is_asserted and (repair := next(repairer.afresh([failure.link.right]), None))):
+    if not (is_asserted and (repair := repairer.by_changes())):
         return failure.unchecked(reason)
     message = say("{why}; but {what}", why=_MISCOPIED, what=reason)
     remark = Remark("warning", SUSPECT, message, None, None, failure.offered(repair), NO_RULE, 50)

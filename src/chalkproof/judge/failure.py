@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from chalkproof.bind.chain import Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
@@ -232,11 +233,11 @@ class Failure:
     @cached_property
     def is_surrounded(self) -> bool:
         """Whether the lines on either side of this one agree with each other."""
-        link, chain = self.link, self.chain
+        link, sides, roles = self.link, self.chain.sides, self.chain.roles
         across = self.assessor.link(link.left, link.right + 1)
-        if not across or across.sign != "=" or chain.roles[link.right].kind is not Kind.CLAIM:
+        if not across or across.sign != "=" or roles[link.right].kind is not Kind.CLAIM:
             return False
-        if chain.sides[link.left].text == chain.sides[across.right].text:
+        if sides[link.left].text == sides[across.right].text:
             return False
         return self.assessor.assess(across).holds
 
@@ -272,6 +273,14 @@ class Failure:
             return 3  # a fix is then well worth finding
         return 1 / 8 if self.width >= Width.WIDE else 1 / 3
 
+    def _other_repairers(self) -> Iterator[Repairer]:
+        """The line may be a miscopy of one that follows from earlier equations."""
+        if self.chain.display and self.chain.sides[self.link.right].row:
+            if self.consequence and self.consequence is not self:
+                yield self.consequence.repairer
+            if found := earlier.with_left_rewritten(self.assessor, self.link):
+                yield Repairer(found[0], self.link, found[1])
+
     @cached_property
     def _small_repairs(self) -> list[Repair]:
         found: list[Repair] = []
@@ -279,7 +288,15 @@ class Failure:
             return [repair] if (repair := self.repairer.other_sign()) else []
         families = edits.SLIGHT if self.width >= Width.WIDE else edits.TELLING
         share = self._share_of_search
-        for repair in self.repairer.search(self.places, families, share):
+        repairs = chain(
+            self.repairer.search(self.places, families, share),
+            (
+                x
+                for one in self._other_repairers()
+                for x in one.search([self.link.right], families, share / 2)
+            ),
+        )
+        for repair in repairs:
             found.append(repair)
             if len(found) == _MOST_REPAIRS or (repair.proved and not self._is_accidental(repair)):
                 break

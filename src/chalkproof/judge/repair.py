@@ -1,7 +1,7 @@
 """Searches for one small edit that mends a step, and checks it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chalkproof.elaborate.decimals import whole_number_of
@@ -11,9 +11,7 @@ from chalkproof.evaluate import examine
 from chalkproof.judge import edits
 from chalkproof.judge.answer import formula_for, number_for
 from chalkproof.judge.assess import Assessor, Link
-from chalkproof.judge.earlier import from_earlier
 from chalkproof.judge.edits import Edit, Family, Site
-from chalkproof.judge.facts import facts_for
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
@@ -51,7 +49,6 @@ class Repairer:
         self.assessor, self.link, self.failure = assessor, link, failure
         self.chain = assessor.chain
         self._tried: set[tuple[int, str]] = set()
-        self._rankings: dict[tuple[object, ...], list[tuple[int, int, Edit]]] = {}
         self._work = 0
 
     def search(
@@ -67,16 +64,19 @@ class Repairer:
                 break
             if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
-        yield from self.afresh(places) if edits.SLIGHT[0] in families and share else ()
 
-    def afresh(self, places: Sequence[int]) -> Iterator[Repair]:
-        """The few likeliest edits, each judged as if the author had written it."""
-        left, right = (self.assessor.trees[p] for p in (self.link.left, self.link.right))
-        has_earlier = self.chain.antecedent or facts_for(left, right, self.assessor.context)
-        is_worth_it = self.chain.display and (has_earlier or not self.failure.posed)
-        for gain, place, edit in self._ranked(places, edits.SLIGHT)[:2] if is_worth_it else ():
-            if gain >= _CLEAR_GAIN and (found := self._judged_afresh(place, edit)):
-                yield found
+    def by_changes(self) -> Repair | None:
+        """For a line that is not read: its two likeliest edits, judged by what they change."""
+        link, old = self.link, self.assessor
+        for gain, place, edit in self._ranked([link.right], edits.SLIGHT)[:2]:
+            row = atoms_of(self._applied(place, edit))
+            if gain >= _CLEAR_GAIN and row and not self._is_trivial(row, link.left):
+                assessor = old.of(
+                    [parse(row) if p == place else x for p, x in enumerate(old.trees)]
+                )
+                if (found := assessor.by_changes(link)) and found.verdict == "proved":
+                    return Repair(edit, found, place, assessor.main.sides[place])
+        return None
 
     def _allowance(self) -> int:
         posed = self.failure.posed
@@ -91,8 +91,6 @@ class Repairer:
         self, places: Sequence[int], families: Sequence[Family]
     ) -> list[tuple[int, int, Edit]]:
         """With its gain and its side: first those that gain, then those where the sides differ."""
-        if (asked := (*places, *families)) in self._rankings:
-            return self._rankings[asked]
         pairs = changes(*(self.assessor.trees[p] for p in (self.link.left, self.link.right)))
         found: dict[tuple[int, int, Edit], tuple[bool, int]] = {}
         for place in places:
@@ -102,7 +100,7 @@ class Repairer:
                 is_near = any(not x or (x[0] <= edit.end and edit.start <= x[1]) for x in spans)
                 gain = self._phrases.gain(edit) if is_near else 0
                 found[gain, place, edit] = not is_near, -max(gain, 0)
-        return self._rankings.setdefault(asked, sorted(found, key=found.__getitem__))
+        return sorted(found, key=found.__getitem__)
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -123,7 +121,8 @@ class Repairer:
         said = [
             one.said for one in self.assessor.main.r.lowered.values() if not one.said.is_notation
         ]
-        others = [atoms_of(one.text) for one in (*said, *self.assessor.premises)]
+        premises = (*self.assessor.premises, *self.failure.facts)
+        others = [atoms_of(one.text) for one in (*said, *premises)]
         for atom in (atom for row in others for atom in atoms_in(row)):
             if edits.is_variable(atom) and not atom.sup:
                 names[spell((atom,))] = None
@@ -181,22 +180,8 @@ class Repairer:
             if outcome.status != "holds":
                 return None
         found = self.assessor.between(reading, left, link.sign, right)
+        found = replace(found, facts=tuple(replace(x, guessed=True) for x in self.failure.facts))
         return Repair(edit, found, place, side) if found.holds else None
-
-    def _judged_afresh(self, place: int, edit: Edit) -> Repair | None:
-        """By what it changes alone, or with the earlier equations that the quick check lacks."""
-        old, link = self.assessor, self.link
-        try:
-            row = atoms_of(self._applied(place, edit))
-            if not row or self._is_trivial(row, link.left + link.right - place):
-                return None
-            trees = [parse(row) if p == place else tree for p, tree in enumerate(old.trees)]
-            assessor = old.of(trees)
-            found = None if self.failure.posed else assessor.assess(link)
-            found = found if found and found.holds else from_earlier(assessor, link)
-        except Unreadable:
-            return None
-        return Repair(edit, found, place, assessor.main.sides[place]) if found else None
 
     def _applied(self, place: int, edit: Edit) -> str:
         return _applied(self.chain.text, self.chain.sides[place].row, edit)

@@ -39,11 +39,11 @@ def near_copy(failure: Failure) -> bool:
 
 
 def _may_tell(failure: Failure) -> bool:
-    if not failure.is_equality or failure.found.posed is None:
+    if not failure.is_equality or failure.found.posed is None or failure.role.kind is Kind.POSED:
         return False
     if not failure.link.left and failure.gaps and failure.length < (SHORT + LONG) // 2:
         return False  # a chain's first side is the richest in notation, and the oftenest misread
-    if failure.role.kind is Kind.CLAIM and failure.chain.display:
+    if (failure.role.kind is Kind.CLAIM or failure.trusted) and failure.chain.display:
         return failure.length >= SHORT or (failure.is_plain and failure.link.left > 0)
     if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.length < SHORT:
         return False
