@@ -15,6 +15,7 @@ DEVIATIONS = frozenset({r"\sigma", "s"})  # named by their squares
 SMALL = frozenset({r"\epsilon", r"\varepsilon", r"\delta", "h"})
 ORDERS = frozenset({r"\Theta", r"\Omega", r"\omega"})  # of growth, beside O and o
 PARAMETERS = frozenset("abckCK")
+COEFFICIENTS = frozenset({*"abckmnABC", r"\alpha", r"\beta", r"\lambda", r"\omega"})
 SCALARS = frozenset({*"CKLNTZ", r"\alpha", r"\beta", r"\epsilon", r"\eta", r"\lambda", r"\tau"})
 UNKNOWNS = frozenset("xt")  # a formula for one of these is a worked example, and no definition
 VARIABLES = ("x", r"\theta")  # what a function is of

@@ -22,7 +22,7 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Tree
 
-_OF_DOCUMENTS = (Cue.LOGISTIC, Cue.GAMMA)
+_OF_DOCUMENTS = (Cue.LOGISTIC, Cue.GAMMA, Cue.BACKWARD, Cue.DIFFERENTIAL, Cue.STOCHASTIC)
 _OF_SECTIONS = (Cue.MATRICES, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
 _OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DATA)
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)

@@ -11,7 +11,14 @@ from chalkproof.bind.keys import Family, Spelling, family_of, letter_of, spellin
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, is_bold, is_capital, plain, word_of
+from chalkproof.syntax.vocabulary import (
+    INDEX_LETTERS,
+    is_bold,
+    is_capital,
+    is_differential,
+    plain,
+    word_of,
+)
 
 
 class Use(Enum):
@@ -28,6 +35,7 @@ class Use(Enum):
     SUMMED = auto()  # its members are summed over
     DIFFERENTIATED = auto()  # `other` is the variable
     VARIABLE = auto()  # of a derivative
+    MOVED = auto()  # its differential is written
     COMPLEMENT = auto()  # 1 - it
     RANDOM = auto()
     PRIMED = auto()  # its prime is a transpose
@@ -164,6 +172,9 @@ def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:
         case s.Scripts(sup=Tree() as scalar) | s.Quotient(bottom=scalar):
             yield from _scalars(scalar)
         case s.Product(factors):
+            for mark, operand in pairwise(factors):
+                if isinstance(mark, Name) and is_differential(mark.stem):
+                    yield from _moved(operand)
             for pair in pairwise(map(_bare_capital, factors)):
                 yield from (
                     Fact(Use.PAIRED, family_of(name)) for name in pair if name and all(pair)
@@ -184,6 +195,14 @@ def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:
 
 
 _ONE = whole_number(1)
+
+
+def _moved(operand: Tree) -> Iterator[Fact]:
+    match operand:
+        case Name() as name:
+            yield Fact(Use.MOVED, family_of(name))
+        case s.Scripted(inner) | s.Applied(inner) | s.Group(items=(Name() as inner,)):
+            yield from _moved(inner)
 
 
 def _indexed(name: Name) -> Iterator[Fact]:
@@ -213,6 +232,8 @@ def _factors_in(tree: Tree) -> list[Tree]:
 
 def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]:
     family = family_of(head)
+    if is_differential(head.stem):
+        yield from _moved(bracket)
     if bracket.fence != "( )":
         yield Fact(Use.VALUE, family)
     elif is_plain_argument(bracket):
@@ -227,7 +248,8 @@ def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]
 
 def _scalars(tree: Tree) -> Iterator[Fact]:
     parts = tree.factors if isinstance(tree, s.Product) else (tree,)
-    for part in parts if len(parts) <= 2 else ():
+    is_inner_product = any(isinstance(node, s.Transpose) for node in s.walk(tree))
+    for part in parts if len(parts) <= 2 and not is_inner_product else ():
         name = part.tree if isinstance(part, s.Negated) else part
         name = name.base if isinstance(name, s.Scripted) else name
         if isinstance(name, Name) and not is_bold(name.stem):

@@ -13,6 +13,7 @@ from chalkproof.elaborate import (
     calls,
     conditions,
     derivatives,
+    differentials,
     functions,
     integrals,
     moments,
@@ -56,7 +57,6 @@ _ALIKE_EVERYWHERE = (
     Ambiguity.MIXED_NUMBER,
 )
 _WIDE_SUM = say("a sum or a limit covers the later terms that have its variable")
-_DIFFERENTIAL = say("it has a differential outside a derivative or an integral")
 
 
 class Elaborator(Lowering):
@@ -68,7 +68,10 @@ class Elaborator(Lowering):
             tree, s.Sum | s.Negated | s.Ambiguous
         ):
             tree = reductions.with_implied_sums(self, tree)
-        return self.shaper.multiply(self._factors(tree))
+        term = self.shaper.multiply(self._factors(tree))
+        if self.has_differentials:
+            differentials.require_linear(term)
+        return term
 
     def _factors(self, tree: Tree) -> list[Term]:
         match tree:
@@ -211,31 +214,30 @@ class Elaborator(Lowering):
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))
         if v.plain(head.stem) in ("O", "o") and not head.sub and not is_own:
             raise Unreadable(say("it has a term in O-notation"))
+        if differentials.is_operator(self, head) and not (tree.power or tree.bracket.separators):
+            body = brackets.group(self, tree.bracket, tree.scripts)
+            return [differentials.differential(self, head, tree.bracket, body)]
         if not tree.bracket.separators:
-            self._refuse_operator(head)
+            differentials.doubt_factor(self, head)
         if calls.is_call(self, tree):
             return [calls.call(self, tree)]
         return [self._named(head, tree.power), brackets.group(self, tree.bracket, tree.scripts)]
-
-    def _refuse_operator(self, name: Name) -> None:
-        """A d may act on what follows it, and must not then be taken for a factor."""
-        key = Key(name.stem)
-        if name.stem not in v.DIFFERENTIALS or name.sub or self.is_local(key) or self.is_known(key):
-            return
-        if not self.context.functions(key):
-            if name.stem != "d" or not self.usage.has(Use.ALONE, "d"):
-                raise Unreadable(_DIFFERENTIAL)
-            self.gap(_DIFFERENTIAL, Width.WIDE)
 
     def _product(self, tree: s.Product) -> list[Term]:
         for (left, right), sign in zip(pairwise(tree.factors), tree.signs, strict=True):
             self._refuse_operations_on_functions(left, sign, right)
             if sign == "*" and Cue.CONVOLUTION in self.context.cues and any(s.names_in(left)):
                 self.gap(say("its {x} may be a convolution", x=sign), Width.TOTAL)
-        runs = [self._factors(tree.factors[0])]
-        for sign, factor in zip(tree.signs, tree.factors[1:], strict=True):
+        runs: list[list[Term]] = [[]]
+        pending = list(zip(("", *tree.signs), tree.factors, strict=True))
+        while pending:
+            sign, factor = pending.pop(0)
             runs += [[]] * bool(sign)
-            runs[-1] = runs[-1] + self._factors(factor)
+            if pending and not pending[0][0] and differentials.is_operator(self, factor):
+                body, *rest = self._factors(operand := pending.pop(0)[1])
+                runs[-1] += [differentials.differential(self, factor, operand, body), *rest]
+            else:
+                runs[-1] += self._factors(factor)
         factors = runs[0]
         for sign, run in zip(filter(None, tree.signs), runs[1:], strict=True):
             factors = self._joined(sign, factors, run)
@@ -249,8 +251,8 @@ class Elaborator(Lowering):
             return usual or bool(self.context.functions(Key(tree.stem)))
 
         base = left.base if isinstance(left, s.Scripted) else left
-        if isinstance(base, Name) and not sign:
-            self._refuse_operator(base)
+        if isinstance(base, Name) and not sign and not differentials.is_operator(self, left):
+            differentials.doubt_factor(self, base)
             if base.stem.startswith(r"\mathbb") and not v.plain(base.stem).isdigit():
                 raise Unreadable(say("it is not clear what {x} applies to", x=base.stem))
         evaluates = not sign and isinstance(base, s.Group) and isinstance(right, s.Group)

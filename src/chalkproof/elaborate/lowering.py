@@ -57,6 +57,7 @@ class Lowering(ABC):
         self.frame, self.trace = Frame(), Trace()
         self.lowered: dict[str, Lowered] = {}
         self.integrated: list[Ref] = []  # the variables of the integrals so far
+        self.has_differentials = False
         members = (key for key in context.definitions if key.below == "#" and not key.call)
         self.shaper.entrywise = {replace(key, below="").latex for key in members}
 

@@ -10,7 +10,7 @@ from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.usage import Use
-from chalkproof.elaborate import decimals
+from chalkproof.elaborate import decimals, differentials
 from chalkproof.elaborate.conditions import RELATIONS
 from chalkproof.elaborate.constants import Variable
 from chalkproof.elaborate.integrals import anchor, is_linear_in_antiderivatives
@@ -217,6 +217,7 @@ class Question:
         """All that the reading does not know, and that could make the step true."""
         reading, context, keys = self.reading, self.reading.context, self.reading.inference.keys
         yield from (*posed.gaps, *self.left.trace.gaps, *self.right.trace.gaps)
+        yield from differentials.gaps(reading.r, *self._terms)
         for premise, why in reading.unread.items():
             if premise.letters & {keys[name].letter for name in self.names & keys.keys()}:
                 reason = say("the premise {x} was not read here: {why}", x=premise.text, why=why)

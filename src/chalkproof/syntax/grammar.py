@@ -15,6 +15,7 @@ from chalkproof.syntax.operands import evaluated, pieces_of
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
 from chalkproof.syntax.relations import is_relation, relation
 from chalkproof.syntax.tree import Ambiguity, Ambiguous, Tree
+from chalkproof.syntax.vocabulary import is_differential
 
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
 _MOST_FORKS = 4  # in one product; each doubles its readings
@@ -261,6 +262,7 @@ def _argument(prefix: Prefix, rest: Sequence[Piece]) -> tuple[int, list[_Cut]]:
     end = 1
     while end < len(rest) and isinstance(piece := rest[end], Operand) and not piece.made_by:
         end += 1
+    end = _before_differential(rest, end)
     cuts = list(_cuts_between(rest[:end], kind))
     if end + 1 < len(rest) and _is_sign(rest[end], "/"):
         if isinstance(divisor := rest[end + 1], Operand) and not divisor.made_by:
@@ -269,6 +271,16 @@ def _argument(prefix: Prefix, rest: Sequence[Piece]) -> tuple[int, list[_Cut]]:
             cuts.append(_Cut(end + 2, kind, even=True))
     ends = {cut.end for cut in cuts if not cut.within}
     return end, cuts + [cut for cut in (_Cut(1, kind), *wider) if cut.end not in ends]
+
+
+def _before_differential(run: Sequence[Piece], end: int) -> int:
+    r"""The `dx` of `\cos x \, dx` or of `1/x \, dx` is no part of the argument or the divisor."""
+    for place in range(1, end - 1):
+        sign, letter = run[place].atoms[0], run[place + 1].atoms[0]
+        if is_differential(sign.text) and not sign.scripted and letter.kind == "letter":
+            if sign.spaced or sign.text != "d" or _mentions(run[:place], [letter.text]):
+                return place
+    return end
 
 
 def _cuts_between(factors: Sequence[Piece], kind: Ambiguity) -> Iterator[_Cut]:
@@ -316,6 +328,7 @@ def _plain_product(run: Sequence[Piece], forks: int, excuses: bool) -> Tree:
 def _divided(top: Sequence[Piece], rest: Sequence[Piece], forks: int, excuses: bool) -> Tree:
     start = int(bool(rest) and _is_sign(rest[0], "-"))
     end = next((p for p in range(start, len(rest)) if isinstance(rest[p], Sign)), len(rest))
+    end = _before_differential(rest, end)
     if end == start:
         raise Unreadable(_INCOMPLETE)
     first = rest[start]

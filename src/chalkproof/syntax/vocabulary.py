@@ -188,6 +188,10 @@ def word_of(stem: str) -> str:
     return stem[len(r"\text{") : -1] if stem.startswith(r"\text{") else ""
 
 
+def is_differential(text: str) -> bool:
+    return text in DIFFERENTIALS and text != PARTIAL
+
+
 def is_bold(stem: str) -> bool:
     return any(font + "{" in stem for font in BOLD_FONTS)
 
