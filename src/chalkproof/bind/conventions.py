@@ -28,6 +28,10 @@ WITH_HIDDEN_PARAMETERS = frozenset("pqPQE")  # densities and energies
 ORTHOGONAL = frozenset("uvqrp")
 OPERATORS = frozenset({*"JLSR", r"\sigma"})  # with an axis below: spins and rotations
 IMAGINARY = frozenset({"i", r"\mathrm{i}", r"\mathrm{j}"})
+UNIT_LETTERS = (r"\mathrm{i}", r"\mathrm{j}", "i", "j")
+IMAGINARY_UNITS = {letter: f"{letter}^2 = -1" for letter in "ij"}  # as a report lists each
+COMPLEX_LETTERS = frozenset("zw")  # in a section about complex numbers
+REAL_LETTERS = frozenset({*"xytrkmnNT", r"\theta", r"\phi", r"\varphi", r"\omega", r"\Omega"})
 MOMENTS = {"E": "mean", "V": "variance", "var": "variance", "cov": "covariance"}
 
 EULER, PI = Key("e"), Key(r"\pi")

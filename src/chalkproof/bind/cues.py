@@ -38,6 +38,7 @@ class Cue(StrEnum):
     OTHER_ARITHMETIC = auto()
     CONVOLUTION = auto()
     DEGREES = auto()
+    COMPLEX = auto()
     MATRICES = auto()
     BACKWARD = auto()
     DIFFERENTIAL = auto()

@@ -7,8 +7,9 @@ from chalkproof.bind.conventions import MOMENTS
 from chalkproof.bind.keys import Key, arguments_of, called, family_of
 from chalkproof.bind.usage import Usage, Use
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import plain, word_of
+from chalkproof.syntax.vocabulary import accent_of, plain, word_of
 from chalkproof.terms.functions import BY_SPELLING
 
 
@@ -53,6 +54,10 @@ def numbered(name: Name, label: object) -> Name:
 def _named(name: Name, body: Tree, usage: Usage) -> Head | None:
     if word_of(name.stem) in BY_SPELLING or plain(name.stem).isdigit():
         return None
+    if (accent_of(name.stem) == r"\bar" or "*" in name.mark) and usage.has(
+        Use.COMPLEX, plain(name.stem)
+    ):
+        return None  # a conjugate has its meaning already
     spelling = usage.spelling(name)
     indices = [index for index in spelling.indices if isinstance(index, Name)]
     general = len(set(indices)) == len(spelling.indices)
@@ -73,6 +78,8 @@ def keys_in(tree: Tree, usage: Usage) -> Iterator[Key]:
         if isinstance(node, Name):
             spelling = usage.spelling(node)
             yield from (spelling.key, spelling.literal)
+            if (inner := under_bar(node)) and usage.has(Use.COMPLEX, plain(node.stem)):
+                yield from keys_in(inner, usage)
             if spelling.indices and not spelling.is_numbered:
                 yield Key(spelling.key.stem)
         elif isinstance(node, s.Applied):

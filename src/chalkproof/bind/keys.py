@@ -7,6 +7,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import plain
 
@@ -87,6 +88,7 @@ def letters_in(*trees: Tree) -> frozenset[str]:
     for node in s.walk(*trees):
         if isinstance(node, Name):
             found.add(letter_of(node.stem))
+            found |= letters_in(inner) if (inner := under_bar(node)) else set()
         elif isinstance(node, s.Range):
             found.update(letter_of(letter.rstrip("'")) for letter in node.letters)
     return frozenset(found)

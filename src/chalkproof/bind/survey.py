@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from chalkproof.bind import directives
 from chalkproof.bind.cues import Cue
+from chalkproof.bind.imaginary import complex_facts
 from chalkproof.bind.outline import Entry, Outline
 from chalkproof.bind.usage import (
     Fact,
@@ -65,6 +66,10 @@ class Survey:
         self._ranges |= ranges_in(trees)
         self._section_cues = self._cues(_OF_SECTIONS, outline.prose(part)) | self._everywhere
         self._section_cues |= self._convention(list(outline.sentences(part)))
+        is_spoken_of = bool(self._cues([Cue.COMPLEX], outline.prose(part)))
+        if found := complex_facts(trees, facts, is_spoken_of):
+            self._section |= found
+            self._section_cues.add(Cue.COMPLEX)
         self._by_block = {}
         for number in part:
             if entry := outline.entries.get(number):

@@ -27,6 +27,8 @@ class Use(Enum):
     CALLED = auto()  # it has a plain argument list after it
     TRANSPOSED = auto()
     PHASE = auto()  # it is a factor in an exponent of e
+    IMAGINARY = auto()  # it is the unit, where it does not count
+    COMPLEX = auto()  # by its letter, in a section about complex numbers
     ADJOINED = auto()  # it has a dagger
     SCALAR = auto()  # it is a whole denominator or exponent, or is compared with a number
     SQUARED = auto()

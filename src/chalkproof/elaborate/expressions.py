@@ -20,6 +20,7 @@ from chalkproof.elaborate import (
     names,
     reductions,
 )
+from chalkproof.elaborate.complexes import marks
 from chalkproof.elaborate.definitions import definition_of
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
@@ -97,6 +98,10 @@ class Elaborator(Lowering):
                 return self._named(tree, None)
             case s.Scripted(Name() as name, s.Scripts(None, power, 0)):
                 return self._named(name, power)
+            case s.Scripted(base, s.Scripts(None, star, 0)) if marks.is_star(star) and (
+                conjugate := marks.conjugate(self, base, starred=True)
+            ):
+                return conjugate
             case s.Scripted(s.Group() as group, scripts):
                 return brackets.group(self, group, scripts)
             case s.Scripted(base, scripts):
@@ -168,7 +173,7 @@ class Elaborator(Lowering):
 
     def _named(self, name: Name, power: Tree | None) -> Term:
         family, sub = family_of(name), name.sub
-        if found := conditions.indicator(self, name):
+        if found := conditions.indicator(self, name) or marks.conjugate_of_name(self, name):
             return raised(self, found, power)
         if functions.built_in_word(self, name):
             raise Unreadable(say("the arguments of {n} are not understood", n=v.word_of(name.stem)))
@@ -211,6 +216,8 @@ class Elaborator(Lowering):
             return [functions.call(self, word, tree)]
         if special := conditions.indicator(self, tree) or moments.moment(self, tree):
             return [special]
+        if part := marks.part(self, tree):
+            return [scripted(self, raised(self, part, tree.power), tree.scripts)]
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))
         if v.plain(head.stem) in ("O", "o") and not head.sub and not is_own:
             raise Unreadable(say("it has a term in O-notation"))
@@ -219,7 +226,7 @@ class Elaborator(Lowering):
             return [differentials.differential(self, head, tree.bracket, body)]
         if not tree.bracket.separators:
             differentials.doubt_factor(self, head)
-        if calls.is_call(self, tree):
+        if not marks.unit(self, Key(head.stem)) and calls.is_call(self, tree):
             return [calls.call(self, tree)]
         return [self._named(head, tree.power), brackets.group(self, tree.bracket, tree.scripts)]
 

@@ -32,6 +32,7 @@ class Frame:
     place: str = ""  # it tells one identity matrix from another
     values: frozenset[Family] = frozenset()  # used as values in the formula
     free: frozenset[str] = frozenset()  # letters that the formula has outside its sums
+    counters: frozenset[str] = frozenset()  # letters that it has as indices
     parameters: frozenset[str] = frozenset()
     defining: tuple[str, ...] = ()  # the definitions that are being lowered, outermost first
     renamed: Mapping[str, str] = field(default_factory=dict)  # functions passed as arguments

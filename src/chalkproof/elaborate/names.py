@@ -6,6 +6,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Family, Key, Spelling, spelling_of, with_running_label
 from chalkproof.bind.usage import Use, bold_form
+from chalkproof.elaborate.complexes import marks
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.shaping import filled
 from chalkproof.elaborate.trace import Width
@@ -204,6 +205,8 @@ def variable(r: Lowering, key: Key) -> Term:
         return r.shaper.bound[key.latex]
     if key.latex == r"\mathrm{e}":
         return t.Const("e")
+    if unit := marks.unit(r, key):
+        return unit
     if key in (conventions.EULER, conventions.PI):
         if not has_rival(r, key):
             r.guess(conventions.BUILT_IN[key])

@@ -1,6 +1,6 @@
 """One way to read some trees: their terms, with the shapes and definitions that they share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -65,9 +65,17 @@ def settle(
 
 def frame_of(trees: Sequence[Tree]) -> Frame:
     values = frozenset(f.family for tree in trees for f in facts_in(tree) if f.use is Use.VALUE)
-    return Frame(
-        values=values, free=frozenset[str]().union(*(s.free_letters(x, True) for x in trees))
-    )
+    free = frozenset[str]().union(*(s.free_letters(x, True) for x in trees))
+    return Frame(values=values, free=free, counters=frozenset(_counters(trees)))
+
+
+def _counters(trees: Sequence[Tree]) -> Iterator[str]:
+    for node in s.walk(*trees):
+        match node:
+            case s.Name(sub=s.Subscript(letters=letters)):
+                yield from letters
+            case s.Applied(bracket=s.Group("[ ]", items)):
+                yield from (item.stem for item in items if isinstance(item, s.Name))
 
 
 class Reading:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
@@ -11,6 +10,9 @@ from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate import decimals, differentials
+from chalkproof.elaborate.complexes.field import Field
+from chalkproof.elaborate.complexes.marks import MARKS
+from chalkproof.elaborate.complexes.pairs import Pair
 from chalkproof.elaborate.conditions import RELATIONS
 from chalkproof.elaborate.constants import Variable
 from chalkproof.elaborate.integrals import anchor, is_linear_in_antiderivatives
@@ -27,8 +29,6 @@ from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, walk
 from chalkproof.terms.tree import Condition, Ref, Term, is_unnamed
-
-_ENTIRE = ("exp", "sin", "cos", "sinh", "cosh")
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Posed:
     gaps: tuple[Gap, ...] = ()
     slack: Term | None = None  # how far apart rounding lets the sides be
     failure: Message | None = None  # what it means if the claim fails, where that is not plain
+    pairs: tuple[Pair, Pair] | None = None  # the parts of its sides, if it has complex numbers
 
 
 class Question:
@@ -74,6 +75,7 @@ class Question:
         self.names = left.names | right.names
         self._remainders = [without_remainders(side.tree) for side in (left, right)]
         self._terms, self._failure = self._compared(reading.r.shaper.alike([left.term, right.term]))
+        self._field = Field(reading, self.names)
         self._posed: dict[Extent, Posed] = {}
 
     def _compared(self, terms: list[Term]) -> tuple[list[Term], Message | None]:
@@ -151,10 +153,13 @@ class Question:
             raise Unreadable(say("{x} between vectors or matrices has no one meaning", x=sign))
         else:
             claim = closed_claim(shown[0], RELATIONS[sign], shown[1], assumptions, stated)
-        self._require_real(claim)
         premises = tuple(one for one, found in given.items() if set(found) & set(claim.assumptions))
         used = frozenset(close.used) if premises else used
-        return Posed(claim, shown, used, premises, tuple(gaps), slack, failure)
+        real = self._field.split(claim, shown)
+        gaps += real.gaps
+        return Posed(
+            real.claim, real.shown, used, premises, tuple(gaps), slack, failure, real.pairs
+        )
 
     def _closed(self, premise: Premise, close: Unfolder) -> list[Condition]:
         try:
@@ -173,7 +178,7 @@ class Question:
             return None
         if error := decimals.printed_error(self.right) or decimals.printed_error(self.left):
             return t.Num(error)
-        if any(map(free_names, shown)):
+        if any(free_names(side) - MARKS for side in shown):
             return None
         if (
             self.sign != "="
@@ -187,31 +192,6 @@ class Question:
             self.reading, self.right, [x for x in new if x.decimals > 1]
         )
         return close(moves) if moves else None
-
-    @cached_property
-    def complex_name(self) -> str | None:
-        """A name that is not, or may not be, a real number."""
-        keys, context = self.reading.inference.keys, self.reading.context
-        for name, ref in self.reading.tied.symbols.items():
-            imaginary = (
-                (name in conventions.IMAGINARY or context.usage.has(Use.PHASE, name))
-                and ref.domain == "real"
-                and not self.reading.r.is_known(keys[name])
-            )
-            if name in self.names and (imaginary or context.has(keys[name].family, Trait.COMPLEX)):
-                return keys[name].shown
-        return None
-
-    def _require_real(self, claim: Claim) -> None:
-        """An identity between entire functions that holds for real values holds for complex."""
-        nodes = (node for side in (claim.left, claim.right) for node in walk(side))
-        if self.complex_name and not (claim.relation == "=" and all(map(_is_meromorphic, nodes))):
-            raise Unreadable(self._not_real())
-
-    def _not_real(self) -> Message:
-        return say(
-            "{x} may be complex, and complex numbers are not read", x=self.complex_name or ""
-        )
 
     def gaps(self, posed: Posed) -> Iterator[Gap]:
         """All that the reading does not know, and that could make the step true."""
@@ -227,8 +207,6 @@ class Question:
                 yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
         tied = self.names - (reading.tied.late & self.left.names & self.right.names)
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)
-        if self.complex_name:
-            yield Gap(self._not_real(), Width.TOTAL)
         if may_be_crossed(self.left.tree, self.right.tree):
             yield Gap(say("its {x} may be a cross product", x=r"\times"), Width.TOTAL)
         symbols = free_symbols(*posed.shown)
@@ -263,7 +241,7 @@ class Question:
     def guesses(self) -> Sequence[str]:
         """The notation that it takes for granted."""
         reading, keys = self.reading, self.reading.inference.keys
-        found = [*self.left.trace.guesses, *self.right.trace.guesses]
+        found = [*self.left.trace.guesses, *self.right.trace.guesses, *self._field.guesses]
         for name, ref in reading.tied.symbols.items():
             if (
                 name in self.names
@@ -285,19 +263,6 @@ class Question:
 def _inverts(reading: Reading, matrix: Ref) -> bool:
     inverse = t.Pow(matrix, t.Neg(t.ONE))
     return any(inverse in walk(term) for term in reading.tied.written)
-
-
-def _is_meromorphic(node: t.Node) -> bool:
-    match node:
-        case t.Pow(base, exponent):
-            value = t.rational(exponent)
-            return base == t.Const("e") or (value is not None and value.denominator == 1)
-        case t.Call(function):
-            return function in _ENTIRE or not free_names(node)
-    return isinstance(
-        node,
-        t.Num | t.Const | Ref | t.Add | t.Neg | t.Mul | t.Div | t.Reduce | t.Matrix | t.Derivative,
-    )
 
 
 def _taylor(term: Term, small: Ref, order: int) -> Term:

@@ -1,11 +1,10 @@
 """What the left side of a failed step comes to, where that can be computed."""
 
-from fractions import Fraction
-
+from chalkproof.elaborate.exact import exact_value
 from chalkproof.errors import ChalkproofError
 from chalkproof.evaluate import Point, show
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import children, free_names, size_of, walk
+from chalkproof.terms.traverse import free_names, size_of, walk
 
 _LARGEST = 40  # nodes: a longer expression has no one form that its author would want
 _HIGHEST_POWER = 12
@@ -15,7 +14,7 @@ def number_for(term: t.Term, point: Point, decimals: int) -> str | None:
     """A term with no unknowns: exact where it is rational, unless `decimals` are asked for."""
     if free_names(term):
         return None
-    if not decimals and (exact := _exact(term)) is not None:
+    if not decimals and (exact := exact_value(term)) is not None:
         fraction = rf"\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
         return str(exact) if exact.denominator == 1 else "-" * (exact < 0) + fraction
     try:
@@ -24,29 +23,6 @@ def number_for(term: t.Term, point: Point, decimals: int) -> str | None:
         return None
     one_more = bool(decimals) and round(value, decimals) != value == round(value, decimals + 1)
     return f"{value:.{decimals + one_more}f}"
-
-
-def _exact(term: t.Term) -> Fraction | None:
-    if isinstance(term, t.Num):
-        return term.value
-    parts = [_exact(child) if isinstance(child, t.Term) else None for child in children(term)]
-    values = [part for part in parts if part is not None]
-    match term, values:
-        case _ if len(values) < len(parts):
-            return None
-        case t.Add(), _:
-            return sum(values, Fraction(0))
-        case t.Mul(), [first, *rest]:
-            for factor in rest:
-                first *= factor
-            return first
-        case t.Neg(), [value]:
-            return -value
-        case t.Div(), [top, bottom] if bottom:
-            return top / bottom
-        case t.Pow(), [base, power] if base and power % 1 == 0 and abs(power) <= _HIGHEST_POWER:
-            return base ** int(power) if abs(base.numerator * base.denominator) < 10**12 else None
-    return None
 
 
 def formula_for(term: t.Term) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from chalkproof.elaborate.reductions import size_of_set
 from chalkproof.evaluate import Point, describe, examine, givens, show, show_apart
+from chalkproof.judge import complex_values
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.notation import MEMBER, members_of_sets, values_at
 from chalkproof.results import Counterexample
@@ -24,6 +25,10 @@ def counterexample(failure: Assessment) -> Counterexample | None:
     claim = failure.posed.claim
     point = _smallest(claim, failure.point)
     values = values_at(claim, point) | _defined(failure, point)
+    if pairs := failure.posed.pairs:
+        unit = complex_values.unit_in(failure)
+        sides = (complex_values.shown(pair, point, unit) for pair in pairs)
+        return Counterexample(complex_values.joined(values, unit), *sides)
     return Counterexample(values, *show_apart(*failure.posed.shown, point))
 
 
@@ -39,7 +44,11 @@ def _defined(failure: Assessment, point: Point) -> dict[str, str]:
     close, found = question.unfolder(failure.extent), {}
     for ref in dict.fromkeys(ref for ref in refs if ref.name in failure.posed.definitions):
         with suppress(Unreadable):
-            if ref not in terms and free_names(closed := close(ref)) <= known:
+            if (
+                not failure.posed.pairs
+                and ref not in terms
+                and free_names(closed := close(ref)) <= known
+            ):
                 found[latex(ref)] = show(closed, point)
     return dict(list(found.items())[:_MOST_DEFINED])
 

@@ -25,6 +25,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.relations import whole_number
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
 _MOST_READINGS = 8
@@ -174,7 +175,9 @@ def _licensed(failure: Failure) -> Ruling | None:
     posed = failure.found.posed
     if not posed or posed.failure or failure.link.sign != "=" or failure.chain.deliberate:
         return None
-    why = licence_for(*posed.shown, posed.claim)
+    why = (
+        licence_for(*posed.shown, posed.claim) if posed.pairs or is_scalar(posed.shown[0]) else None
+    )
     return failure.unchecked(why) if why else None
 
 

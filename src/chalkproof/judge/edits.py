@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from chalkproof.bind.conventions import COMPLEX_LETTERS, UNIT_LETTERS
 from chalkproof.syntax.atoms import Atom, Row, atoms_in, cells, rows_in, spell, split
 from chalkproof.syntax.scripts import is_transpose
-from chalkproof.syntax.vocabulary import plain
+from chalkproof.syntax.vocabulary import accent_of, plain
 from chalkproof.terms.functions import BY_SPELLING
 
 _SWAPS = [
@@ -37,6 +38,7 @@ class Site:
     row: Row
     names: Sequence[str]
     neighbours: Sequence[Row]
+    is_complex: bool = False
 
     def of(self, start: int, end: int) -> str:
         return self.text[start:end]
@@ -220,6 +222,19 @@ def _letters(site: Site) -> Iterator[Edit]:
         yield from (site.replace(atom.start, atom.stem, x) for x in letters if x != atom.text)
 
 
+def _imaginary(site: Site) -> Iterator[Edit]:
+    """An imaginary unit that is left out of a number, or a conjugate's bar."""
+    letters = [a.text for row in (site.row, *site.neighbours) for a in atoms_in(row)]
+    units = dict.fromkeys(x for x in letters if x in UNIT_LETTERS) if site.is_complex else {}
+    for atom in (atom for row in site.value_rows() for atom in row if site.is_complex):
+        if atom.kind == "number" and not atom.scripted:
+            yield from (site.after(atom, unit) for unit in units)
+        elif atom.text in COMPLEX_LETTERS:
+            yield site.replace(atom.start, atom.stem, rf"\bar{{{atom.text}}}")
+        elif atom.kind == "letter" and accent_of(atom.text) == r"\bar":
+            yield site.replace(atom.start, atom.stem, plain(atom.text))
+
+
 def _factors(site: Site) -> Iterator[Edit]:
     for row in site.value_rows():
         for term in terms_of(row):
@@ -333,5 +348,6 @@ Family = Callable[[Site], Iterator[Edit]]
 # Edits so small that one which makes a step provable is itself evidence of a slip.
 SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
 TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
+TELLING += (_imaginary,)
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

@@ -10,6 +10,7 @@ from chalkproof.bind.conventions import (
     BUILT_IN,
     EULER,
     GAMMA,
+    IMAGINARY_UNITS,
     KRONECKER,
     LOGISTIC,
     PI,
@@ -30,7 +31,7 @@ from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
-from chalkproof.syntax.vocabulary import INDEX_LETTERS
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
@@ -122,7 +123,7 @@ class Failure:
         safe = [EULER, PI, KRONECKER, *[LOGISTIC] * (Cue.LOGISTIC in self.context.cues)]
         safe += [GAMMA] * (Cue.GAMMA in self.context.cues)
         found = self.found.question.guesses() if self.found.question else []
-        left = set(found) - {BUILT_IN[key] for key in safe}
+        left = set(found) - {BUILT_IN[key] for key in safe} - set(IMAGINARY_UNITS.values())
         before = self.assessor.link(self.link.left - 1, self.link.left) if self.trusted else None
         if left and before and (question := self.assessor.assess(before).question):
             left -= set(question.guesses())
@@ -153,7 +154,10 @@ class Failure:
     @property
     def keeps_its_letters(self) -> bool:
         """Whether it has the same scalars on both sides, unlike `x > 0` or `A = Aᵀ`."""
-        is_scalars = self.found.posed is not None and is_scalar(self.found.posed.shown[0])
+        posed = self.found.posed
+        is_scalars = posed is not None and is_scalar(
+            (posed.pairs[0] if posed.pairs else posed.shown)[0]
+        )
         same = is_scalars and self.is_equality and self.letters[0] == self.letters[1]
         return self.is_like_an_identity or same
 
@@ -343,7 +347,8 @@ class Failure:
     def mend(self) -> Mend | None:
         repairer, link = self.repairer, self.link
         is_figure = self.found.posed is not None and not any(self.letters)
-        repair = repairer.value() if is_figure and not any(s.names_in(self.right.tree)) else None
+        is_figure &= all(plain(x.stem) in IMAGINARY_UNITS for x in s.names_in(self.right.tree))
+        repair = repairer.value() if is_figure else None
         repair = repair or self.small_repair
         for families in (edits.DROPPED, edits.LARGER) if self.is_equality else ():
             if repair is None or (repair.side == 0 and families is edits.DROPPED):

@@ -172,6 +172,8 @@ def _decided(question: Question, extent: Extent) -> Assessment:
     reason = decision.reason
     if decision.verdict == "proved" and posed.slack:
         reason = "arithmetic to the digits shown"
+    elif decision.verdict == "proved" and posed.pairs:
+        reason = "real and imaginary parts"
     code = "never-defined" if decision.verdict == "refuted" and not decision.point else "wrong-step"
     return Assessment(decision.verdict, reason, question, posed, extent, decision.point, code)
 

@@ -16,10 +16,8 @@ _PI = t.Const("pi")
 
 def licence_for(left: t.Term, right: t.Term, claim: Claim) -> Message | None:
     """The first under which the closed sides of an equation agree."""
-    if not is_scalar(left):
-        return None
     constants = [_constants_in(side) for side in (left, right)]
-    if all(constants):
+    if all(constants) and is_scalar(left):
         gaps = t.minus(left, right), t.Div(left, right)
         if any(is_constant(gap, constants[0] | constants[1]) for gap in gaps):
             return say("{x} may stand for another constant in each line", x=RENAMED_CONSTANT)
@@ -44,7 +42,7 @@ def _variants(left: t.Term, right: t.Term) -> Iterator[tuple[Message, t.Term, t.
         whole = {name: t.Ref(name, domain="integer") for name in counts}
         why = say("it holds if {x} is an integer", x=", ".join(counts))
         yield why, substitute(left, whole), substitute(right, whole)
-    if symbols:
+    if symbols or not is_scalar(left):
         return
     if _PI in nodes and not any(isinstance(node, t.Call | t.Integral | t.Pow) for node in nodes):
         why = say("its sides are angles that differ by a full turn")

@@ -8,7 +8,7 @@ from chalkproof.elaborate.decimals import whole_number_of
 from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.steps import Question
 from chalkproof.evaluate import examine
-from chalkproof.judge import edits
+from chalkproof.judge import complex_values, edits
 from chalkproof.judge.answer import formula_for, number_for
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.edits import Edit, Family, Site
@@ -129,7 +129,8 @@ class Repairer:
         names |= {key.latex: None for key in chain.context.definitions if "#" not in key.latex}
         usable = [x for x in names if x.count("{") == x.count("}") and x not in ("e", "I")]
         neighbours = [chain.sides[p].row for p in near if p != place] + others
-        return Site(chain.text, chain.sides[place].row, usable[:20], neighbours)
+        is_complex = bool(self.failure.posed and self.failure.posed.pairs)
+        return Site(chain.text, chain.sides[place].row, usable[:20], neighbours, is_complex)
 
     def value(self) -> Repair | None:
         """The value of the left side, in place of the right."""
@@ -141,7 +142,11 @@ class Repairer:
         text = (
             None if free_names(right) else number_for(left, point, figure.decimals if figure else 0)
         )
-        if text is None and link.left == 0:
+        if posed.pairs:
+            text = complex_values.written(
+                posed.pairs[0], point, complex_values.unit_in(self.failure)
+            )
+        elif text is None and link.left == 0:
             text = formula_for(left)
         edit = Edit(side.row[0].start, side.row[-1].end, text or "")
         return self._checked(link.right, edit, text) if text else None

@@ -102,6 +102,12 @@ def _named(row: Row, parse: Parse) -> Piece:
     if atom.kind == "word" and v.function_word(atom.text) and acts:
         reach = Reach.LOGARITHM if atom.text in ("log", "ln") else Reach.FUNCTION
         return Prefix(atoms, reach, partial(_function, name, power, reach))
+    if (
+        atom.text in v.COMPLEX_PARTS
+        and following
+        and following.kind in ("letter", "word", "command")
+    ):
+        return Prefix(atoms, Reach.FUNCTION, partial(_function, name, power, Reach.FUNCTION))
     if atom.text == r"\mathbb{E}" and following and following.kind not in ("bracket", "operator"):
         return Prefix(atoms, Reach.TERM, lambda body: s.Applied(name, power, s.Group("", (body,))))
     return Operand(atoms, powered(name, power))

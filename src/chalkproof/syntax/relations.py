@@ -53,7 +53,7 @@ def set_of(row: Row, parse: Parse) -> Tree:
 
 
 def _number_set(atom: Atom) -> Tree | None:
-    letter = "R" if atom.text == r"\Re" else v.plain(atom.text)
+    letter = "R" if atom.text == "Re" else v.plain(atom.text)
     if letter not in tuple("RQZNC") or atom.text == letter != "R" or r"\mathcal" in atom.text:
         return None
     marks = spell(atom.sub or ()) or spell(atom.sup or ())

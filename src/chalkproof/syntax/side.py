@@ -1,12 +1,12 @@
 """One side of a relation, as its atoms and as a tree."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from chalkproof.syntax.atoms import Row, spell
 from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.tex import atoms_of
-from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.tree import Name, Tree
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,13 @@ class Side:
     @cached_property
     def text(self) -> str:
         return spell(self.row)
+
+
+@lru_cache(maxsize=1024)
+def under_bar(name: Name) -> Tree | None:
+    r"""The `z + w` of `\overline{z + w}`, which is parsed as one name."""
+    inside = name.stem.removeprefix(r"\bar{")
+    return None if inside == name.stem else tree_of(inside[:-1])
 
 
 def tree_of(latex: str) -> Tree:

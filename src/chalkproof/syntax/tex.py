@@ -268,7 +268,7 @@ class _Parser:
             return self.make("word", self.text[token.start : self.reached], token.start)
         run = found[0] if (found := _LETTERS.match(self.text, token.start)) else ""
         function = next((word for word in v.BARE_FUNCTIONS if run.startswith(word)), "")
-        if run in BY_SPELLING or run in v.BARE_WORDS:
+        if run in BY_SPELLING or run in v.BARE_WORDS or self.is_complex_part(run):
             word = run
         elif function or any(word in run for word in v.BARE_FUNCTIONS):
             word = function
@@ -282,6 +282,10 @@ class _Parser:
             return letter
         self.skip_to(token.start + len(word))
         return self.make("word", word, token.start)
+
+    def is_complex_part(self, run: str) -> bool:
+        """`Re(z)`, as against `Re^{it}`."""
+        return run in v.COMPLEX_PARTS and self.tokens[self.place + 1].text in v.BRACKETS
 
     def prose(self, token: Token) -> list[Atom]:
         raw = self.raw_argument().replace(r"\#", "#").replace("#", "＃")  # `#` marks an argument

@@ -125,7 +125,7 @@ FENCES = ("( )", "[ ]", r"\{ \}")  # the brackets that only group
 
 # Defined in a preamble or a site's settings that may be out of sight, but always to mean this.
 USUAL_MACROS = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERZ"} | {
-    rf"\{word}": word for word in ("Var", "Cov", "KL")
+    rf"\{word}": word for word in ("Var", "Cov", "KL", "Re", "Im")
 }
 
 BOLD_FONTS = _commands("mathbf boldsymbol vec")
@@ -160,6 +160,7 @@ CASE_ENVIRONMENTS = frozenset({"cases", "dcases"})
 BARE_FUNCTIONS = "log ln exp sinh cosh tanh sin cos tan max min det".split()
 BARE_WORDS = frozenset("Var var Cov cov KL MSE RSS SSE TSS Tr tr Pr sgn erf std".split())
 COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")  # made of other built-ins
+COMPLEX_PARTS = ("Re", "Im")
 
 PARTIAL = r"\partial"
 DIFFERENTIALS = (PARTIAL, "d", r"\mathrm{d}")

@@ -1,0 +1,86 @@
+"""The imaginary unit, conjugates, and real and imaginary parts, as symbols of their own."""
+
+from dataclasses import replace
+
+from chalkproof.bind import conventions
+from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.keys import Key, family_of
+from chalkproof.bind.usage import Use
+from chalkproof.elaborate.lowering import Lowering
+from chalkproof.syntax import tree as s
+from chalkproof.syntax import vocabulary as v
+from chalkproof.syntax.side import under_bar
+from chalkproof.syntax.tree import Name, Tree
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.tree import Ref, Term
+
+UNIT = Ref(r"\sqrt{-1}")
+CONJUGATE, REAL_PART, IMAGINARY_PART = r"\overline{#}", r"\Re(#)", r"\Im(#)"
+PARTS = frozenset({CONJUGATE, REAL_PART, IMAGINARY_PART})
+MARKS = PARTS | {UNIT.name}
+_STARS = ("*", r"\star")
+
+
+def unit(r: Lowering, key: Key) -> Term | None:
+    letter = v.plain(key.latex)
+    if not r.usage.has(Use.IMAGINARY, key.latex) or r.is_local(key):
+        return None
+    counts = key.latex in r.frame.counters and not r.frame.defining
+    if counts or key in r.context.definitions or key in r.context.declarations:
+        return None
+    r.guess(conventions.IMAGINARY_UNITS[letter])
+    return UNIT
+
+
+def conjugate_of_name(r: Lowering, name: Name) -> Term | None:
+    """Else a bar may make a mean, and a star an optimum."""
+    if r.usage.spelling(name).literal in r.context.definitions:
+        return None
+    if name.mark in (f"^{{{star}}}" for star in _STARS):
+        return conjugate(r, replace(name, mark=""), starred=True)
+    if (inner := under_bar(name)) is None:
+        return None
+    if isinstance(inner, Name) and not inner.sub:
+        return conjugate(r, replace(name, stem=inner.stem, mark=inner.mark or name.mark))
+    return None if name != Name(name.stem) else conjugate(r, inner)
+
+
+def is_star(power: Tree | None) -> bool:
+    return isinstance(power, s.Opaque) and power.outline in _STARS
+
+
+def conjugate(r: Lowering, tree: Tree, starred: bool = False) -> Term | None:
+    """A star on a capital may make an adjoint, which turns products round."""
+    names = list(s.names_in(tree))
+    if not _looks_complex(r, tree) or (starred and any(v.is_capital(x.stem) for x in names)):
+        return None
+    term = r.term(tree)
+    return Ref(CONJUGATE, (term,)) if is_scalar(term) else None
+
+
+def part(r: Lowering, tree: s.Applied) -> Term | None:
+    """Im may also be the image of a map, and Re is Reynolds' number."""
+    word = v.word_of(tree.head.stem)
+    if word not in v.COMPLEX_PARTS or tree.head != Name(tree.head.stem) or tree.bracket.separators:
+        return None
+    [inner] = tree.bracket.items
+    is_map = any(
+        v.is_capital(name.stem) or name.stem in v.FUNCTION_LETTERS for name in s.names_in(inner)
+    )
+    if not (_looks_complex(r, inner) or (Cue.COMPLEX in r.context.cues and not is_map)):
+        return None
+    return Ref(REAL_PART if word == "Re" else IMAGINARY_PART, (r.scalar(inner),))
+
+
+def _looks_complex(r: Lowering, tree: Tree) -> bool:
+    def is_complex(name: Name) -> bool:
+        if inner := under_bar(name):
+            return _looks_complex(r, inner)
+        if r.usage.has(Use.COMPLEX, name.stem) or r.context.has(family_of(name), Trait.COMPLEX):
+            return True
+        said = r.context.definitions.get(r.usage.spelling(name).literal)
+        written = (name, *(s.names_in(said.body) if said else ()))
+        return any(r.usage.has(Use.IMAGINARY, one.stem) for one in written)
+
+    free = s.free_letters(tree) - r.frame.counters - r.shaper.bound.keys()
+    return any(is_complex(name) for name in s.names_in(tree) if name.stem in free)

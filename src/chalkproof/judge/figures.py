@@ -1,0 +1,110 @@
+"""Defences of arithmetic whose figures were rounded, or are written in another way."""
+
+from fractions import Fraction
+
+from chalkproof.bind.chain import Kind
+from chalkproof.elaborate import decimals
+from chalkproof.judge.assess import Link
+from chalkproof.judge.decide import sample
+from chalkproof.judge.failure import Failure
+from chalkproof.judge.rulings import Ruling
+from chalkproof.messages import say
+from chalkproof.syntax import tree as s
+from chalkproof.syntax.relations import whole_number
+from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
+from chalkproof.terms.traverse import free_names
+
+_MOST_DIGITS = 8  # that anyone rounds to by hand
+_DOTTED = say("it holds if its full stops are signs of multiplication")
+
+
+def rounded(failure: Failure) -> Ruling | None:
+    """Plain arithmetic on figures that were rounded or cut short."""
+    found, link = failure.found, failure.link
+    if not (found.question and found.posed) or not failure.is_equality:
+        return None
+    figures = decimals.decimals_in(failure.left.tree)
+    if found.posed.pairs:
+        return _rounded_parts(failure, found.posed.shown)
+    in_degrees = decimals.is_in_degrees(failure.right.tree)
+    result = decimals.whole_number_of(failure.right.tree)
+    is_long = result is not None and result.value >= 3
+    if not (figures or in_degrees or is_long or decimals.decimals_in(failure.right.tree)):
+        if not found.posed.slack:
+            return None
+    if any(map(free_names, found.posed.shown)):
+        return (
+            failure.unchecked(say("its figures may be rounded"))
+            if _has_long_figures(failure)
+            else None
+        )
+    start = int(failure.chain.roles[0].kind is not Kind.CLAIM)  # a name may be defined as this line
+    whole = failure.assessor.link(start, link.right) if link.left > start else None
+    if whole and (first := failure.assessor.assess(whole)).holds:
+        return Ruling(first.verdict, first.reason, start, used=tuple(first.used()))
+    left, right = found.posed.shown
+    slack = (
+        [found.posed.slack] * 2
+        if found.posed.slack and _is_cut_short(left, right)
+        else [found.posed.slack or t.ZERO]
+    )
+    long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
+    if error := decimals.rounding_error(failure.reading, failure.left, long):
+        slack.append(found.question.unfolder(found.extent)(error))
+    if in_degrees:
+        slack.append(t.Div(t.Const("pi"), t.number(360)))
+    for name in found.posed.definitions:  # a value may have been rounded too
+        if any(
+            one.decimals > 1
+            for one in decimals.decimals_in(failure.reading.r.lowered[name].said.body)
+        ):
+            slack.append(t.Div(t.call("abs", right), t.number(100)))
+    if result and result.decimals > _MOST_DIGITS and link.sign != "=":
+        slack.append(t.Div(t.call("abs", right), t.number(1000)))  # all that a program printed
+    if is_long and not found.posed.slack:
+        slack.append(t.number(Fraction(99, 100)))  # as in `2π · 50 = 314`
+    gap = t.call("abs", t.minus(left, right))
+    if slack[1:] and sample(Claim(gap, "<=", t.Add(tuple(slack)))).status == "holds":
+        return failure.unchecked(say("it holds only if its figures were rounded: show more digits"))
+    return None
+
+
+def _rounded_parts(failure: Failure, sides: tuple[t.Term, t.Term]) -> Ruling | None:
+    if not any(decimals.decimals_in(side.tree) for side in (failure.left, failure.right)):
+        return None
+    gap, size = (t.call("norm", term) for term in (t.minus(*sides), sides[0]))
+    is_close = sample(Claim(gap, "<=", t.Div(size, t.number(10)))).status == "holds"
+    return failure.unchecked(say("its figures may be rounded")) if is_close else None
+
+
+def _has_long_figures(failure: Failure) -> bool:
+    new = set(decimals.decimals_in(failure.right.tree)) - set(
+        decimals.decimals_in(failure.left.tree)
+    )
+    return any(figure.decimals > 1 for figure in new)
+
+
+def _is_cut_short(left: t.Term, right: t.Term) -> bool:
+    return sample(Claim(t.call("abs", right), "<=", t.call("abs", left))).status == "holds"
+
+
+def in_other_figures(failure: Failure) -> Ruling | None:
+    """Some authors multiply with a full stop, and some give a result in per cent or thousands."""
+    trees = [failure.left.tree, failure.right.tree]
+    if failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
+        return None
+    others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
+    for factor in (100, 1000):
+        others[say("it holds in a unit {n} times as small", n=factor)] = [
+            _times(trees[0], factor),
+            trees[1],
+        ]
+    for why, pair in others.items():
+        if pair != trees and failure.assessor.of(pair).assess(Link(0, "=", 1)).holds:
+            return failure.unchecked(why)
+    return None
+
+
+def _times(tree: s.Tree, factor: int) -> s.Tree:
+    return s.Product((s.Group("( )", (tree,)), whole_number(factor)), (r"\cdot",))
