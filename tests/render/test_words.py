@@ -97,7 +97,9 @@ WORDS = {
     "sentences": sentences,
     "rules": lambda: set(RULES),
     "methods": lambda: {v for k, v in vars(names).items() if k.isupper() and isinstance(v, str)},
-    "reasons": lambda: plain_reasons() | {"arithmetic to the digits shown"},
+    "reasons": lambda: (
+        plain_reasons() | {"arithmetic to the digits shown", "real and imaginary parts"}
+    ),
 }
 
 

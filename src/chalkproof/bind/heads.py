@@ -9,7 +9,7 @@ from chalkproof.bind.usage import Usage, Use
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import accent_of, plain, word_of
+from chalkproof.syntax.vocabulary import COMPLEX_PARTS, plain, word_of
 from chalkproof.terms.functions import BY_SPELLING
 
 
@@ -35,6 +35,8 @@ def head_of(tree: Tree, body: Tree, usage: Usage) -> Head | None:
             arguments = arguments_of(bracket, variances=True)
             names = [one for one in map(s.likeliest, arguments.trees) if isinstance(one, Name)]
             spellings = list(map(usage.spelling, names))
+            if word_of(name.stem) in COMPLEX_PARTS:
+                return None
             if head is None or name.primes or moment_of(call) or " " in arguments.pattern:
                 return None
             if len({one.literal for one in spellings}) < len(arguments.trees):
@@ -51,13 +53,17 @@ def numbered(name: Name, label: object) -> Name:
     return Name(name.stem, name.sub, name.primes, f"{name.mark}^{{{label}}}")
 
 
+def _is_conjugate(name: Name, usage: Usage) -> bool:
+    inner = under_bar(name) or (Name(name.stem) if "*" in name.mark else None)
+    stems = [one.stem for one in s.names_in(inner)] if inner else []
+    return any(usage.has(use, stem) for use in (Use.COMPLEX, Use.IMAGINARY) for stem in stems)
+
+
 def _named(name: Name, body: Tree, usage: Usage) -> Head | None:
     if word_of(name.stem) in BY_SPELLING or plain(name.stem).isdigit():
         return None
-    if (accent_of(name.stem) == r"\bar" or "*" in name.mark) and usage.has(
-        Use.COMPLEX, plain(name.stem)
-    ):
-        return None  # a conjugate has its meaning already
+    if _is_conjugate(name, usage):
+        return None
     spelling = usage.spelling(name)
     indices = [index for index in spelling.indices if isinstance(index, Name)]
     general = len(set(indices)) == len(spelling.indices)
@@ -78,7 +84,7 @@ def keys_in(tree: Tree, usage: Usage) -> Iterator[Key]:
         if isinstance(node, Name):
             spelling = usage.spelling(node)
             yield from (spelling.key, spelling.literal)
-            if (inner := under_bar(node)) and usage.has(Use.COMPLEX, plain(node.stem)):
+            if (inner := under_bar(node)) and _is_conjugate(node, usage):
                 yield from keys_in(inner, usage)
             if spelling.indices and not spelling.is_numbered:
                 yield Key(spelling.key.stem)

@@ -8,7 +8,6 @@ from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
-from chalkproof.bind.usage import Use
 from chalkproof.elaborate import decimals, differentials
 from chalkproof.elaborate.complexes.field import Field
 from chalkproof.elaborate.complexes.marks import MARKS

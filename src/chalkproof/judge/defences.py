@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import islice
 
-from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Base, Premise
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import letters_in
-from chalkproof.elaborate import decimals
 from chalkproof.elaborate.steps import Extent, Question
 from chalkproof.elaborate.trace import Width
-from chalkproof.judge import earlier
-from chalkproof.judge.assess import Assessor, Link
+from chalkproof.judge import earlier, figures
+from chalkproof.judge.assess import Assessor
 from chalkproof.judge.decide import glance, sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import can_be_met
@@ -23,16 +20,11 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.relations import whole_number
-from chalkproof.terms import tree as t
-from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names
 
 _MOST_READINGS = 8
 _MOST_PREMISES = 4
-_MOST_DIGITS = 8  # that anyone rounds to by hand
 _PREMISE_WORK = 200_000  # the evaluator's, on the premises of one step
-_DOTTED = say("it holds if its full stops are signs of multiplication")
 Defence = Callable[[Failure], Ruling | None]
 
 
@@ -111,66 +103,6 @@ def _by_a_guess(failure: Failure) -> Ruling | None:
     return None
 
 
-def _rounded(failure: Failure) -> Ruling | None:
-    """Plain arithmetic on figures that were rounded or cut short."""
-    found, link = failure.found, failure.link
-    if not (found.question and found.posed) or not failure.is_equality:
-        return None
-    figures = decimals.decimals_in(failure.left.tree)
-    in_degrees = decimals.is_in_degrees(failure.right.tree)
-    result = decimals.whole_number_of(failure.right.tree)
-    is_long = result is not None and result.value >= 3
-    if not (figures or in_degrees or is_long or decimals.decimals_in(failure.right.tree)):
-        if not found.posed.slack:
-            return None
-    if any(map(free_names, found.posed.shown)):
-        return (
-            failure.unchecked(say("its figures may be rounded"))
-            if _has_long_figures(failure)
-            else None
-        )
-    start = int(failure.chain.roles[0].kind is not Kind.CLAIM)  # a name may be defined as this line
-    whole = failure.assessor.link(start, link.right) if link.left > start else None
-    if whole and (first := failure.assessor.assess(whole)).holds:
-        return Ruling(first.verdict, first.reason, start, used=tuple(first.used()))
-    left, right = found.posed.shown
-    slack = (
-        [found.posed.slack] * 2
-        if found.posed.slack and _is_cut_short(left, right)
-        else [found.posed.slack or t.ZERO]
-    )
-    long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
-    if error := decimals.rounding_error(failure.reading, failure.left, long):
-        slack.append(found.question.unfolder(found.extent)(error))
-    if in_degrees:
-        slack.append(t.Div(t.Const("pi"), t.number(360)))
-    for name in found.posed.definitions:  # a value may have been rounded too
-        if any(
-            one.decimals > 1
-            for one in decimals.decimals_in(failure.reading.r.lowered[name].said.body)
-        ):
-            slack.append(t.Div(t.call("abs", right), t.number(100)))
-    if result and result.decimals > _MOST_DIGITS and link.sign != "=":
-        slack.append(t.Div(t.call("abs", right), t.number(1000)))  # all that a program printed
-    if is_long and not found.posed.slack:
-        slack.append(t.number(Fraction(99, 100)))  # as in `2π · 50 = 314`
-    gap = t.call("abs", t.minus(left, right))
-    if slack[1:] and sample(Claim(gap, "<=", t.Add(tuple(slack)))).status == "holds":
-        return failure.unchecked(say("it holds only if its figures were rounded: show more digits"))
-    return None
-
-
-def _has_long_figures(failure: Failure) -> bool:
-    new = set(decimals.decimals_in(failure.right.tree)) - set(
-        decimals.decimals_in(failure.left.tree)
-    )
-    return any(figure.decimals > 1 for figure in new)
-
-
-def _is_cut_short(left: t.Term, right: t.Term) -> bool:
-    return sample(Claim(t.call("abs", right), "<=", t.call("abs", left))).status == "holds"
-
-
 def _licensed(failure: Failure) -> Ruling | None:
     posed = failure.found.posed
     if not posed or posed.failure or failure.link.sign != "=" or failure.chain.deliberate:
@@ -179,27 +111,6 @@ def _licensed(failure: Failure) -> Ruling | None:
         licence_for(*posed.shown, posed.claim) if posed.pairs or is_scalar(posed.shown[0]) else None
     )
     return failure.unchecked(why) if why else None
-
-
-def _other_figures(failure: Failure) -> Ruling | None:
-    """Some authors multiply with a full stop, and some give a result in per cent or thousands."""
-    trees = [failure.left.tree, failure.right.tree]
-    if failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
-        return None
-    others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
-    for factor in (100, 1000):
-        others[say("it holds in a unit {n} times as small", n=factor)] = [
-            _times(trees[0], factor),
-            trees[1],
-        ]
-    for why, pair in others.items():
-        if pair != trees and failure.assessor.of(pair).assess(Link(0, "=", 1)).holds:
-            return failure.unchecked(why)
-    return None
-
-
-def _times(tree: s.Tree, factor: int) -> s.Tree:
-    return s.Product((s.Group("( )", (tree,)), whole_number(factor)), (r"\cdot",))
 
 
 def _not_always_equal(failure: Failure) -> Ruling | None:
@@ -314,8 +225,8 @@ QUICK: tuple[Defence, ...] = (
     _beyond_reading,
     _read_otherwise,
     _by_a_guess,
-    _rounded,
+    figures.rounded,
     _not_always_equal,
     _one_solution,
 )
-THOROUGH: tuple[Defence, ...] = (_licensed, _other_figures, _carried_over, _by_a_premise)
+THOROUGH: tuple[Defence, ...] = (_licensed, figures.in_other_figures, _carried_over, _by_a_premise)

@@ -174,6 +174,8 @@ def _decided(question: Question, extent: Extent) -> Assessment:
         reason = "arithmetic to the digits shown"
     elif decision.verdict == "proved" and posed.pairs:
         reason = "real and imaginary parts"
+    elif decision.verdict == "tested" and posed.pairs and posed.premises:  # few roots are rational
+        return Assessment("unchecked", say("no proof was found"), question, posed, extent)
     code = "never-defined" if decision.verdict == "refuted" and not decision.point else "wrong-step"
     return Assessment(decision.verdict, reason, question, posed, extent, decision.point, code)
 

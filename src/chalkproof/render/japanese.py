@@ -123,6 +123,7 @@ JAPANESE_WORDS = {
     "the same expression": "同じ式",
     "by definition": "定義より",
     "arithmetic": "数値の計算",
+    "real and imaginary parts": "実部と虚部の計算",
     "arithmetic to the digits shown": "表示の桁までの計算",
     "algebra": "式変形",
     "differentiation": "微分",

@@ -7,7 +7,7 @@ from functools import cache, reduce
 from math import prod
 from typing import Any, NamedTuple
 
-from chalkproof.elaborate.complexes.marks import CONJUGATE, MARKS, PARTS, REAL_PART, UNIT
+from chalkproof.elaborate.complexes.marks import CONJUGATE, PARTS, REAL_PART, UNIT
 from chalkproof.elaborate.exact import exact_value
 from chalkproof.elaborate.shaping import filled
 from chalkproof.messages import say
@@ -114,7 +114,7 @@ class Splitter:
                 self._require_one_value(inner)
             case t.Pow(base, exponent) if is_scalar(base):
                 return self._power(base, exponent)
-        if free_names(term).isdisjoint(self._letters | MARKS):
+        if all(pair(child).is_real for child in children(term) if isinstance(child, Term)):
             return Pair(map_children(term, self._real_part_of_a_whole))
         return self._composed(term)
 
@@ -134,12 +134,7 @@ class Splitter:
             case t.Call("abs", (inner,)) if is_scalar(inner):
                 return Pair(self._modulus(inner))
             case t.Call(function, (inner,)) if function in ENTIRE and is_scalar(inner):
-                found = pair(inner)
-                return (
-                    Pair(t.call(function, found.real))
-                    if found.is_real
-                    else ENTIRE[function](*found)
-                )
+                return ENTIRE[function](*pair(inner))
             case t.Call("transpose" | "trace" as function, (inner,)):
                 return pair(inner).each(lambda x: t.call(function, x))
             case t.Matrix(rows):
@@ -150,7 +145,7 @@ class Splitter:
                 return pair(body).each(lambda x: replace(frame, body=x))
             case t.Derivative(variable, body):
                 return pair(body).each(lambda x: t.Derivative(variable, x))
-        return Pair(map_children(term, self._real_part_of_a_whole))
+        raise Unreadable(_NOT_READ)
 
     def _require_one_value(self, base: Term) -> None:
         found = self.pair(base)
