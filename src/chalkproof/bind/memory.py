@@ -226,7 +226,7 @@ class Memory:
                 for premise in self._premises_on(letter):
                     premises[premise] = None
                     pending |= premise.letters if premise.is_stated else set()
-                pending |= self._indices_and_sizes(letter)
+                pending |= self._indices_and_sizes(letter) | self._layers_under(letter)
         mentioned = [premise for premise in premises if not premise.is_stated]
         spelt = letters.union(*(premise.letters for premise in mentioned))
         traits = (trait for letter in letters for trait in self._traits.get(letter, ()))
@@ -241,6 +241,20 @@ class Memory:
             cues | self.cues,
             log_base=bases[-1] if bases else None,
         )
+
+    def _layers_under(self, letter: str) -> set[str]:
+        """A loss that is not given may depend on all that is defined from its variables."""
+        facts = self._facts.get(letter, ())
+        slopes = {fact for fact in facts if fact.use is Use.DIFFERENTIATED and fact.other}
+        defined = {key.stem for key in self._definitions.get(letter, ())}
+        found = {letter_of(fact.other) for fact in slopes if fact.family.stem not in defined}
+        if len({fact.other for fact in slopes}) < 2 or not found:
+            return set()
+        histories = (history for table in self._definitions.values() for history in table.values())
+        layers = list(filter(None, map(self._in_force, histories)))
+        while fresh := {x.head.key.letter for x in layers if x.letters & found} - found:
+            found |= fresh
+        return found
 
     def _indices_and_sizes(self, letter: str) -> set[str]:
         facts = self._facts.get(letter, ())

@@ -1,5 +1,6 @@
 """What a sentence says of the names that it mentions: "let A be symmetric", "for positive x"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,11 +20,15 @@ RELATIONS = {
     Trait.INVERTIBLE: r"\det(#) \ne 0",
     Trait.DEFINITE: r"# \succ 0",
     Trait.SEMIDEFINITE: r"# \succeq 0",
+    Trait.ORTHONORMAL_COLUMNS: r"#^\top # = I",
+    Trait.ORTHONORMAL_ROWS: r"# #^\top = I",
     Trait.UNIT: r"#^\top # = 1",
 }
-OF_MATRICES = frozenset(
+_ORTHONORMAL = frozenset({Trait.ORTHONORMAL_COLUMNS, Trait.ORTHONORMAL_ROWS})
+OF_MATRICES = _ORTHONORMAL | frozenset(
     {Trait.MATRIX, Trait.SYMMETRIC, Trait.ORTHOGONAL, Trait.DEFINITE, Trait.SEMIDEFINITE}
 )
+_OF_LENGTH = re.compile(OTHER + "-(?:dimensional )?vector")
 _FIGURES = {"two": "2", "ten": "10"}
 
 
@@ -52,11 +57,17 @@ def descriptions(entry: Entry, language: Language) -> Iterator[Description]:
         of_a_part = part is after and before is not None and before["of"]
         if language.grammar["negated"].search(said):
             own = {Trait.SPECIAL, Trait.GENERAL} if own & RELATIONS.keys() else {Trait.SPECIAL}
+        elif of_a_part and (lines := language.grammar["lines_of"].search(first.before)):
+            own = language.traits_in(lines[1] + said) & _ORTHONORMAL or {Trait.SPECIAL}
+        elif own & _ORTHONORMAL and not of_a_part:
+            own -= {Trait.SPECIAL}
         elif of_a_part:
             own = {Trait.SPECIAL} if own - {Trait.DESCRIBED} else set()
         traits |= own
         if OTHER in said and Trait.MATRIX in own:
             sizes = _sizes(entry, last.item + 1 if part is after else first.item - 1)
+        elif Trait.VECTOR in own and _OF_LENGTH.search(said):
+            sizes = _length(entry, last.item + 1 if part is after else first.item - 1)
     if _is_equated(last, language):
         traits.add(Trait.SPECIAL)
     lasts = not language.grammar["conditional"].search(first.before + HERE + last.after)
@@ -112,6 +123,12 @@ def _sizes(entry: Entry, item: int) -> tuple[Tree, ...]:
         case [s.Product((rows, columns), (r"\times",))]:
             return rows, columns
     return ()
+
+
+def _length(entry: Entry, item: int) -> tuple[Tree, ...]:
+    """Of "an n-vector"."""
+    found = [tree for other in entry.sentence if other.item == item for tree in other.mentions]
+    return tuple(tree for tree in found[:1] if isinstance(tree, Name | s.Number))
 
 
 def log_base(sentence: str, language: Language, following: Entry | None = None) -> str | None:

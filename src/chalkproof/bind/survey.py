@@ -23,8 +23,8 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Tree
 
-_OF_DOCUMENTS = (Cue.LOGISTIC, Cue.GAMMA, Cue.BACKWARD, Cue.DIFFERENTIAL, Cue.STOCHASTIC)
-_OF_SECTIONS = (Cue.MATRICES, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
+_OF_DOCUMENTS = (Cue.BY_ROWS, Cue.BY_COLUMNS, Cue.LOGISTIC, Cue.GAMMA, Cue.BACKWARD, Cue.DIFFERENTIAL, Cue.STOCHASTIC)
+_OF_SECTIONS = (Cue.MATRICES, Cue.BLOCKS, Cue.CROSSED, Cue.OTHER_PATHS, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
 _OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DATA)
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)
 _RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)|\bGF\b|^F_\{\d\d+\}$")
@@ -62,7 +62,7 @@ class Survey:
     def enter(self, part: range) -> None:
         outline, trees = self._outline, self._trees_of(part)
         facts = self._lasting.union(*(self._facts.get(number, ()) for number in part))
-        self._section = with_primes_as_transposes(facts, trees)
+        self._section = with_primes_as_transposes(facts, trees, self._primes_transpose(part))
         self._ranges |= ranges_in(trees)
         self._section_cues = self._cues(_OF_SECTIONS, outline.prose(part)) | self._everywhere
         self._section_cues |= self._convention(list(outline.sentences(part)))
@@ -77,6 +77,9 @@ class Survey:
         self._title = (
             first.title if part and isinstance(first := outline.items[part[0]], Section) else ""
         )
+
+    def _primes_transpose(self, part: range) -> bool:
+        return bool(self._cues([Cue.PRIMES], self._outline.prose(part)))
 
     def _convention(self, sentences: list[str]) -> set[Cue]:
         """Sums are supplied only where the prose names the convention and nowhere sets it aside."""

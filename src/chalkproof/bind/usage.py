@@ -37,6 +37,7 @@ class Use(Enum):
     SUMMED = auto()  # its members are summed over
     DIFFERENTIATED = auto()  # `other` is the variable
     VARIABLE = auto()  # of a derivative
+    ENTRYWISE = auto()  # its derivative is a factor of a Hadamard product
     MOVED = auto()  # its differential is written
     COMPLEMENT = auto()  # 1 - it
     RANDOM = auto()
@@ -117,11 +118,11 @@ def is_plain_argument(bracket: s.Group) -> bool:
     return False
 
 
-def with_primes_as_transposes(facts: set[Fact], trees: list[Tree]) -> set[Fact]:
-    """Where `X'X` stands, every prime on a name that is not called is a transpose."""
+def with_primes_as_transposes(facts: set[Fact], trees: list[Tree], is_said: bool) -> set[Fact]:
+    """Where it is said, or `X'X` stands, every prime on a name that is not called is a transpose."""
     products = (node for node in s.walk(*trees) if isinstance(node, s.Product))
     pairs = (pair for product in products for pair in pairwise(product.factors))
-    if not any(
+    if not is_said and not any(
         isinstance(a, Name) and a.primes == 1 and replace(a, primes=0) == b for a, b in pairs
     ):
         return facts
@@ -173,7 +174,10 @@ def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:
             yield from _applied(head, power, bracket)
         case s.Scripts(sup=Tree() as scalar) | s.Quotient(bottom=scalar):
             yield from _scalars(scalar)
-        case s.Product(factors):
+        case s.Product(factors, signs):
+            for call in factors if r"\odot" in signs or r"\circ" in signs else ():
+                if isinstance(call, s.Applied) and call.head.primes:
+                    yield Fact(Use.ENTRYWISE, family_of(call.head))
             for mark, operand in pairwise(factors):
                 if isinstance(mark, Name) and is_differential(mark.stem):
                     yield from _moved(operand)

@@ -88,5 +88,5 @@ def _declaration(
     memory: Memory, found: Description, entry: Entry, text: str, rank: Rank | None, domain: Domain
 ) -> Declaration:
     said = rf"{text} \in \mathbb{{{'N' if domain == 'size' else 'Z'}}}" if domain != "real" else ""
-    sizes = found.sizes if rank == "matrix" else ()
+    sizes = found.sizes if len(found.sizes) == {"matrix": 2, "vector": 1, None: 0}[rank] else ()
     return Declaration(rank, sizes, domain, text=said, item=entry.item, block=memory.place.block)

@@ -1,13 +1,14 @@
 """Whether a name before a bracket is called, and the calls of the author's own functions."""
 
 from dataclasses import replace
+from functools import partial
 
 from chalkproof.bind import conventions
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Arguments, Key, Spelling, arguments_of, called, family_of
 from chalkproof.bind.usage import Use, facts_in, is_plain_argument
-from chalkproof.elaborate import names
+from chalkproof.elaborate import entrywise, names
 from chalkproof.elaborate.functions import ARGUMENT
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
@@ -103,11 +104,13 @@ def call(r: Lowering, tree: s.Applied) -> Term:
         found, power = marked(found.key.above + "^{-1}"), None
     if order and len(arguments.trees) == 1 and not found.key.above.strip("'"):
         value = r.term(arguments.trees[0])
-        variable = replace(ARGUMENT, shape=r.shaper.shape(value))
+        on_entries = entrywise.acts_on_entries(r, found.key, value)
+        variable = ARGUMENT if on_entries else replace(ARGUMENT, shape=r.shaper.shape(value))
         term = applied_to(r, marked(""), [variable])
         for _ in range(order):
             term = t.Partial(term, variable)
-        term = t.At(term, variable, value)
+        slope = partial(t.At, term, variable)
+        term = entrywise.mapped(r, value, slope) if on_entries else slope(value)
     else:
         term = _called(r, found, tree)
     return scripted(r, raised(r, term, power), tree.scripts)
@@ -139,6 +142,8 @@ def applied_to(r: Lowering, found: Spelling, values: list[Term]) -> Term:
 def _applied(
     r: Lowering, found: Spelling, arguments: Arguments, values: list[Term], vague: bool
 ) -> Term:
+    if len(values) == 1 and entrywise.acts_on_entries(r, found.key, values[0]):
+        return entrywise.mapped(r, values[0], lambda x: _applied(r, found, arguments, [x], vague))
     key, indexed = _key_of(r, found, arguments)
     definition, shown = r.definition(key), found.literal.latex
     before = names.indices_of(r, found) if indexed else ()
@@ -207,9 +212,7 @@ def _instance(r: Lowering, definition: Definition, values: list[Term]) -> Term |
         if parameter.name not in used and value != parameter and hidden:
             return None
         if is_scalar(parameter) and not is_scalar(value) and len(values) == 1 and is_scalar(head):
-            shape = shaper.shape(value)
-            entry = t.Entry(value, ROW, COLUMN if shape[1] != ONE else ONE)
-            return t.Tabulate(ROW, COLUMN, shape, replace(head, args=(entry,)))
+            return entrywise.mapped(r, value, lambda entry: replace(head, args=(entry,)))
     fitted = [shaper.alike([one, other])[1] for one, other in zip(head.args, values, strict=True)]
     return replace(head, args=tuple(fitted))
 

@@ -8,7 +8,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Key
 from chalkproof.bind.usage import Use
-from chalkproof.elaborate import calls, names
+from chalkproof.elaborate import calls, losses, names
 from chalkproof.elaborate.functions import ARGUMENT
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import scripted
@@ -35,7 +35,7 @@ def derivative(r: Lowering, tree: s.Derivative) -> Term:
         body = calls.applied_to(r, names.spelling(r, Name(r"\sigma")), variables[:1])
     else:
         body = r.term(tree.body)
-    term = _differentiated(r, body, variables)
+    term = _differentiated(r, body, variables, tree.partial)
     if tree.partial:
         return _holding(r, term, body, variables)
     _note_total(r, body, variables)
@@ -201,14 +201,15 @@ def _only_vector(r: Lowering, body: Term) -> Term:
     return vectors[0]
 
 
-def _differentiated(r: Lowering, body: Term, variables: list[Term]) -> Term:
+def _differentiated(r: Lowering, body: Term, variables: list[Term], partial: bool = True) -> Term:
+    body = inner = losses.stand_in(r, body, variables[0], partial)
     as_rows = [isinstance(one, t.Call) and one.function == "transpose" for one in variables]
     for variable, as_row in zip(variables, as_rows, strict=True):
         variable = variable.args[0] if isinstance(variable, t.Call) and as_row else variable
         body = _by(r, body, variable, settled=any(as_rows) or len(variables) > 1)
         if as_row and len(variables) == 1 and r.shaper.shape(body) == r.shaper.shape(variable):
             body = r.shaper.transpose(body)
-    return body
+    return losses.laid_out(r, body, inner)
 
 
 def _by(r: Lowering, body: Term, variable: Term, settled: bool) -> Term:

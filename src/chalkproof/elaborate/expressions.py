@@ -79,7 +79,8 @@ class Elaborator(Lowering):
             case s.Ambiguous():
                 return self._either(tree)
             case s.Product():
-                return self._product(tree)
+                with self.shaper.among(tree.signs):
+                    return self._product(tree)
             case s.Applied():
                 return self._applied(tree)
             case s.DerivativeAt(slope, bracket, scripts):

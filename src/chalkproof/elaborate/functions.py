@@ -1,6 +1,9 @@
 """Calls of the built-in functions."""
 
+from functools import partial
+
 from chalkproof.bind.cues import Cue
+from chalkproof.elaborate import entrywise
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
 from chalkproof.elaborate.shaping import COLUMN, ROW
@@ -40,7 +43,9 @@ def call(r: Lowering, word: str, tree: s.Applied) -> Term:
     term = _applied(r, word, [ARGUMENT] if head.primes else values, head.sub)
     for _ in range(head.primes):
         term = t.Partial(term, ARGUMENT)
-    term = t.At(term, ARGUMENT, r.shaper.scalar(values[0])) if head.primes else term
+    if head.primes:
+        slope = partial(t.At, term, ARGUMENT)
+        term = slope(values[0]) if is_scalar(values[0]) else entrywise.mapped(r, values[0], slope)
     return scripted(r, raised(r, term, power), tree.scripts)
 
 
@@ -99,11 +104,4 @@ def _composite(r: Lowering, word: str, value: Term) -> Term:
         return t.call("log", t.Div(r.shaper.scalar(value), t.minus(ONE, value)))
     if word == "softplus":
         return t.call("log", t.Add((ONE, t.call("exp", r.shaper.scalar(value)))))
-    r.shaper.promote(value)
-    rows, columns = r.shaper.shape(value)
-    if columns != ONE or rows == ONE:
-        raise Unreadable(say("{n} is read only of a column vector", n=word))
-    taken = r.reached(value)
-    index = Ref(next(x for x in ("m", "l", "r", "s", "m'") if x not in taken), domain="integer")
-    total = t.Reduce("sum", index, ONE, rows, t.call("exp", t.Entry(value, index)))
-    return t.call("log", total) if word == "logsumexp" else t.Div(t.call("exp", value), total)
+    return entrywise.softmax(r, word, value)

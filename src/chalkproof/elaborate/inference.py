@@ -1,6 +1,7 @@
 """Shapes and domains that a document leaves to be inferred from use."""
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from chalkproof.bind.context import Rank
 from chalkproof.bind.keys import Key
@@ -9,6 +10,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Domain, Ref, Term, is_unnamed
 
 EDIT = "edit"  # the place of a side that is being repaired
+_T = TypeVar("_T")
 _NARROWNESS: list[Domain] = ["real", "integer", "size"]
 
 
@@ -32,6 +34,8 @@ class Inference:
     whole: set[str] = field(default_factory=set)  # vectors and matrices used without an index
     rooted: set[str] = field(default_factory=set)  # matrices whose square root is taken
     valued: set[str] = field(default_factory=set)  # summed letters that are values, not indices
+    slopes: set[tuple[str, str, bool]] = field(default_factory=set)  # loss, variable, with a ∂
+    curved: set[str] = field(default_factory=set)  # losses that nothing linear may stand in for
     wanted: tuple[str, Rank] | None = None  # a rank that this round found it needs
     changed: bool = False
     narrowed: bool = False
@@ -90,7 +94,7 @@ class Inference:
             self.domains[name] = domain
             self.changed = self.narrowed = True
 
-    def note(self, found: set[str], name: str) -> None:
+    def note(self, found: set[_T], name: _T) -> None:
         if self.learns and name not in found:
             found.add(name)
             self.changed = True

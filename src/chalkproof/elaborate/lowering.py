@@ -58,6 +58,7 @@ class Lowering(ABC):
         self.frame, self.trace = Frame(), Trace()
         self.lowered: dict[str, Lowered] = {}
         self.integrated: list[Ref] = []  # the variables of the integrals so far
+        self.stand_ins: dict[Term, str] = {}  # for losses that are not given
         self.has_differentials = False
         members = (key for key in context.definitions if key.below == "#" and not key.call)
         self.shaper.entrywise = {replace(key, below="").latex for key in members}
@@ -105,11 +106,13 @@ class Lowering(ABC):
         """For something that was written elsewhere, outside the sums that are open here."""
         shaper = self.shaper
         outer, shaper.bound, shaper.along = (shaper.bound, shaper.along), {}, {}
+        in_hadamard, shaper.in_hadamard = shaper.in_hadamard, False
         try:
             with self.within(replace(self.frame, place=place, parameters=frozenset())):
                 yield
         finally:
             shaper.bound, shaper.along = outer
+            shaper.in_hadamard = in_hadamard
 
     def meaning(self, key: Key) -> bound.Definition | None:
         """What defines the name. A value or a solution leaves it a variable."""

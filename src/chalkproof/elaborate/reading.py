@@ -14,6 +14,7 @@ from chalkproof.elaborate.conditions import premise_conditions
 from chalkproof.elaborate.definitions import lower_cases
 from chalkproof.elaborate.expressions import Elaborator
 from chalkproof.elaborate.inference import EDIT, Inference, Mismatch
+from chalkproof.elaborate.losses import withdraw_where_curved
 from chalkproof.elaborate.lowering import Frame
 from chalkproof.elaborate.remainders import without_remainders
 from chalkproof.elaborate.ties import TieFinder
@@ -138,6 +139,7 @@ class Reading:
                 self.conditions[premise] = premise_conditions(r, premise)
             except Unreadable as fault:
                 self.unread[premise] = fault.message
+        withdraw_where_curved(r, (side.term for side in self.sides if side.term))
         lower_cases(r, frozenset[str]().union(*(side.names for side in self.sides)))
 
     def _read(self, r: Elaborator, tree: Tree, place: str) -> Read:

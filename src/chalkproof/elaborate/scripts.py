@@ -3,6 +3,7 @@
 from chalkproof.bind.conventions import PARAMETERS
 from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use
+from chalkproof.elaborate import entrywise
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.names import UNCLEAR_PRIME
 from chalkproof.elaborate.trace import Width
@@ -67,7 +68,7 @@ def raised(r: Lowering, base: Term, power: Tree | None, name: Name | None = None
         if is_scalar(base) and r.choose("odd root", _REAL_ROOT):
             root = t.call("root", base, t.number(fraction.denominator))
             return t.Pow(root, t.number(fraction.numerator))
-    return shaper.power(base, exponent)
+    return entrywise.power(r, base, exponent) or shaper.power(base, exponent)
 
 
 def _transposes(r: Lowering, base: Term, name: Name | None) -> bool:

@@ -1,6 +1,7 @@
 """Builds terms whose shapes fit, inferring what the shapes of undeclared names must be."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from chalkproof.elaborate.inference import Inference, Mismatch
 from chalkproof.messages import Message, say
@@ -46,7 +47,17 @@ class Shaper:
         self.guessed_entries: dict[Term, str] = {}
         self.guessed_matrices: dict[str, Shape] = {}
         self.oblong: set[Term] = set()  # nobody writes (XᵀX)⁻¹ of an X that is square
+        self.in_hadamard = False  # what is being lowered is a factor of such a product
         self.roots: dict[Term, Ref] = {}  # the positive definite square root of a matrix
+
+    @contextmanager
+    def among(self, signs: Sequence[str]) -> Iterator[None]:
+        """For the factors of a product."""
+        outer, self.in_hadamard = self.in_hadamard, self.in_hadamard or r"\odot" in signs
+        try:
+            yield
+        finally:
+            self.in_hadamard = outer
 
     def narrow(self, term: Term, domain: Domain) -> None:
         for name, ref in free_symbols(term).items():
@@ -143,9 +154,9 @@ class Shaper:
         return fitted
 
     def add(self, terms: Sequence[Term]) -> Term:
-        vector = next((s for s in map(self.shape, terms) if s.count(ONE) == 1), None)
-        if vector:  # as in 1 - y
-            terms = [filled(term, vector) if t.rational(term) else term for term in terms]
+        shapes = (self.shape(term) for term in terms if not is_scalar(term))
+        if array := next((x for x in shapes if ONE in x or self.in_hadamard), None):  # as in 1 - y
+            terms = [filled(term, array) if t.rational(term) else term for term in terms]
         return terms[0] if len(terms) == 1 else t.Add(tuple(self.alike(terms, _NO_SUM)))
 
     def multiply(self, factors: Sequence[Term]) -> Term:

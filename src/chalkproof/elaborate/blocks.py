@@ -1,0 +1,95 @@
+"""Reads block matrices, Kronecker products, vec and cross products, and gives them their sizes."""
+
+from collections.abc import Sequence
+
+from chalkproof.bind.cues import Cue
+from chalkproof.elaborate.lowering import Lowering
+from chalkproof.elaborate.shaping import filled
+from chalkproof.messages import say
+from chalkproof.syntax import tree as s
+from chalkproof.syntax.atoms import Unreadable
+from chalkproof.terms import tree as t
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.tree import ONE, ZERO, Term
+
+_BY_ROWS = say("vec stacks rows")
+_THREE = t.number(3)
+
+
+def has_blocks(r: Lowering, rows: Sequence[Sequence[Term]]) -> bool:
+    """Where the prose speaks of blocks, or another cell is one, a capital letter is one too."""
+    cells = [cell for line in rows for cell in line]
+    found = not all(map(is_scalar, cells))
+    for cell in cells if found or Cue.BLOCKS in r.context.cues else ():
+        r.shaper.promote(cell, capitals_only=True)
+    return found
+
+
+def partitioned(r: Lowering, tree: s.Matrix, rows: Sequence[Sequence[Term]]) -> Term:
+    """A 0 takes its size from its row and its column."""
+    place = f"{r.frame.place}:{tree.span}"
+    heights = [_shared(r, line, 0, f"{place}-{i}") for i, line in enumerate(rows)]
+    widths = [_shared(r, x, 1, f"{place}|{j}") for j, x in enumerate(zip(*rows, strict=True))]
+    grid = tuple(
+        tuple(
+            filled(ZERO, (height, width)) if cell == ZERO and (height, width) != t.SCALAR else cell
+            for cell, width in zip(line, widths, strict=True)
+        )
+        for line, height in zip(rows, heights, strict=True)
+    )
+    r.has_blocks = True
+    return t.Blocks(grid)
+
+
+def _shared(r: Lowering, cells: Sequence[Term], axis: int, label: str) -> Term:
+    """The height of a row of blocks, or the width of a column."""
+    sized = sorted((cell for cell in cells if cell != ZERO), key=is_scalar)
+    if not sized:
+        return r.inference.size(label)
+    size = r.shaper.shape(sized[0])[axis]
+    for cell in sized[1:]:
+        if size != ONE:
+            r.shaper.promote(cell)
+        if not r.shaper.same_size(size, r.shaper.shape(cell)[axis]):
+            raise Unreadable(say("its blocks do not fit together: `assume` the shapes"))
+    return r.inference.settled(size)
+
+
+def kronecker(r: Lowering, left: Term, right: Term) -> Term:
+    """Between two vectors that are not written out, ⊗ may be their outer product."""
+    for factor in (left, right) if r.context.cues & {Cue.MATRICES, Cue.BLOCKS} else ():
+        r.shaper.promote(factor, capitals_only=True)
+    shapes = r.shaper.shape(left), r.shaper.shape(right)
+    are_vectors = all(columns == ONE and not t.rational(rows) for rows, columns in shapes)
+    if t.SCALAR in shapes or (are_vectors and Cue.BLOCKS not in r.context.cues):
+        raise Unreadable(say("{code} is not understood here", code=r"\otimes"))
+    r.has_blocks = True
+    return t.Kronecker(left, right)
+
+
+def stacked(r: Lowering, matrix: Term) -> Term:
+    r.shaper.promote(matrix, matrix=True)
+    if is_scalar(matrix):
+        raise Unreadable(say("it is not clear which letters in its {n} are matrices", n="vec"))
+    r.guess(say("vec stacks columns"))
+    r.has_blocks = True
+    return t.Stacked(r.shaper.transpose(matrix) if r.choose(_BY_ROWS, _BY_ROWS) else matrix)
+
+
+def crossed(r: Lowering, left: Term, right: Term) -> Term | None:
+    """`None` unless they have three entries, or may have and the prose names the product."""
+    sizes = [r.shaper.shape(vector)[0] for vector in (left, right)]
+    if Cue.CROSSED not in r.context.cues and sizes != [_THREE, _THREE]:
+        return None
+    if not all(r.inference.unify(size, _THREE) for size in sizes):
+        return None
+    r.guess(say("{x} is the cross product in three dimensions", x=r"\times"))
+    r.has_cross_products = True
+
+    def product(i: int, j: int) -> Term:
+        return t.Mul((t.Entry(left, t.number(i)), t.Entry(right, t.number(j))))
+
+    return t.Matrix(tuple((t.minus(product(i, j), product(j, i)),) for i, j in _TURNS))
+
+
+_TURNS = ((2, 3), (3, 1), (1, 2))
