@@ -3,7 +3,87 @@
 import pytest
 from support import report
 
+
+def grid(*rows):
+    return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+
+
+def slope(variable):
+    return rf"\frac{{\partial J}}{{\partial {variable}}}"
+
+
+LAYER = r"!Let $U \in \mathbb{R}^{p \times q}$, $u \in \mathbb{R}^q$, $c \in \mathbb{R}^p$ and $z = Uu + c$."
+NETWORK = (LAYER, r"!Let $V \in \mathbb{R}^{r \times p}$, $a = \sigma(z)$ and $o = Va$.")
+BRANCHES = (LAYER, r"!Let $V \in \mathbb{R}^{p \times q}$ and $s = Vu$.")
+SQUARE = r"!Let $E$, $F$, $G$ and $H$ be $n \times n$ matrices."
+M = grid("E & F", "G & H")
+SCHUR = "(H - G E^{-1} F)^{-1}"
+VEC = r"\operatorname{vec}"
+SPACE = r"!Let $u, v, w \in \mathbb{R}^3$."
+
 PROVED = [
+    (LAYER, slope("U") + "=" + slope("z") + r"u^\top"),
+    (LAYER, slope("U") + "=" + slope("c") + r"u^\top"),
+    (LAYER, slope("U_{ij}") + "=" + slope("z_i") + "u_j"),
+    (*NETWORK, slope("c") + r"= (V^\top" + slope("o") + r") \odot a \odot (1 - a)"),
+    (*NETWORK, slope("z") + "=" + slope("a") + r"\odot \sigma'(z)"),
+    (LAYER, "a = g(z)", r"\nabla_z J = \nabla_a J \odot g'(z)"),
+    (LAYER, r"a = \tanh z", r"\nabla_z J = \nabla_a J \odot (1 - a^2)"),
+    (
+        r"!Let $Z \in \mathbb{R}^{p \times q}$ and $H = \tanh(Z)$.",
+        r"\nabla_Z J = \nabla_H J \odot (1 - H^2)",
+    ),
+    (*BRANCHES, slope("u") + r"= U^\top" + slope("z") + r"+ V^\top" + slope("s")),
+    (
+        r"x = r \cos t, \quad y = r \sin t",
+        slope("r") + r"= \cos(t)" + slope("x") + r"+ \sin(t)" + slope("y"),
+    ),
+    (r"a_j = \sum_{i=1}^D w_{ji} z_i", slope("z_i") + r"= \sum_j w_{ji}" + slope("a_j")),
+    (
+        r"!Let $Z \in \mathbb{R}^{p \times q}$ and $P = \operatorname{softmax}(Z)$, row by row.",
+        r"\sum_j P_{ij} = 1",
+    ),
+    (
+        r"!Let $Z \in \mathbb{R}^{p \times q}$ and $P = \operatorname{softmax}(Z)$, column by column.",
+        r"\sum_i P_{ij} = 1",
+    ),
+    (SQUARE, M + grid("u", "v") + "=" + grid("Eu + Fv", "Gu + Hv")),
+    (SQUARE, M + grid("I & -E^{-1} F", "0 & I") + "=" + grid("E & 0", "G & H - G E^{-1} F")),
+    (SQUARE, grid("I & F", "0 & I") + grid("I & -F", "0 & I") + "= I"),
+    (SQUARE, r"\det" + grid("E & F", "0 & H") + r"= \det E \det H"),
+    (SQUARE, M + r"- \lambda I =" + grid(r"E - \lambda I & F", r"G & H - \lambda I")),
+    (
+        SQUARE,
+        M
+        + "^{-1} ="
+        + grid(
+            f"E^{{-1}} + E^{{-1}} F {SCHUR} G E^{{-1}} & -E^{{-1}} F {SCHUR}",
+            f"-{SCHUR} G E^{{-1}} & {SCHUR}",
+        ),
+    ),
+    (SQUARE, grid("E & c", "0 & 1") + grid("u", "1") + "=" + grid("Eu + c", "1")),
+    (SQUARE, r"\left\|" + grid("Eu", "Fu") + r"\right\|^2 = \|Eu\|^2 + \|Fu\|^2"),
+    (
+        grid(r"\mathbf{1}_n^\top", r"u^\top")
+        + grid(r"\mathbf{1}_n & u")
+        + "="
+        + grid(
+            r"\mathbf{1}_n^\top \mathbf{1}_n & u^\top \mathbf{1}_n",
+            r"u^\top \mathbf{1}_n & u^\top u",
+        ),
+    ),
+    (SQUARE, r"(E \otimes F)(G \otimes H) = EG \otimes FH"),
+    (SQUARE, r"(E + G) \otimes F = E \otimes F + G \otimes F"),
+    (SQUARE, r"(E \otimes F)^{-1} = E^{-1} \otimes F^{-1}"),
+    (SQUARE, r"\operatorname{tr}(E \otimes F) = \operatorname{tr}(F) \operatorname{tr}(E)"),
+    (SQUARE, rf"{VEC}(EFG) = (G^\top \otimes E) {VEC}(F)"),
+    (SQUARE, rf"{VEC}(E)^\top {VEC}(F) = \operatorname{{tr}}(F^\top E)"),
+    (SQUARE, rf"{VEC}(EF + FG) = (I \otimes E + G^\top \otimes I) {VEC}(F)"),
+    (grid("1", "2") + r"\otimes" + grid("3", "4") + "=" + grid("3", "4", "6", "8"),),
+    (SPACE, r"u \times (v \times w) = (u \cdot w) v - (u \cdot v) w"),
+    ("!The matrix $Q$ has orthonormal columns.", r"\|Qu\|^2 = u^\top u"),
+    ("!A prime denotes the transpose.", "(EF)' = F'E'"),
+    ("!Take $u$ an $m$-vector.", r"\operatorname{tr}(I + u u^\top) = m + u^\top u"),
     ("!Put $v = t^3 - t$.", r"dv = (3t^2 - 1) \, dt"),
     (r"!Put $v = \cos k t$.", r"\mathrm{d}v = -k \sin k t \, \mathrm{d}t"),
     (r"!Put $v = \ln t$.", r"dv = 1/t \, dt"),
@@ -14,12 +94,39 @@ PROVED = [
     (r"r = \frac{1}{1 + e^{a^\top z}}", r"1 - r = \frac{1}{1 + e^{-a^\top z}}"),
 ]
 SLIPS = [
+    (LAYER, slope("u") + "= U" + slope("z")),
+    (
+        *NETWORK,
+        slope("z")
+        + "="
+        + slope("a")
+        + r"\odot a \odot (1 + a) ="
+        + slope("a")
+        + r"\odot (a + a \odot a)",
+    ),
+    (SQUARE, M + grid("u", "v") + "=" + grid("Eu + Gv", "Fu + Hv")),
+    (SQUARE, grid("E & 0", "G & H") + "^{-1} =" + grid("E^{-1} & 0", "H^{-1} G E^{-1} & H^{-1}")),
+    (SQUARE, r"(E \otimes F)(G \otimes H) = EG \otimes HF"),
+    (SQUARE, rf"{VEC}(EFG) = (G^\top \otimes F) {VEC}(E)"),
     ("!Put $v = t^3$.", r"dv = t^2 \, dt"),
     (r"d(uv) = u \, dv - v \, du",),
     (r"Z = U^{-1}", r"dZ = U^{-1} (dU) U^{-1}"),
 ]
 # Neither proved nor an error: they are false, or true, for a reason that is not read.
 UNDECIDED = [
+    (*BRANCHES, slope("u") + r"= U^\top" + slope("z")),
+    (LAYER, slope("U") + "=" + slope("z") + r"u^\top + \lambda U"),
+    (LAYER, slope("U") + r"= \frac{1}{m}" + slope("z") + r"u^\top"),
+    (LAYER, "!The loss has weight decay.", slope("U") + "=" + slope("z") + r"u^\top"),
+    (LAYER, slope("u") + "=" + slope("z") + "U"),
+    ("z = 3u", r"\frac{\partial^2 J}{\partial u^2} = 0 \cdot" + slope("z")),
+    ("z = 3u", r"\frac{\partial}{\partial u}" + slope("z") + "= 0 \\cdot" + slope("u")),
+    ("z = t^2", r"\frac{dJ}{dt} =" + slope("t") + "+ 2t" + slope("z")),
+    (SQUARE, rf"{VEC}(EFG) = (E \otimes G^\top) {VEC}(F)"),
+    (r"\mathbf{u} \otimes \mathbf{v} = \mathbf{u} \mathbf{v}^\top",),
+    (r"V \otimes W = W \otimes V",),
+    ("!The matrix $Q$ has orthonormal columns.", r"Q Q^\top u = u"),
+    (SPACE, r"u \cdot v \times w = (u \cdot v) w"),
     (r"d(uv) = u \, dv",),
     (r"d(AB) = A \, dB",),
     (r"x = r \cos t, \quad y = r \sin t", r"dx \, dy = r \, dr \, dt"),

@@ -8,6 +8,7 @@ from chalkproof.bind.cues import HERE, OTHER, Language, Trait
 from chalkproof.bind.outline import Entry
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.vocabulary import is_capital
 
 # The relation that each stands for, with `#` for the name.
 RELATIONS = {
@@ -28,6 +29,7 @@ _ORTHONORMAL = frozenset({Trait.ORTHONORMAL_COLUMNS, Trait.ORTHONORMAL_ROWS})
 OF_MATRICES = _ORTHONORMAL | frozenset(
     {Trait.MATRIX, Trait.SYMMETRIC, Trait.ORTHOGONAL, Trait.DEFINITE, Trait.SEMIDEFINITE}
 )
+_ONLY_A_FORMULA = re.compile(rf" ?(?:both |all )?{OTHER}[ .]*")
 _OF_LENGTH = re.compile(OTHER + "-(?:dimensional )?vector")
 _FIGURES = {"two": "2", "ten": "10"}
 
@@ -63,12 +65,15 @@ def descriptions(entry: Entry, language: Language) -> Iterator[Description]:
             own -= {Trait.SPECIAL}
         elif of_a_part:
             own = {Trait.SPECIAL} if own - {Trait.DESCRIBED} else set()
+        if _ONLY_A_FORMULA.fullmatch(said) and part is after and not of_a_part:  # "A is m × n"
+            is_matrix = is_capital(subjects[min(subjects)][0].stem) and _sizes(entry, last.item + 1)
+            own |= {Trait.MATRIX} if is_matrix else set()
         traits |= own
         if OTHER in said and Trait.MATRIX in own:
             sizes = _sizes(entry, last.item + 1 if part is after else first.item - 1)
         elif Trait.VECTOR in own and _OF_LENGTH.search(said):
             sizes = _length(entry, last.item + 1 if part is after else first.item - 1)
-    if _is_equated(last, language):
+    if _is_equated(last, language) and not sizes:
         traits.add(Trait.SPECIAL)
     lasts = not language.grammar["conditional"].search(first.before + HERE + last.after)
     for place, (name, is_call) in subjects.items():

@@ -23,8 +23,23 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Tree
 
-_OF_DOCUMENTS = (Cue.BY_ROWS, Cue.BY_COLUMNS, Cue.LOGISTIC, Cue.GAMMA, Cue.BACKWARD, Cue.DIFFERENTIAL, Cue.STOCHASTIC)
-_OF_SECTIONS = (Cue.MATRICES, Cue.BLOCKS, Cue.CROSSED, Cue.OTHER_PATHS, Cue.NO_SUM, Cue.PERHAPS_EINSTEIN)
+_OF_DOCUMENTS = (
+    Cue.BY_ROWS,
+    Cue.BY_COLUMNS,
+    Cue.LOGISTIC,
+    Cue.GAMMA,
+    Cue.BACKWARD,
+    Cue.DIFFERENTIAL,
+    Cue.STOCHASTIC,
+)
+_OF_SECTIONS = (
+    Cue.MATRICES,
+    Cue.BLOCKS,
+    Cue.CROSSED,
+    Cue.OTHER_PATHS,
+    Cue.NO_SUM,
+    Cue.PERHAPS_EINSTEIN,
+)
 _OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DATA)
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)
 _RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)|\bGF\b|^F_\{\d\d+\}$")

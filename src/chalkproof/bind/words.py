@@ -51,6 +51,8 @@ def _take(memory: Memory, found: Description, entry: Entry, text: str) -> None:
     rank: Rank | None = None
     if traits & prose.OF_MATRICES and (Trait.MATRIX in traits or is_capital(name.stem)):
         rank = "matrix"
+    elif Trait.INVERTIBLE in traits and is_capital(name.stem):
+        rank = "matrix" if entry.lines or Cue.MATRICES in memory.cues else None
     elif Trait.VECTOR in traits or Trait.UNIT in traits:
         rank = "vector"
     domain: Domain = "real"

@@ -3,12 +3,13 @@
 Each is carried outwards by its laws as far as they go. What is left is tabulated entry by entry.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, reduce
 from itertools import product
 from typing import Any, TypeAlias
 
-from chalkproof.elaborate.shaping import filled
+from chalkproof.elaborate.shaping import COLUMN, ROW, zero_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import free_names, fresh, map_children, walk
@@ -60,7 +61,7 @@ def _by_laws(term: Term) -> Term:
             if isinstance(inner, Kronecker) and all(map(_is_square, inner.parts())):
                 return _of_square_factors(term, inner.left, inner.right)
         case t.Reduce("sum", body=Blocks(rows)) | t.Derivative(Ref(shape=t.SCALAR), Blocks(rows)):
-            return _blocks([[t.with_body(term, cell) for cell in line] for line in rows])
+            return _blocks([[replace(term, body=cell) for cell in line] for line in rows])
         case Kronecker(t.Matrix(rows), right):
             return _blocks([[_times(entry, right) for entry in line] for line in rows])
         case Blocks(rows):
@@ -75,7 +76,7 @@ def _call(function: str, term: Term) -> Term:
 
 
 def _transposed(term: Term) -> Term:
-    return filled(ZERO, shape_of(term)[::-1]) if _is_zero(term) and not is_scalar(term) else _call("transpose", term)
+    return zero_of(*shape_of(term)[::-1]) if _is_zero(term) else _call("transpose", term)
 
 
 def _is_square(term: Term) -> bool:
@@ -108,15 +109,19 @@ def _split(term: Term, heights: _Sizes | None, widths: _Sizes | None) -> _Grid |
         return term.rows if fits else None
     if isinstance(term, t.Matrix) and {*(heights or ()), *(widths or ())} == {ONE}:
         return term.rows
-    if isinstance(term, t.Mul | t.Neg) and len(parts := _factors(term)) == 2 and is_scalar(parts[0]):
+    if (
+        isinstance(term, t.Mul | t.Neg)
+        and len(parts := _factors(term)) == 2
+        and is_scalar(parts[0])
+    ):
         grid = _split(parts[1], heights, widths)
         return grid and [[_times(parts[0], cell) for cell in line] for line in grid]
     if isinstance(term, t.Identity) and (heights is None or widths in (None, heights)):
         sizes = list(enumerate(heights or widths or ()))
-        return [[_unit(m) if i == j else _zero(m, n) for j, n in sizes] for i, m in sizes]
+        return [[_unit(m) if i == j else zero_of(m, n) for j, n in sizes] for i, m in sizes]
     rows, columns = heights or [shape_of(term)[0]], widths or [shape_of(term)[1]]
     if _is_zero(term):
-        return [[_zero(m, n) for n in columns] for m in rows]
+        return [[zero_of(m, n) for n in columns] for m in rows]
     return [[term]] if len(rows) == len(columns) == 1 else None
 
 
@@ -126,10 +131,6 @@ def _factors(term: t.Mul | t.Neg) -> tuple[Term, ...]:
 
 def _unit(size: Term) -> Term:
     return ONE if size == ONE else t.Identity(size)
-
-
-def _zero(rows: Term, columns: Term) -> Term:
-    return ZERO if rows == columns == ONE else filled(ZERO, (rows, columns))
 
 
 def _added(terms: Sequence[Term]) -> Term | None:
@@ -163,8 +164,8 @@ def _times(left: Term, right: Term) -> Term:
             return _call("trace", _times(_transposed(x), y))
         case t.Call("transpose", (Stacked() as stack,)), Kronecker():
             return _transposed(_times(_transposed(right), stack))
-        case t.Mul((*_, last)) | t.Add((*_, last)), Kronecker() | Stacked() if isinstance(left, t.Add):
-            return _by_laws(t.Add(tuple(_times(x, right) for x in left.terms)))
+        case t.Add(terms), Kronecker() | Stacked():
+            return _by_laws(t.Add(tuple(_times(x, right) for x in terms)))
         case Kronecker(), t.Add(terms):
             return _by_laws(t.Add(tuple(_times(left, x) for x in terms)))
     return t.Mul((left, right))
@@ -175,7 +176,9 @@ def _follows(left: Term, right: Term) -> bool:
 
 
 def _dot(row: Sequence[Term], column: Sequence[Term]) -> Term:
-    return _by_laws(t.Add(tuple(map(_times, row, column)))) if row[1:] else _times(row[0], column[0])
+    return (
+        _by_laws(t.Add(tuple(map(_times, row, column)))) if row[1:] else _times(row[0], column[0])
+    )
 
 
 def _scaled(scale: Term, array: Term) -> Term:
@@ -226,12 +229,11 @@ def _tabulated(node: Node) -> Node:
     if 0 < rows * columns <= _MOST_ENTRIES:
         places = [[(t.number(i + 1), t.number(j + 1)) for j in range(columns)] for i in range(rows)]
         return t.Matrix(tuple(tuple(_entry(node, *at) for at in line) for line in places))
-    row, column = (fresh(Ref(x, domain="integer"), free_names(node)) for x in _AXES)
-    place = (ONE if size == ONE else index for size, index in zip(shape, (row, column), strict=True))
+    row, column = (fresh(index, free_names(node)) for index in (ROW, COLUMN))
+    place = (
+        ONE if size == ONE else index for size, index in zip(shape, (row, column), strict=True)
+    )
     return t.Tabulate(row, column, shape, _entry(node, *place))
-
-
-_AXES = r"\text{row}", r"\text{column}"
 
 
 def _entry(term: Blocks | Kronecker | Stacked, row: Term, column: Term) -> Term:

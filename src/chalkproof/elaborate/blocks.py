@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.lowering import Lowering
-from chalkproof.elaborate.shaping import filled
+from chalkproof.elaborate.shaping import zero_of
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.terms import tree as t
-from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.shapes import is_scalar, shape_of
+from chalkproof.terms.traverse import walk
 from chalkproof.terms.tree import ONE, ZERO, Term
 
 _BY_ROWS = say("vec stacks rows")
 _THREE = t.number(3)
+_TURNS = ((2, 3), (3, 1), (1, 2))
 
 
 def has_blocks(r: Lowering, rows: Sequence[Sequence[Term]]) -> bool:
@@ -32,7 +34,7 @@ def partitioned(r: Lowering, tree: s.Matrix, rows: Sequence[Sequence[Term]]) -> 
     widths = [_shared(r, x, 1, f"{place}|{j}") for j, x in enumerate(zip(*rows, strict=True))]
     grid = tuple(
         tuple(
-            filled(ZERO, (height, width)) if cell == ZERO and (height, width) != t.SCALAR else cell
+            zero_of(height, width) if cell == ZERO else cell
             for cell, width in zip(line, widths, strict=True)
         )
         for line, height in zip(rows, heights, strict=True)
@@ -53,6 +55,25 @@ def _shared(r: Lowering, cells: Sequence[Term], axis: int, label: str) -> Term:
         if not r.shaper.same_size(size, r.shaper.shape(cell)[axis]):
             raise Unreadable(say("its blocks do not fit together: `assume` the shapes"))
     return r.inference.settled(size)
+
+
+def multiplied_out(sides: list[Term]) -> list[Term] | None:
+    """`M⁻¹ = N` as `MN = I`, where M has blocks."""
+    for one, other in (sides, sides[::-1]):
+        match one:
+            case t.Pow(matrix, t.Neg(t.Num(1))) if not isinstance(other, t.Pow):
+                if isinstance(size := shape_of(matrix)[0], t.Add):
+                    return cut_alike([t.Mul((matrix, other)), t.Identity(size)])
+    return None
+
+
+def cut_alike(sides: list[Term]) -> list[Term]:
+    """A zero in blocks is added to an I or a 0 that is compared with blocks, to give it theirs."""
+    heights, widths = (x.terms if isinstance(x, t.Add) else (x,) for x in shape_of(sides[0]))
+    if len(heights) == len(widths) == 1:
+        return sides
+    zero = t.Blocks(tuple(tuple(zero_of(m, n) for n in widths) for m in heights))
+    return [t.Add((x, zero)) if isinstance(x, t.Identity | t.Tabulate) else x for x in sides]
 
 
 def kronecker(r: Lowering, left: Term, right: Term) -> Term:
@@ -92,4 +113,8 @@ def crossed(r: Lowering, left: Term, right: Term) -> Term | None:
     return t.Matrix(tuple((t.minus(product(i, j), product(j, i)),) for i, j in _TURNS))
 
 
-_TURNS = ((2, 3), (3, 1), (1, 2))
+def may_be_triple(r: Lowering, left: Term, right: Term) -> bool:
+    """In `u · v × w` the cross comes first."""
+    has_vectors = any(isinstance(node, Term) and not is_scalar(node) for node in walk(left))
+    is_spatial = Cue.CROSSED in r.context.cues or r.shaper.shape(right) == (_THREE, ONE)
+    return is_scalar(left) and has_vectors and not is_scalar(right) and is_spatial

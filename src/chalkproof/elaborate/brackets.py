@@ -3,7 +3,7 @@
 from chalkproof.bind.conventions import MATRICES
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.usage import Use
-from chalkproof.elaborate import conditions, integrals, moments, reductions
+from chalkproof.elaborate import blocks, conditions, integrals, moments, reductions
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import raised, scripted
 from chalkproof.elaborate.shaping import COLUMN
@@ -121,8 +121,11 @@ def column(r: Lowering, tree: s.Column) -> Term:
 
 def matrix(r: Lowering, tree: s.Matrix) -> Term:
     rows = tuple(tuple(map(r.term, line)) for line in tree.rows)
-    if not all(is_scalar(entry) for line in rows for entry in line):
-        raise Unreadable(say("it has a block matrix"))
-    r.shaper.size_by_entries(rows)
-    term = rows[0][0] if len(rows) == len(rows[0]) == 1 else t.Matrix(rows)
+    if len(rows) == len(rows[0]) == 1:
+        term = rows[0][0]
+    elif blocks.has_blocks(r, rows):
+        term = blocks.partitioned(r, tree, rows)
+    else:
+        r.shaper.size_by_entries(rows)
+        term = t.Matrix(rows)
     return r.shaper.square_call("det", term) if tree.determinant else term

@@ -15,6 +15,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import PARTIAL, is_differential, plain
 from chalkproof.terms import tree as t
+from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import children, free_names, free_symbols
 from chalkproof.terms.tree import ZERO, Node, Ref, Term
 
@@ -63,7 +64,7 @@ def differential(r: Lowering, sign: Tree, operand: Tree, body: Term) -> Term:
     keys = [r.inference.keys.get(ref.name) for ref in letters]
     if directions_in(body) or not letters or any(ref.args for ref in letters) or None in keys:
         raise Unreadable(UNCLEAR)
-    if sign == Name("d") and not any(map(r.meaning, r.context.definitions)):
+    if sign == Name("d") and is_scalar(body) and not any(map(r.meaning, r.context.definitions)):
         r.choose(_FACTOR, _FACTOR)
     r.has_differentials = True
     moving = list(_moving(r, letters, body))
@@ -153,4 +154,4 @@ def gaps(r: Lowering, left: Term, right: Term) -> Iterator[Gap]:
     first, second = ({x for x in r.reached(side) if x.startswith(_MARK)} for side in (left, right))
     if first != second or len(first) > 1:
         width = Width.NARROW if first == second else Width.WIDE
-        yield Gap(say("its differentials may depend on each other"), width)
+        yield Gap(say("its differentials may depend on each other"), width, first != second)

@@ -9,6 +9,7 @@ from chalkproof.bind.heads import numbered
 from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use, is_plain_argument
 from chalkproof.elaborate import (
+    blocks,
     brackets,
     calls,
     conditions,
@@ -276,10 +277,16 @@ class Elaborator(Lowering):
             if is_scalar(first) and is_scalar(second):
                 raise Unreadable(say("{code} is not understood here", code=sign))
             return [t.Call("hadamard", tuple(shaper.alike([first, second])))]
+        if sign == r"\otimes":
+            return [blocks.kronecker(self, first, second)]
         if all(shaper.shape(side)[1] == ONE and not is_scalar(side) for side in (first, second)):
+            if sign == r"\times" and (cross := blocks.crossed(self, first, second)):
+                return [cross]
             if sign != r"\cdot":
                 raise Unreadable(say("{x} between two vectors has no one meaning", x=sign))
             return [shaper.dot(first, second)]
+        if sign == r"\times" and blocks.may_be_triple(self, first, second):
+            raise Unreadable(say("{x} between two vectors has no one meaning", x=sign))
         return left + right
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from chalkproof.bind.cues import Cue
-from chalkproof.elaborate import entrywise
+from chalkproof.elaborate import blocks, entrywise
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
 from chalkproof.elaborate.shaping import COLUMN, ROW
@@ -100,6 +100,8 @@ def _logarithm(r: Lowering, word: str, value: Term, sub: s.Subscript | None) -> 
 def _composite(r: Lowering, word: str, value: Term) -> Term:
     if word == "relu":
         return _applied(r, "max", [ZERO, value], None)
+    if word == "vec":
+        return blocks.stacked(r, value)
     if word == "logit":
         return t.call("log", t.Div(r.shaper.scalar(value), t.minus(ONE, value)))
     if word == "softplus":

@@ -7,7 +7,8 @@ from chalkproof.bind.context import Rank
 from chalkproof.bind.keys import Key
 from chalkproof.messages import Message
 from chalkproof.syntax.atoms import Unreadable
-from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Domain, Ref, Term, is_unnamed
+from chalkproof.terms.traverse import free_names, map_children
+from chalkproof.terms.tree import ONE, UNNAMED_SIZE, Add, Domain, Mul, Ref, Term, is_unnamed
 
 EDIT = "edit"  # the place of a side that is being repaired
 _T = TypeVar("_T")
@@ -40,6 +41,7 @@ class Inference:
     changed: bool = False
     narrowed: bool = False
     frozen: bool = False  # then nothing is learnt but the sizes of an edit's identity matrices
+    _wholes: int = 0  # how many there were when the round began
 
     def head_start(self) -> "Inference":
         """For other trees in the same names. Sizes are named by their places, so are left out."""
@@ -53,6 +55,8 @@ class Inference:
             self.ranks[self.wanted[0]] = self.wanted[1]
         if self.wanted or self.narrowed:
             self.sizes.clear()  # they may hold a name with its old shape or domain
+        if self.wanted or self.narrowed or len(self.whole) != self._wholes:
+            self.slopes, self.curved, self._wholes = set(), set(), len(self.whole)  # names change
         self.changed, self.narrowed, self.wanted = False, False, None
 
     @property
@@ -66,7 +70,7 @@ class Inference:
     def settled(self, size: Term) -> Term:
         while isinstance(size, Ref) and size.name in self.sizes:
             size = self.sizes[size.name]
-        return size
+        return map_children(size, self.settled) if isinstance(size, Add | Mul) else size
 
     def is_open(self, size: Term) -> bool:
         return isinstance(size, Ref) and is_unnamed(size) and (not self.frozen or EDIT in size.name)
@@ -76,9 +80,14 @@ class Inference:
         first, second = self.settled(first), self.settled(second)
         if first == second:
             return True
+        if isinstance(first, Add | Mul) and type(first) is type(second):  # block by block
+            parts = first.parts()[0], second.parts()[0]
+            return len(parts[0]) == len(parts[1]) and all(map(self.unify, *parts))
         if not self.is_open(first):
             first, second = second, first
         if not isinstance(first, Ref) or not self.is_open(first) or second == ONE:
+            return False
+        if first.name in free_names(second):
             return False
         self.sizes[first.name] = second
         self.changed = True

@@ -6,6 +6,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.network import Network, layer_of
 from chalkproof.elaborate.lowering import Lowering
+from chalkproof.elaborate.trace import Gap
 from chalkproof.elaborate.unfold import OUTCOME
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
@@ -39,7 +40,8 @@ def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
         return loss
     shown, layers = keys[loss.name].shown, ", ".join(key.shown for key in cut)
     r.guess(say("{x} depends on earlier layers only through {y}", x=shown, y=layers))
-    r.gap(say("{x} may depend on its variables in other ways", x=shown))
+    other_ways = say("{x} may depend on its variables in other ways", x=shown)
+    r.trace.gaps[Gap(other_ways, lasts=False)] = None
     r.stand_ins[term] = loss.name
     return term
 

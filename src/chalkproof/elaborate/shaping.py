@@ -24,7 +24,7 @@ def describe(shape: Shape) -> Message:
     """A size that the author has not named is not shown."""
     if shape == SCALAR:
         return say("a scalar")
-    if not any(map(is_unnamed, shape)):
+    if not any(is_unnamed(part) for size in shape for part in walk(size) if isinstance(part, Term)):
         return say("{x} × {y}", x=latex(shape[0]), y=latex(shape[1]))
     if shape[0] == ONE:
         return say("a row vector")
@@ -33,6 +33,10 @@ def describe(shape: Shape) -> Message:
 
 def filled(value: Term, shape: Shape) -> Term:
     return t.Tabulate(ROW, COLUMN, shape, value)
+
+
+def zero_of(rows: Term, columns: Term) -> Term:
+    return ZERO if rows == columns == ONE else filled(ZERO, (rows, columns))
 
 
 class Shaper:
@@ -94,7 +98,19 @@ class Shaper:
         slopes = any(isinstance(n, t.Partial) for term in (first, second) for n in walk(term))
         layout = shapes[0] == shapes[1][::-1] and slopes
         message = say(template, what=describe(shapes[0]), why=describe(shapes[1]))
-        return Mismatch(message, self.is_certain(first, second) and not layout)
+        in_parts = any(isinstance(size, t.Add | t.Mul) for shape in shapes for size in shape)
+        for term in (first, second) if in_parts else ():
+            self.promote_cells(term)
+        return Mismatch(message, self.is_certain(first, second) and not (layout or in_parts))
+
+    def promote_cells(self, term: Term) -> None:
+        """What is written out beside a block matrix has blocks too."""
+        for node in walk(term):
+            if isinstance(node, Ref) and node.name in self.definitions:
+                self.promote_cells(self.definitions[node.name].body)
+            for line in node.rows if isinstance(node, t.Matrix) else ():
+                for cell in line:
+                    self.promote(cell)
 
     def candidates(self, term: Term) -> Iterator[str]:
         """The undeclared names that would make a scalar term a vector or a matrix."""

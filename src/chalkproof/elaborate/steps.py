@@ -8,7 +8,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
-from chalkproof.elaborate import decimals, differentials
+from chalkproof.elaborate import blocks, decimals, differentials
 from chalkproof.elaborate.complexes.field import Field
 from chalkproof.elaborate.complexes.marks import MARKS
 from chalkproof.elaborate.complexes.pairs import Pair
@@ -29,6 +29,7 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, walk
 from chalkproof.terms.tree import Condition, Ref, Term, is_unnamed
 
+MAY_BE_SQUARE = Gap(say("its matrices may be square: `assume` the shapes"))
 
 @dataclass(frozen=True)
 class Extent:
@@ -98,7 +99,9 @@ class Question:
             letter, order = min(orders)
             expansions = [_taylor(term, Ref(letter), order) for term in terms]
             return expansions, say("the first Taylor coefficients of the two sides differ")
-        return terms, None
+        if self.sign == "=" and (products := blocks.multiplied_out(terms)):
+            return products, say("the product of the matrix and its supposed inverse is not I")
+        return blocks.cut_alike(terms) if self.reading.r.has_blocks else terms, None
 
     def _both_have_constants(self) -> bool:
         keys = self.reading.inference.keys
@@ -206,7 +209,7 @@ class Question:
                 yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
         tied = self.names - (reading.tied.late & self.left.names & self.right.names)
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)
-        if may_be_crossed(self.left.tree, self.right.tree):
+        if may_be_crossed(self.left.tree, self.right.tree) and not reading.r.has_cross_products:
             yield Gap(say("its {x} may be a cross product", x=r"\times"), Width.TOTAL)
         symbols = free_symbols(*posed.shown)
         nodes = [node for side in posed.shown for node in walk(side)]
@@ -226,7 +229,7 @@ class Question:
         unnamed = sum(map(is_unnamed, symbols.values()))
         if unnamed and not (self.left.trace.distributions or self.right.trace.distributions):
             if unnamed > 1:
-                yield Gap(say("its matrices may be square: `assume` the shapes"))
+                yield MAY_BE_SQUARE
             for letter in sorted(symbols.keys() & conventions.SIZES):
                 is_free = letter in keys and keys[letter] not in context.declarations
                 if is_free and is_scalar(symbols[letter]):

@@ -21,6 +21,7 @@ class Gap:
 
     reason: Message
     width: Width = Width.NARROW
+    lasts: bool = True  # else a step before it that holds has borne the reading out
 
 
 @dataclass(frozen=True)

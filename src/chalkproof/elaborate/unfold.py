@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
+from chalkproof.elaborate.assembly import disassembled
 from chalkproof.elaborate.ranges import index_bounds, relevant
 from chalkproof.messages import say
 from chalkproof.syntax.atoms import Unreadable
@@ -99,7 +100,7 @@ class Unfolder:
         self.used: set[str] = set()  # the definitions that have been written out
 
     def __call__(self, node: N) -> N:
-        return self.close(node, self.outside)
+        return cast(N, disassembled(self.close(node, self.outside)))
 
     def close(self, node: N, place: _Place) -> N:
         if node not in place.done:

@@ -7,7 +7,7 @@ from itertools import product
 
 from chalkproof.bind.conventions import CONSTANTS_OF_INTEGRATION
 from chalkproof.bind.cues import Trait
-from chalkproof.bind.keys import family_of, letter_of
+from chalkproof.bind.keys import family_of, letter_of, letters_in
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
@@ -36,6 +36,24 @@ class Change:
     @property
     def keeps_its_names(self) -> bool:
         return self.new.names == self.old.names and not self._writes_a_letter
+
+    @property
+    def keeps_its_letters(self) -> bool:
+        """As they are written, so also where the side's shapes did not fit."""
+        return letters_in(self.old.tree) == letters_in(self.new.tree)
+
+    @property
+    def drops_an_average(self) -> bool:
+        """Authors put the 1/N of a batch into a gradient, or leave it in the loss."""
+        old, new = (
+            [
+                x
+                for x in s.walk(side.tree)
+                if isinstance(x, s.Quotient) and isinstance(x.bottom, s.Name)
+            ]
+            for side in (self.old, self.new)
+        )
+        return not set(old) <= set(new)
 
     @property
     def leaves_nothing_random(self) -> bool:

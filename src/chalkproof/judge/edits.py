@@ -273,6 +273,33 @@ def _shapes(site: Site) -> Iterator[Edit]:
                     )
 
 
+def _transposes(site: Site) -> Iterator[Edit]:
+    for atom in (atom for row in site.value_rows() for atom in row if atom.sup is None):
+        if is_variable(atom) or atom.kind == "bracket":
+            yield site.after(atom, r"^\top")
+        elif atom.text == r"\frac" and spell(atom.parts[0][:1]) == r"\partial":
+            yield site.over(atom, rf"\left({site.of(atom.start, atom.end)}\right)^\top")
+
+
+def _cell_signs(site: Site) -> Iterator[Edit]:
+    grids = map(cells, site.atoms("environment"))
+    starts = (cell[0] for grid in grids for row in grid for cell in row if cell)
+    yield from (site.before(atom, "-") for atom in starts if atom.kind != "operator")
+
+
+def _exchanges(site: Site) -> Iterator[Edit]:
+    """Two matrices in each other's places, as in `GᵀX` for `XᵀG`."""
+    letters = sorted(filter(is_variable, site.atoms("letter")), key=lambda atom: atom.start)
+    names = [(atom.start, name_end(site.text, atom)) for atom in letters]
+    for place, (start, end) in enumerate(names):
+        for later, last in names[place + 1 : place + 4]:
+            if end <= later and site.of(start, end) != site.of(later, last):
+                between = site.of(end, later) or " " * (site.text[later] == "\\")
+                yield site.replace(
+                    start, last, site.of(later, last) + between + site.of(start, end)
+                )
+
+
 def _terms(site: Site) -> Iterator[Edit]:
     """A term too many, or one of a neighbouring line's that was dropped."""
     offered = {
@@ -349,5 +376,6 @@ Family = Callable[[Site], Iterator[Edit]]
 SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
 TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
 TELLING += (_imaginary,)
+OF_MATRICES: tuple[Family, ...] = (_cell_signs, _transposes, _exchanges)
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

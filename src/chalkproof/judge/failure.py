@@ -20,11 +20,12 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
 from chalkproof.elaborate.reductions import DOTS_GAP
+from chalkproof.elaborate.steps import MAY_BE_SQUARE
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge import earlier, edits
 from chalkproof.judge.accidents import Change
 from chalkproof.judge.assess import EQUALITIES, Assessor, Link
-from chalkproof.judge.decide import is_constant
+from chalkproof.judge.decide import glance, is_constant
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
 from chalkproof.judge.rulings import Mend, Ruling
@@ -32,8 +33,9 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
+from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names
+from chalkproof.terms.traverse import free_names, free_symbols, substitute
 
 _MOST_REPAIRS = 3  # that are looked at for one that is no accident
 
@@ -57,7 +59,8 @@ class Failure:
     @cached_property
     def gaps(self) -> list[Gap]:
         """The widest first."""
-        return sorted(dict.fromkeys(self._gaps()), key=lambda gap: -gap.width)
+        open_ = (gap for gap in self._gaps() if gap.lasts or not self.trusted)
+        return sorted(dict.fromkeys(open_), key=lambda gap: -gap.width)
 
     def _gaps(self) -> Iterator[Gap]:
         found, link = self.found, self.link
@@ -73,11 +76,12 @@ class Failure:
         if not (found.question and found.posed):
             yield from (*self.left.trace.gaps, *self.right.trace.gaps)
             if not found.is_certain:
-                yield Gap(
-                    say("{why}: `assume` the shapes that are meant", why=found.reason), Width.WIDE
-                )
+                width = Width.NARROW if self.is_of_parts and self._has_sizes else Width.WIDE
+                yield Gap(say("{why}: `assume` the shapes that are meant", why=found.reason), width)
             return
-        yield from found.question.gaps(found.posed)
+        for gap in found.question.gaps(found.posed):
+            if gap != MAY_BE_SQUARE or not self._fails_when_square(found.posed.claim):
+                yield gap
         for name, lowered in self.reading.r.lowered.items():
             said, shown = lowered.said, lowered.said.head.key.shown
             if name not in found.question.names or not lowered.definition:
@@ -91,6 +95,16 @@ class Failure:
                 yield Gap(say("{x} is defined in another block; `define` it here", x=shown))
             elif said.has_rival:
                 yield Gap(say("{x} has been given more than one meaning", x=shown))
+
+    def _fails_when_square(self, claim: Claim) -> bool:
+        if not (self.is_of_parts or self.reading.r.has_differentials):
+            return False
+        symbols = free_symbols(claim.left, claim.right).values()
+        sizes = [ref for ref in symbols if ref.domain == "size"]
+        alike = dict.fromkeys((ref.name for ref in sizes), sizes[0])
+        left, right = (substitute(side, alike) for side in (claim.left, claim.right))
+        assumed = tuple(substitute(one, alike) for one in claim.assumptions)
+        return glance(Claim(left, claim.relation, right, assumed)).status == "fails"
 
     def _gaps_of_the_change(self) -> Iterator[Gap]:
         left, right = self.left.tree, self.right.tree
@@ -133,6 +147,18 @@ class Failure:
     def is_plain(self) -> bool:
         """Whether all of it is known, and none guessed."""
         return self.found.posed is not None and not self.gaps and not self.guesses
+
+    @property
+    def is_of_parts(self) -> bool:
+        """Whether it has blocks, or passes back the gradient of a loss that is not given."""
+        return self.reading.r.has_blocks or bool(self.reading.r.stand_ins)
+
+    @property
+    def _has_sizes(self) -> bool:
+        """Whether the document gives those of all its vectors and matrices."""
+        declarations, keys = self.context.declarations, self.reading.inference.keys
+        arrays = (keys[n] for n, ref in self.reading.tied.symbols.items() if not is_scalar(ref))
+        return all(key in declarations and declarations[key].sizes for key in arrays)
 
     @property
     def is_equality(self) -> bool:
@@ -291,6 +317,8 @@ class Failure:
         if not self.is_equality:
             return [repair] if (repair := self.repairer.other_sign()) else []
         families = edits.SLIGHT if self.width >= Width.WIDE else edits.TELLING
+        if self.is_of_parts and self.width < Width.WIDE:
+            families = (*edits.OF_MATRICES, *families)
         share = self._share_of_search
         repairs = chain(
             self.repairer.search(self.places, families, share),
@@ -327,6 +355,10 @@ class Failure:
         claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
+        if self.reading.r.stand_ins and change.drops_an_average:
+            return True
+        if self.is_of_parts and change.keeps_its_letters and old is self.right:
+            return self.width >= Width.WIDE
         if old is self.left and not change.word and repair.edit.end - repair.edit.start > 1:
             return True  # the next line may have dropped a constant on purpose
         if not self.gaps and is_claim and not change.dropped:

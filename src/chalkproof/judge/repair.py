@@ -12,7 +12,7 @@ from chalkproof.judge import complex_values, edits
 from chalkproof.judge.answer import formula_for, number_for
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.edits import Edit, Family, Site
-from chalkproof.judge.least import Assessment
+from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, summands
@@ -175,7 +175,11 @@ class Repairer:
             left, right = (
                 side if p == place else reading.sides[p] for p in (link.left, link.right)
             )
-            claim = Question(reading, left, link.sign, right).pose(self.failure.extent).claim
+            question = Question(reading, left, link.sign, right)
+            is_mismatch = self.failure.code == "shape-mismatch"
+            claim = question.pose(
+                Means(question).full if is_mismatch else self.failure.extent
+            ).claim
         except Unreadable:
             return None
         first = [self.failure.point] if self.failure.point else []

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from chalkproof.prove import names
 from chalkproof.prove.lowering.state import Tactics
+from chalkproof.prove.methods.cells import cells_of
 from chalkproof.prove.methods.kinks import by_level_kinks, by_terms_with_kinks
 from chalkproof.prove.methods.reasons import sharpened
 from chalkproof.prove.methods.search import is_contradictory, search, setting, try_universals
@@ -49,6 +50,8 @@ def prove(claim: Claim) -> str | None:
     """The name of the method that proves the claim. `None` never means that it is false."""
     if claim.left == claim.right and claim.relation in ("=", "<=", ">="):
         return names.SAME
+    if (cells := cells_of(claim)) and all(map(prove, cells)):
+        return names.MATRICES
     for form in dict.fromkeys((for_any_size(claim), claim)):
         for method in _METHODS:
             if found := _within_budget(partial(method, form)):

@@ -83,7 +83,11 @@ def _term(term: Node) -> str:
             bare = isinstance(matrix, t.Ref) and "_" not in matrix.name
             whole = _term(matrix) if bare else _bracket(matrix)
             return _indices(f"{whole}_{{{','.join(map(_term, place))}}}")
-        case t.Matrix(rows):
+        case t.Kronecker(left, right):
+            return rf"({_bracket(left)} \otimes {_bracket(right)})"
+        case t.Stacked(matrix):
+            return r"\operatorname{vec}" + _bracket(matrix)
+        case t.Matrix(rows) | t.Blocks(rows):
             grid = r" \\ ".join(" & ".join(map(_term, row)) for row in rows)
             return rf"\begin{{pmatrix}} {grid} \end{{pmatrix}}"
         case t.Identity(Ref(name)) if name.startswith(UNNAMED_SIZE):

@@ -57,6 +57,7 @@ SYNONYMS = _GREEK_CHARACTERS | _spellings(
         r"\times": "×",
         r"\div": "÷",
         r"\odot": "⊙",
+        r"\otimes": "⊗",
         "*": r"\ast ∗",
         r"\top": r"\intercal ⊤",
         r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \dotso \vdots \ddots \hdots … ⋯",
@@ -111,7 +112,7 @@ RELATIONS = STEP_RELATIONS | _commands(
     "in notin sim to mapsto subset subseteq supset supseteq succ succeq prec preceq ll gg perp"
 )
 CONNECTIVES = {r"\Rightarrow": "implies", r"\iff": "iff", r"\because": "remark", r"\forall": "if"}
-OPERATORS = frozenset("+-*/") | _commands("cdot times div odot circ pm mp")
+OPERATORS = frozenset("+-*/") | _commands("cdot times div odot otimes circ pm mp")
 BIG_OPERATORS = _commands("sum prod int lim")
 BRACKETS = {
     "(": ")",
@@ -159,7 +160,8 @@ CASE_ENVIRONMENTS = frozenset({"cases", "dcases"})
 # Functions that authors write with no backslash, the longer of two alike first.
 BARE_FUNCTIONS = "log ln exp sinh cosh tanh sin cos tan max min det".split()
 BARE_WORDS = frozenset("Var var Cov cov KL MSE RSS SSE TSS Tr tr Pr sgn erf std".split())
-COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "lg")  # made of other built-ins
+# Made of other built-ins.
+COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "vec", "lg")
 COMPLEX_PARTS = ("Re", "Im")
 
 PARTIAL = r"\partial"

@@ -1,7 +1,9 @@
 """The shape of a well-formed term."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
+from math import prod
 
 from chalkproof.terms import tree as t
 from chalkproof.terms.tree import SCALAR, Shape, Term
@@ -20,6 +22,14 @@ def shape_of(term: Term) -> Shape:
             return reduce(product_shape, map(shape_of, factors))
         case t.Matrix(rows):
             return t.Num(Fraction(len(rows))), t.Num(Fraction(len(rows[0])))
+        case t.Blocks(rows):
+            heights = [shape_of(line[0])[0] for line in rows]
+            return _joined(t.Add, heights), _joined(t.Add, [shape_of(x)[1] for x in rows[0]])
+        case t.Kronecker(left, right):
+            first, second = zip(shape_of(left), shape_of(right), strict=True)
+            return _joined(t.Mul, first), _joined(t.Mul, second)
+        case t.Stacked(matrix):
+            return _joined(t.Mul, shape_of(matrix)[::-1]), t.ONE
         case t.Identity(size):
             return size, size
         case t.Derivative(variable, body) | t.Partial(body, variable):
@@ -32,6 +42,15 @@ def shape_of(term: Term) -> Shape:
         case t.Call(function, args) if function not in ("trace", "det", "norm"):
             return next((shape for shape in map(shape_of, args) if shape != SCALAR), SCALAR)
     return SCALAR
+
+
+def _joined(kind: type[t.Add] | type[t.Mul], sizes: Sequence[Term]) -> Term:
+    """It keeps its parts, unless they are all numbers."""
+    counts = [size.value for size in sizes if isinstance(size, t.Num)]
+    if len(counts) == len(sizes):
+        return t.Num(Fraction(sum(counts) if kind is t.Add else prod(counts)))
+    parts = tuple(size for size in sizes if kind is t.Add or size != t.ONE)
+    return kind(parts) if parts[1:] else parts[0]
 
 
 def is_scalar(term: Term) -> bool:

@@ -178,6 +178,28 @@ class Matrix(Term):
 
 
 @node
+class Blocks(Term):
+    """A matrix of matrices. Its sizes are the sums of theirs. Never in a `Claim`."""
+
+    rows: tuple[tuple[Term, ...], ...]
+
+
+@node
+class Kronecker(Term):
+    """Its sizes are the products of its factors'. Never in a `Claim`."""
+
+    left: Term
+    right: Term
+
+
+@node
+class Stacked(Term):
+    """The columns of a matrix, one under another. Never in a `Claim`."""
+
+    matrix: Term
+
+
+@node
 class Identity(Term):
     size: Term
 

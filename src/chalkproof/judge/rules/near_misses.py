@@ -1,6 +1,7 @@
 """Rules for steps that are so nearly right that no unstated meaning is likely to explain them."""
 
 from chalkproof.bind.chain import Kind
+from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
@@ -29,6 +30,18 @@ def one_edit(failure: Failure) -> bool:
     if failure.width > Width.NARROW or not _may_tell(failure):
         return False
     return failure.telling_repair is not None
+
+
+def misplaced_factor(failure: Failure) -> bool:
+    """It has blocks or a gradient that is passed back, and an edit that keeps its names proves it."""
+    if not (failure.is_of_parts and failure.chain.display and failure.link.sign == "="):
+        return False
+    if failure.width > Width.NARROW or failure.role.kind not in (Kind.CLAIM, Kind.LONE):
+        return False
+    repair = failure.telling_repair
+    if repair is None or repair.mended is None or repair.side is None:
+        return False
+    return letters_in(repair.mended.tree) == letters_in(failure.assessor.trees[repair.side])
 
 
 def near_copy(failure: Failure) -> bool:
