@@ -12,7 +12,7 @@ def slope(variable):
     return rf"\frac{{\partial J}}{{\partial {variable}}}"
 
 
-LAYER = r"!Let $U \in \mathbb{R}^{p \times q}$, $u \in \mathbb{R}^q$, $c \in \mathbb{R}^p$ and $z = Uu + c$."
+LAYER = r"!Let $U$ be a $p \times q$ matrix, $u$ a $q$-vector, $c$ a $p$-vector and $z = Uu + c$."
 NETWORK = (LAYER, r"!Let $V \in \mathbb{R}^{r \times p}$, $a = \sigma(z)$ and $o = Va$.")
 BRANCHES = (LAYER, r"!Let $V \in \mathbb{R}^{p \times q}$ and $s = Vu$.")
 SQUARE = r"!Let $E$, $F$, $G$ and $H$ be $n \times n$ matrices."
@@ -44,7 +44,7 @@ PROVED = [
         r"\sum_j P_{ij} = 1",
     ),
     (
-        r"!Let $Z \in \mathbb{R}^{p \times q}$ and $P = \operatorname{softmax}(Z)$, column by column.",
+        r"!Let $Z \in \mathbb{R}^{p \times q}$ and $P = \operatorname{softmax}(Z)$, columnwise.",
         r"\sum_i P_{ij} = 1",
     ),
     (SQUARE, M + grid("u", "v") + "=" + grid("Eu + Fv", "Gu + Hv")),

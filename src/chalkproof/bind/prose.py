@@ -30,7 +30,7 @@ OF_MATRICES = _ORTHONORMAL | frozenset(
     {Trait.MATRIX, Trait.SYMMETRIC, Trait.ORTHOGONAL, Trait.DEFINITE, Trait.SEMIDEFINITE}
 )
 _ONLY_A_FORMULA = re.compile(rf" ?(?:both |all )?{OTHER}[ .]*")
-_OF_LENGTH = re.compile(OTHER + "-(?:dimensional )?vector")
+_OF_LENGTH = re.compile(OTHER + " ?-(?:dimensional )?vector")
 _FIGURES = {"two": "2", "ten": "10"}
 
 

@@ -119,7 +119,7 @@ def is_plain_argument(bracket: s.Group) -> bool:
 
 
 def with_primes_as_transposes(facts: set[Fact], trees: list[Tree], is_said: bool) -> set[Fact]:
-    """Where it is said, or `X'X` stands, every prime on a name that is not called is a transpose."""
+    """Where it is said, or `X'X` stands, a prime on a name that is not called is a transpose."""
     products = (node for node in s.walk(*trees) if isinstance(node, s.Product))
     pairs = (pair for product in products for pair in pairwise(product.factors))
     if not is_said and not any(

@@ -44,8 +44,8 @@ def _by_laws(term: Term) -> Term:
             return _times(t.Div(ONE, bottom), inner)
         case t.Add(terms):
             return _added(terms) or term
-        case t.Pow(Blocks() as base, t.Num(count)) if count in (2, 3):
-            return reduce(_times, [base] * int(count))
+        case t.Pow(base, t.Num(count)) if isinstance(base, Blocks) and count in (2, 3):
+            return _by_laws(t.Mul((base,) * int(count)))
         case t.Call("transpose", (Blocks(rows),)):
             return _blocks([list(map(_transposed, x)) for x in zip(*rows, strict=True)])
         case t.Call("transpose", (Kronecker(left, right),)):

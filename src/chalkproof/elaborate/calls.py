@@ -12,7 +12,6 @@ from chalkproof.elaborate import entrywise, names
 from chalkproof.elaborate.functions import ARGUMENT
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
-from chalkproof.elaborate.shaping import COLUMN, ROW
 from chalkproof.elaborate.trace import Width
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s

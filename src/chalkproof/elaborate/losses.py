@@ -1,4 +1,4 @@
-"""A loss L that is not given. To first order it is ⟨G, Y⟩, where Y is a later layer and G = ∂L/∂Y."""
+"""A loss L that is not given. To first order it is ⟨G, Y⟩, for a later layer Y and G = ∂L/∂Y."""
 
 from collections.abc import Iterable
 

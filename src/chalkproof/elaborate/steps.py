@@ -31,6 +31,7 @@ from chalkproof.terms.tree import Condition, Ref, Term, is_unnamed
 
 MAY_BE_SQUARE = Gap(say("its matrices may be square: `assume` the shapes"))
 
+
 @dataclass(frozen=True)
 class Extent:
     """How much of its context a step is given."""

@@ -297,7 +297,8 @@ class Failure:
         left, right = self._unknowns
         if self.role.reason or self.width is Width.TOTAL:
             return 0
-        if self.gaps and (len(left ^ right) > 3 or len(right - left) > 2):
+        is_misfit = self.is_of_parts and self.found.posed is None and self.width < Width.WIDE
+        if self.gaps and not is_misfit and (len(left ^ right) > 3 or len(right - left) > 2):
             return 0
         if not self.gaps or self.is_surrounded:
             return 3  # a fix is then well worth finding

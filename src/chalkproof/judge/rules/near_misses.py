@@ -33,7 +33,7 @@ def one_edit(failure: Failure) -> bool:
 
 
 def misplaced_factor(failure: Failure) -> bool:
-    """It has blocks or a gradient that is passed back, and an edit that keeps its names proves it."""
+    """It has blocks or passes a gradient back, and an edit that keeps its letters proves it."""
     if not (failure.is_of_parts and failure.chain.display and failure.link.sign == "="):
         return False
     if failure.width > Width.NARROW or failure.role.kind not in (Kind.CLAIM, Kind.LONE):
