@@ -21,6 +21,7 @@ class Cue(StrEnum):
     EXPLAINS = auto()
     EXCEPTED = auto()
     DOMAIN = auto()
+    IMPLICIT = auto()
     FOCUS = auto()
     TO_SOLVE = auto()
     POSED = auto()

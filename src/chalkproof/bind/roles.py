@@ -10,6 +10,7 @@ from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import head_of, keys_in, moment_of
 from chalkproof.bind.keys import Family, Key, arguments_of, family_of, letters_in
+from chalkproof.bind.marks import is_slope_of_definition
 from chalkproof.bind.usage import Use, is_plain_argument
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
@@ -87,6 +88,9 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
     if marks[0] not in _DEFINING or signs[0].sup or not (sides[0].row and sides[1].row):
         return Casting(tuple(roles))
     if head := head_of(trees[0], s.Sum(tuple(trees[1:])), context.usage):
+        is_posed = context.cues & {Cue.SUPPOSED, Cue.POSED, Cue.TO_SOLVE, Cue.EXPLAINS}
+        if marks[0] == "=" and not is_posed and is_slope_of_definition(head.key, context):
+            return Casting(tuple(roles))
         return _defining(head, sides, marks, roles, setting)
     return _implicit(sides, roles, setting)
 

@@ -8,7 +8,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Key
 from chalkproof.bind.usage import Use
-from chalkproof.elaborate import calls, losses, names
+from chalkproof.elaborate import calls, losses, names, rates
 from chalkproof.elaborate.functions import ARGUMENT
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import scripted
@@ -35,11 +35,20 @@ def derivative(r: Lowering, tree: s.Derivative) -> Term:
         body = calls.applied_to(r, names.spelling(r, Name(r"\sigma")), variables[:1])
     else:
         body = r.term(tree.body)
+    if not tree.partial and (total := _by_time(r, body, variables)):
+        return total
     term = _differentiated(r, body, variables, tree.partial)
     if tree.partial:
         return _holding(r, term, body, variables)
     _note_total(r, body, variables)
     return term
+
+
+def _by_time(r: Lowering, body: Term, variables: Sequence[Term]) -> Term | None:
+    found: Term | None = body
+    for variable in variables:
+        found = rates.by_time(r, found) if found and variable == Ref(conventions.TIME) else None
+    return found
 
 
 def _names_of(variables: Sequence[Term]) -> set[str]:

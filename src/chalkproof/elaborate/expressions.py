@@ -15,11 +15,13 @@ from chalkproof.elaborate import (
     conditions,
     derivatives,
     differentials,
+    dots,
     functions,
     integrals,
     moments,
     names,
     reductions,
+    small_terms,
 )
 from chalkproof.elaborate.complexes import marks
 from chalkproof.elaborate.definitions import definition_of
@@ -149,6 +151,8 @@ class Elaborator(Lowering):
                 return brackets.column(self, tree)
             case s.Cases():
                 return conditions.cases(self, tree)
+            case s.Dotted():
+                return dots.dotted_sum(self, tree)
             case s.Opaque(reason=reason):
                 raise Unreadable(reason)
             case s.Infinity():
@@ -222,7 +226,7 @@ class Elaborator(Lowering):
             return [scripted(self, raised(self, part, tree.power), tree.scripts)]
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))
         if v.plain(head.stem) in ("O", "o") and not head.sub and not is_own:
-            raise Unreadable(say("it has a term in O-notation"))
+            return [small_terms.written(self, tree)]
         if differentials.is_operator(self, head) and not (tree.power or tree.bracket.separators):
             body = brackets.group(self, tree.bracket, tree.scripts)
             return [differentials.differential(self, head, tree.bracket, body)]

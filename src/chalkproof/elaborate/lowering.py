@@ -33,6 +33,7 @@ class Frame:
     values: frozenset[Family] = frozenset()  # used as values in the formula
     free: frozenset[str] = frozenset()  # letters that the formula has outside its sums
     counters: frozenset[str] = frozenset()  # letters that it has as indices
+    differentiated_by: frozenset[str] = frozenset()  # the variables of its derivatives
     parameters: frozenset[str] = frozenset()
     defining: tuple[str, ...] = ()  # the definitions that are being lowered, outermost first
     renamed: Mapping[str, str] = field(default_factory=dict)  # functions passed as arguments

@@ -6,6 +6,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Family, Key, Spelling, spelling_of, with_running_label
 from chalkproof.bind.usage import Use, bold_form
+from chalkproof.elaborate import rates
 from chalkproof.elaborate.complexes import marks
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.shaping import filled
@@ -214,6 +215,8 @@ def variable(r: Lowering, key: Key) -> Term:
         if key not in r.context.definitions and not r.is_local(key):
             r.gap(say("{x} may be the usual constant", x=key.latex))
     if not r.is_known(key) and not r.is_local(key):
+        if slope := rates.marked(r, key):
+            return slope
         primes = len(key.above) - len(key.above.lstrip("'"))
         is_meant = primes or r.usage.has(Use.DIFFERENTIATED, key.family)
         has_two_uses = replace(key, call="#") in conventions.BUILT_IN and not is_meant

@@ -19,6 +19,7 @@ from chalkproof.elaborate.lowering import Frame
 from chalkproof.elaborate.remainders import without_remainders
 from chalkproof.elaborate.ties import TieFinder
 from chalkproof.elaborate.trace import Trace
+from chalkproof.elaborate.wholes import whole_side
 from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -67,7 +68,11 @@ def settle(
 def frame_of(trees: Sequence[Tree]) -> Frame:
     values = frozenset(f.family for tree in trees for f in facts_in(tree) if f.use is Use.VALUE)
     free = frozenset[str]().union(*(s.free_letters(x, True) for x in trees))
-    return Frame(values=values, free=free, counters=frozenset(_counters(trees)))
+    slopes = (node for node in s.walk(*trees) if isinstance(node, s.Derivative))
+    by = frozenset(name.stem for slope in slopes for name in s.names_in(*slope.variables))
+    return Frame(
+        values=values, free=free, counters=frozenset(_counters(trees)), differentiated_by=by
+    )
 
 
 def _counters(trees: Sequence[Tree]) -> Iterator[str]:
@@ -143,9 +148,9 @@ class Reading:
         lower_cases(r, frozenset[str]().union(*(side.names for side in self.sides)))
 
     def _read(self, r: Elaborator, tree: Tree, place: str) -> Read:
-        r.frame, r.trace = replace(self._frame, place=place), Trace()
+        r.frame, r.trace = replace(self._frame, place=place), Trace(orders={})
         try:
-            term = r.term(without_remainders(tree).tree)
+            term = whole_side(r, without_remainders(tree).tree)
         except Unreadable as fault:
             return Read(tree, r.trace, fault=fault)
         return Read(tree, r.trace, term, names=r.reached(term))
@@ -176,7 +181,8 @@ class Reading:
             keys = self.inference.keys.items()
             familiar |= {n for n, key in keys if key.stem in conventions.CONSTANTS_OF_INTEGRATION}
         moved = set[str]().union(*(side.trace.moved for side in sides))
-        return TieFinder(self.r, [side.term for side in sides if side.term], familiar, moved)
+        timed = set[str]().union(*(side.trace.timed for side in sides))
+        return TieFinder(self.r, [x.term for x in sides if x.term], familiar, moved, timed)
 
 
 def _salvage(r: Elaborator, tree: Tree) -> None:

@@ -9,12 +9,12 @@ from chalkproof.bind.keys import Family, Key
 from chalkproof.elaborate import conditions
 from chalkproof.elaborate.conditions import bound
 from chalkproof.elaborate.lowering import Lowering
+from chalkproof.elaborate.objectives import extreme
 from chalkproof.elaborate.trace import Width
 from chalkproof.messages import say
 from chalkproof.syntax import ellipses
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
-from chalkproof.syntax.operands import OPTIMUM
 from chalkproof.syntax.tree import Name, Operator, Tree
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
 from chalkproof.terms import tree as t
@@ -29,11 +29,16 @@ def reduction(r: Lowering, tree: s.Reduction) -> Term:
     ranges = list(tree.ranges or [_unwritten_range(r, tree.body)])
     if tree.operator in ("max", "min"):
         if not all(_counts(r, one, tree.body) for one in ranges):
-            raise Unreadable(OPTIMUM)
+            return extreme(r, tree)
     if ranges[0].letters == (ellipses.INDEX,):
         r.gap(DOTS_GAP)
     ranges = _with_partner(r, ranges, tree.body)
-    return _nested(r, tree.operator, [_completed(r, one) for one in ranges], tree.body)
+    term = _nested(r, tree.operator, [_completed(r, one) for one in ranges], tree.body)
+    match term:
+        case t.Reduce(index=Ref(ellipses.INDEX), low=t.Num(low), high=t.Add() as high) if low > 1:
+            # The terms before it are written, so it does not end among them.
+            return t.Cases(((term, t.Compare(">=", high, t.Num(low - 1))),))
+    return term
 
 
 def _counts(r: Lowering, written: s.Range, body: Tree) -> bool:

@@ -1,13 +1,13 @@
-"""The terms that stand for what a line leaves out: `+ const` and `+ O(h²)`."""
+"""The terms that stand for what a line leaves out: `+ const` and `+ Θ(n)`."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from chalkproof.bind.conventions import ORDERS, SMALL
+from chalkproof.bind.conventions import ORDERS
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import plain, word_of
+from chalkproof.syntax.vocabulary import word_of
 
 _CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
 
@@ -15,17 +15,14 @@ _CONSTANT = re.compile(r"const(ant)?s?|定数", re.IGNORECASE)
 class Remainders(NamedTuple):
     tree: Tree  # without them
     constant: bool = False
-    small: tuple[str, int] | None = None  # the h and the 2 of O(h²)
 
 
 def without_remainders(tree: Tree) -> Remainders:
     terms = _terms(tree)
-    small = _order(terms[-1])
-    kept = [term for term in terms[: -1 if small else None] if not _is_constant(term)]
+    kept = [term for term in terms if not _is_constant(term)]
     if not kept or len(kept) == len(terms):
         return Remainders(tree)
-    rest = s.Sum(tuple(kept)) if kept[1:] else kept[0]
-    return Remainders(rest, len(kept) + bool(small) < len(terms), small)
+    return Remainders(s.Sum(tuple(kept)) if kept[1:] else kept[0], True)
 
 
 def orders_in(tree: Tree) -> Counter[s.Applied]:
@@ -45,16 +42,3 @@ def _terms(tree: Tree) -> list[Tree]:
 def _is_constant(tree: Tree) -> bool:
     name = tree.tree if isinstance(tree, s.Negated) else tree
     return isinstance(name, Name) and bool(_CONSTANT.fullmatch(word_of(name.stem)))
-
-
-def _order(tree: Tree) -> tuple[str, int] | None:
-    match tree:
-        case s.Applied(Name(stem), None, s.Group("( )", (inside,)), s.NO_SCRIPTS) if (
-            plain(stem) == "O"
-        ):
-            match inside:
-                case Name(letter, None) if letter in SMALL:
-                    return letter, 1
-                case s.Scripted(Name(letter, None), s.Scripts(None, s.Number(2 | 3 as power))):
-                    return (letter, int(power)) if letter in SMALL else None
-    return None

@@ -8,13 +8,14 @@ from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
-from chalkproof.elaborate import blocks, decimals, differentials
+from chalkproof.elaborate import decimals, differentials
+from chalkproof.elaborate.comparing import compared
+from chalkproof.elaborate.comparison import Closed
 from chalkproof.elaborate.complexes.field import Field
 from chalkproof.elaborate.complexes.marks import MARKS
 from chalkproof.elaborate.complexes.pairs import Pair
 from chalkproof.elaborate.conditions import RELATIONS
 from chalkproof.elaborate.constants import Variable
-from chalkproof.elaborate.integrals import anchor, is_linear_in_antiderivatives
 from chalkproof.elaborate.moments import axioms
 from chalkproof.elaborate.products import may_be_crossed, may_not_commute
 from chalkproof.elaborate.reading import Read, Reading
@@ -75,45 +76,10 @@ class Question:
         self.reading, self.left, self.sign, self.right = reading, left, sign, right
         self.names = left.names | right.names
         self._remainders = [without_remainders(side.tree) for side in (left, right)]
-        self._terms, self._failure = self._compared(reading.r.shaper.alike([left.term, right.term]))
         self._field = Field(reading, self.names)
+        self.comparison = compared(reading, left, sign, right)
+        self._terms, self._failure = self.comparison.terms, self.comparison.failure
         self._posed: dict[Extent, Posed] = {}
-
-    def _compared(self, terms: list[Term]) -> tuple[list[Term], Message | None]:
-        """What must be equal, if not the sides themselves, and what it means if it is not."""
-        integrates = self.left.trace.antiderivatives | self.right.trace.antiderivatives
-        chain = {ref for side in self.reading.sides for ref in side.trace.antiderivatives}
-        variables = set(integrates) or (set() if len(chain) > 1 else chain)
-        if variables and (integrates or self._both_have_constants()):
-            if len(variables) > 1 or self.sign != "=":
-                raise Unreadable(say("its indefinite integrals cannot be compared"))
-            [variable] = variables
-            if not all(is_linear_in_antiderivatives(self.reading.r, x, variable) for x in terms):
-                raise Unreadable(say("its value depends on the constant of an indefinite integral"))
-            slopes: list[Term] = [
-                t.At(t.Partial(x, variable), anchor(variable), variable) for x in terms
-            ]
-            return slopes, say("the derivatives of the two sides are not equal")
-        if orders := [one.small for one in self._remainders if one.small]:
-            if self.sign != "=" or not is_scalar(terms[0]) or len({x for x, _ in orders}) > 1:
-                raise Unreadable(say("it has a term in O-notation"))
-            letter, order = min(orders)
-            expansions = [_taylor(term, Ref(letter), order) for term in terms]
-            return expansions, say("the first Taylor coefficients of the two sides differ")
-        if self.sign == "=" and (products := blocks.multiplied_out(terms)):
-            return products, say("the product of the matrix and its supposed inverse is not I")
-        return blocks.cut_alike(terms) if self.reading.r.has_blocks else terms, None
-
-    def _both_have_constants(self) -> bool:
-        keys = self.reading.inference.keys
-        return all(
-            rest.constant
-            or any(
-                keys[n].stem in conventions.CONSTANTS_OF_INTEGRATION
-                for n in side.names & keys.keys()
-            )
-            for side, rest in zip((self.left, self.right), self._remainders, strict=True)
-        )
 
     def unfolder(self, extent: Extent) -> Unfolder:
         lowered = self.reading.r.lowered.items()
@@ -128,11 +94,14 @@ class Question:
         return self._posed[extent]
 
     def _pose(self, extent: Extent) -> Posed:
-        close, sign, failure = self.unfolder(extent), self.sign, self._failure
+        close, sign, failure = self.unfolder(extent), self.comparison.sign, self._failure
         shown = close(self._terms[0]), close(self._terms[1])
-        used, gaps = frozenset(close.used), list[Gap]()
+        used, gaps = frozenset(close.used), list(self.comparison.gaps)
         given = {premise: self._closed(premise, close) for premise in extent.premises}
         assumptions = [*self._axioms(close), *(one for found in given.values() for one in found)]
+        assumptions += map(close, self.comparison.assumptions)
+        finished = self.comparison.finish(Closed(*shown, tuple(assumptions)))
+        shown, assumptions = finished[:2], list(finished.assumptions)
         unnamed = not failure and any(rest.constant for rest in self._remainders)
         if unnamed and sign != "=":
             raise Unreadable(say("it has an unnamed constant"))
@@ -199,9 +168,12 @@ class Question:
     def gaps(self, posed: Posed) -> Iterator[Gap]:
         """All that the reading does not know, and that could make the step true."""
         reading, context, keys = self.reading, self.reading.context, self.reading.inference.keys
-        yield from (*posed.gaps, *self.left.trace.gaps, *self.right.trace.gaps)
+        own = self.left.trace.gaps | self.right.trace.gaps
+        yield from (*posed.gaps, *(x for x in own if x.reason not in self.comparison.explained))
         yield from differentials.gaps(reading.r, *self._terms)
         for premise, why in reading.unread.items():
+            if premise.text in self.comparison.explained:
+                continue
             if premise.letters & {keys[name].letter for name in self.names & keys.keys()}:
                 reason = say("the premise {x} was not read here: {why}", x=premise.text, why=why)
                 subject = letters_in(*premise.relation.children[:1] or [premise.relation])
@@ -209,6 +181,7 @@ class Question:
                 is_about_it &= r"\sim" not in premise.text  # only its moments could matter
                 yield Gap(reason, Width.WIDE if is_about_it else Width.NARROW)
         tied = self.names - (reading.tied.late & self.left.names & self.right.names)
+        tied -= self.comparison.explained
         yield from (Gap(why) for name, why in reading.tied.reasons.items() if name in tied)
         if may_be_crossed(self.left.tree, self.right.tree) and not reading.r.has_cross_products:
             yield Gap(say("its {x} may be a cross product", x=r"\times"), Width.TOTAL)
@@ -222,7 +195,7 @@ class Question:
             yield Gap(
                 say("it may be meant in another arithmetic, such as modulo a number"), Width.TOTAL
             )
-        for name in sorted(self.names & keys.keys()):
+        for name in sorted(self.names & keys.keys() - self.comparison.explained):
             if context.has(keys[name].family, Trait.SPECIAL):
                 yield Gap(say("it may rest on what the prose says of {x}", x=keys[name].shown))
         if Cue.SPECIAL_DATA in context.cues and any(isinstance(node, t.Reduce) for node in nodes):
@@ -241,19 +214,27 @@ class Question:
         if counts and context.cues & {Cue.EINSTEIN, Cue.PERHAPS_EINSTEIN}:
             yield Gap(say("a repeated index may be summed over"), Width.WIDE)
 
+    def evident(self) -> Sequence[str]:
+        """What it takes for granted, and nobody doubts."""
+        return [*(self.left.trace.evident | self.right.trace.evident), *self.comparison.evident]
+
     def guesses(self) -> Sequence[str]:
         """The notation that it takes for granted."""
         reading, keys = self.reading, self.reading.inference.keys
         found = [*self.left.trace.guesses, *self.right.trace.guesses, *self._field.guesses]
+        found += self.comparison.guesses
         for name, ref in reading.tied.symbols.items():
             if (
                 name in self.names
                 and not is_scalar(ref)
                 and keys[name] not in reading.context.declarations
             ):
-                kind = "{x} is a square matrix" if len(set(ref.shape)) == 1 else "{x} is a matrix"
+                is_square = len(set(ref.shape)) == 1
+                kind = say(
+                    "{x} is a square matrix" if is_square else "{x} is a matrix", x=keys[name].shown
+                )
                 found.append(
-                    say("{x} is a vector" if t.ONE in ref.shape else kind, x=keys[name].shown)
+                    say("{x} is a vector", x=keys[name].shown) if t.ONE in ref.shape else kind
                 )
         if self.left.trace.distributions or self.right.trace.distributions:
             fixed = sorted((reading.tied.averaged() - self.reading.tied.ties.random) & self.names)
@@ -266,12 +247,3 @@ class Question:
 def _inverts(reading: Reading, matrix: Ref) -> bool:
     inverse = t.Pow(matrix, t.Neg(t.ONE))
     return any(inverse in walk(term) for term in reading.tied.written)
-
-
-def _taylor(term: Term, small: Ref, order: int) -> Term:
-    """The value and the derivatives below `order`, at zero."""
-    derivatives = [term]
-    while len(derivatives) < order:
-        derivatives.append(t.Partial(derivatives[-1], small))
-    values = [t.At(derivative, small, t.ZERO) for derivative in derivatives]
-    return t.Matrix(tuple((value,) for value in values)) if order > 1 else values[0]

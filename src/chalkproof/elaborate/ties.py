@@ -20,10 +20,18 @@ from chalkproof.terms.tree import ONE, Node, Ref, Term
 
 
 class TieFinder:
-    """`terms` are the sides that were read. `familiar` names are not new, wherever they enter."""
+    """`terms` are the sides that were read. `familiar` names are not new, wherever they enter.
+
+    How the `timed` names change is written out in the terms.
+    """
 
     def __init__(
-        self, r: Lowering, terms: Sequence[Term], familiar: frozenset[str], moved: set[str]
+        self,
+        r: Lowering,
+        terms: Sequence[Term],
+        familiar: frozenset[str],
+        moved: set[str],
+        timed: set[str],
     ) -> None:
         self.r, self.terms, self.keys = r, terms, r.inference.keys
         definitions = r.shaper.definitions
@@ -40,7 +48,8 @@ class TieFinder:
         self.unread: dict[str, set[str]] = {}  # the letters of a definition that was not read
         self.moved = moved
         for name, ref in self.symbols.items():
-            self.classify(self.keys[name], ref)
+            if name not in timed:
+                self.classify(self.keys[name], ref)
 
     @cached_property
     def ties(self) -> Ties:

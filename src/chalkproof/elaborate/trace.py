@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
+from chalkproof.bind.keys import Key
 from chalkproof.messages import Message
-from chalkproof.terms.tree import Ref
+from chalkproof.syntax.tree import Tree
+from chalkproof.terms.tree import Neg, Ref, Term
 
 
 class Width(IntEnum):
@@ -33,14 +35,47 @@ class Choice:
     even: bool = False
 
 
+@dataclass(frozen=True)
+class Objective:
+    """What stands after `arg max` or `arg min`."""
+
+    operator: str
+    keys: tuple[Key, ...]  # of its variables
+    variables: tuple[Ref, ...]
+    limits: tuple[Tree, ...]
+    body: Term
+
+    @property
+    def name(self) -> str:
+        return ", ".join(key.latex for key in self.keys)
+
+    @property
+    def maximised(self) -> Term:
+        return self.body if self.operator == "max" else Neg(self.body)
+
+
+@dataclass(frozen=True)
+class Order:
+    """A term such as O(x²): an unknown times the `gauge`. Dots are one that is not `written`."""
+
+    gauge: Term
+    is_little: bool = False
+    written: bool = True
+
+
 @dataclass
 class Trace:
     """The dictionaries are sets that keep their order."""
 
     gaps: dict[Gap, None] = field(default_factory=dict)
     guesses: dict[str, None] = field(default_factory=dict)  # of notation, as a report lists them
+    evident: dict[str, None] = field(default_factory=dict)  # guesses that nobody doubts
     choices: dict[Choice, None] = field(default_factory=dict)
     antiderivatives: dict[Ref, None] = field(default_factory=dict)  # by their variables
+    objective: Objective | None = None  # if it is an optimiser as a whole
+    extremes: dict[Ref, None] = field(default_factory=dict)  # the real variables of its maxima
+    orders: dict[Ref, Order] | None = None  # by their unknowns; only a side of a step may have any
+    timed: set[str] = field(default_factory=set)  # names whose change in time is written out
     distributions: set[str] = field(default_factory=set)  # of its expectations
     moved: set[str] = field(default_factory=set)  # names that a total derivative may move
     logs: bool = False  # it has a logarithm with no base written
@@ -48,7 +83,9 @@ class Trace:
     def take(self, other: "Trace") -> None:
         self.gaps |= other.gaps
         self.guesses |= other.guesses
+        self.evident |= other.evident
         self.choices |= other.choices
         self.distributions |= other.distributions
         self.moved |= other.moved
+        self.timed |= other.timed
         self.logs |= other.logs

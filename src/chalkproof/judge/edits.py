@@ -1,5 +1,6 @@
 """The small edits that mend the slips people make, the commonest first."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,13 +12,13 @@ from chalkproof.syntax.scripts import is_transpose
 from chalkproof.syntax.vocabulary import accent_of, plain
 from chalkproof.terms.functions import BY_SPELLING
 
+_OPTIMUM = re.compile(r"(?P<arg>arg[\\, }]*?|(?<![a-z]))(?P<slash>\\?)(?P<word>max|min)(?![a-z])")
 _SWAPS = [
     (r"\sum", r"\prod"),
     ("sin", "cos", "tan"),
     ("sinh", "cosh", "tanh"),
     ("log", "exp"),
     ("ln", "exp"),
-    ("max", "min"),
 ]
 
 
@@ -256,6 +257,7 @@ def _shapes(site: Site) -> Iterator[Edit]:
     for atom in site.atoms("operator"):
         others = (r"\cdot",) if atom.text in ("+", "-") else ("+", "-", "/", r"\cdot")
         yield from (site.over(atom, other) for other in others)
+    yield from _optima(site)
     for atom in site.atoms("big", "word"):
         for other in (word for group in _SWAPS if atom.text in group for word in group):
             yield site.replace(atom.start, atom.stem, "\\" + other.lstrip("\\"))
@@ -352,6 +354,14 @@ def _wrappers(site: Site) -> Iterator[Edit]:
                 yield site.before(term[0], name + " ")
                 yield site.after(term[-1], f" / {name}")
             yield from (site.after(a, f"^{size}") for a in term if not a.sup for size in sizes)
+
+
+def _optima(site: Site) -> Iterator[Edit]:
+    """A maximum for a minimum, and its value for its place."""
+    for found in _OPTIMUM.finditer(site.text, site.row[0].start, site.row[-1].end):
+        yield Edit(*found.span("word"), "min" if found["word"] == "max" else "max")
+        if found["slash"] and not found["arg"]:
+            yield Edit(*found.span(), r"\arg" + found[0])
 
 
 def _transplants(site: Site) -> Iterator[Edit]:

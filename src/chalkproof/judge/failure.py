@@ -64,7 +64,8 @@ class Failure:
 
     def _gaps(self) -> Iterator[Gap]:
         found, link = self.found, self.link
-        if Cue.QUALIFIED in self.context.cues:
+        is_allowed_for = found.question and found.question.comparison.allows_for_the_rest
+        if Cue.QUALIFIED in self.context.cues and not is_allowed_for:
             yield Gap(say("its sentence qualifies it"), Width.WIDE)
         if Cue.ARGUED in self.context.cues:
             yield Gap(say("it may rest on something that the prose says"))

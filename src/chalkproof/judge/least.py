@@ -66,7 +66,8 @@ class Assessment:
         )
         if context.log_base and (self.question.left.trace.logs or self.question.right.trace.logs):
             yield Used(context.log_base.text, "premise")
-        yield from (Used(text, "notation", guessed=True) for text in self.question.guesses())
+        guesses = (*self.question.guesses(), *self.question.evident())
+        yield from (Used(text, "notation", guessed=True) for text in guesses)
 
 
 class Means:

@@ -8,6 +8,7 @@ from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.evaluate import examine, lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.decide import decide
+from chalkproof.judge.divergence import diverging_value
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.notation import values_at
 from chalkproof.judge.rulings import Remark, Ruling, conditional
@@ -107,6 +108,7 @@ def _lost_part(assessor: Assessor, link: Link, claim: Claim) -> str | None:
         for kept, lost in ((claim.left, claim.right), (claim.right, claim.left)):
             if point := lost_point(kept, lost, claim.assumptions):
                 return ", ".join(f"{x} = {value}" for x, value in values_at(claim, point).items())
+        return diverging_value(claim)
     return None
 
 

@@ -73,13 +73,22 @@ def integral(row: Row, parse: Parse) -> Piece:
     while not sign.scripted and _is_differential(row[length + 1 : length + 3]):
         letters.append(row[length + 2])  # one sign for several integrals
         length += 2
-    low, high = (parse(split(end, "=")[-1]) if end else None for end in (sign.sub, sign.sup))
+    low, high = (_end(end, letters, parse) if end else None for end in (sign.sub, sign.sup))
+    if isinstance(low, s.Relation) and high and not isinstance(high, s.Relation):
+        high = replace(low, sides=(low.sides[0], (high,)))
     for letter in letters:
         name, power = name_and_power(letter, parse)
         if power:
             raise Unreadable(say("it integrates over a power"))
         tree = s.Integral(name, tree, low, high, spell((sign,)))
     return Operand(row[: length + 1], tree)
+
+
+def _end(row: Row, letters: list[Atom], parse: Parse) -> s.Tree:
+    """`x = 0` stays a relation if x is not the variable of the integral."""
+    *names, value = split(row, "=")
+    is_other = len(names) == 1 and spell(names[0]) not in (spell((one,)) for one in letters)
+    return parse(row if is_other else value)
 
 
 def _integrand(rest: Row) -> tuple[Row, list[Atom], int]:
@@ -89,6 +98,13 @@ def _integrand(rest: Row) -> tuple[Row, list[Atom], int]:
             return inside, [rest[0].parts[0][-1]], 1
     depth = 0
     for place, atom in enumerate(rest):
+        if depth == 0 and atom.text in ("( )", "[ ]") and not atom.scripted:
+            inside = atom.parts[0]
+            is_product = len(list(filter(None, summands(inside)))) == 1
+            if is_product and inside[2:] and _is_differential(inside[-2:]):
+                if not any(one.text == r"\int" for one in inside):
+                    bracket = replace(atom, parts=(inside[:-2],))
+                    return (*rest[:place], bracket), [inside[-1]], place + 1
         depth += atom.text == r"\int"
         if atom.text == r"\frac" and depth == 0 and _is_differential(atom.parts[0][-2:]):
             if not (atom.parts[1] and atom.parts[1][0].text in DIFFERENTIALS):

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from chalkproof.messages import say
+from chalkproof.messages import Message, say
+from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Atom, Kind, Row, Unreadable, atoms_in, spell, summands
 
 DOTS = r"\dots"
@@ -43,6 +44,28 @@ def written_out(row: Row) -> Row:
     before = row[: row.index(marks[first - 1]) + 1] if first else ()
     after = row[row.index(marks[end - 1]) :] if end <= len(marks) else ()
     return (*before, *new, *after)
+
+
+def dotted_sum(row: Row, reason: Message, parse: s.Parse) -> s.Dotted | None:
+    """A sum with dots for some of its terms. Their values may yet show a pattern."""
+    terms, marks = summands(row), [atom for atom in row if atom.text in ("+", "-")]
+    parts: list[s.Tree] = []
+    gaps: list[int] = []
+    for mark, term in zip((None, *marks), terms, strict=True):
+        if len(term) == 1 and has_ellipsis(term):
+            gaps.append(len(parts))
+        elif has_ellipsis(term) and not (term is terms[-1] and not has_ellipsis(term[:-1])):
+            return None
+        elif term:
+            atoms = term[:-1] if has_ellipsis(term) else term  # as in `+ x^3 \dots`
+            parts.append(parse((mark, *atoms) if mark and mark.text == "-" else atoms))
+            gaps += [len(parts)] * has_ellipsis(term)
+        elif mark:
+            return None
+    endless = gaps[-1] == len(parts)
+    if len(gaps) > 1 + endless or not gaps[0] or len(parts) < 2:
+        return None
+    return s.Dotted(DOTS, tuple(parts), reason, gaps[0], endless)
 
 
 def _product(term: Row) -> Row:

@@ -58,7 +58,12 @@ def _whole(row: Row) -> Tree:
     if is_relation(row):
         return relation(row, parse)
     if ellipses.has_ellipsis(row):
-        return _whole(ellipses.written_out(row))
+        try:
+            return _whole(ellipses.written_out(row))
+        except Unreadable as fault:
+            if dotted := ellipses.dotted_sum(row, fault.message, parse):
+                return dotted
+            raise
     tree = _sum(list(pieces_of(row, parse)))
     if len(row) > 2 and row[-1].text == "!" and row[-2].kind != "bracket":
         return Ambiguous(Ambiguity.EXCLAMATION, tree, _whole(row[:-1]))

@@ -10,6 +10,7 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
 from chalkproof.syntax.atoms import Atom, Row, Unreadable, cells, spell, split
 from chalkproof.syntax.numbers import number
+from chalkproof.syntax.optimisers import OPTIMUM, optimiser
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
 from chalkproof.syntax.relations import OPERATORS, ranges_under
 from chalkproof.syntax.scripts import (
@@ -24,11 +25,10 @@ from chalkproof.syntax.scripts import (
 from chalkproof.syntax.tree import Parse, Tree
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", r"\mid": "|", r"\|": r"\|"}
-_OPTIMISERS = ("arg", "argmax", "argmin", "sup", "inf")
+_OPTIMISERS = ("arg", "sup", "inf")
 _FILLERS = ("if", "for", "when", "のとき")
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "それ以外")
 _BRACKETS = frozenset({*v.BRACKETS, *v.BRACKETS.values(), "{", "}"})
-OPTIMUM = say("it has an optimum over a real variable")
 
 
 def pieces_of(row: Row, parse: Parse) -> Iterator[Piece]:
@@ -65,7 +65,7 @@ def _opaque_operator(atoms: Row, reason: Message, parse: Parse) -> Prefix:
 
 def _piece(row: Row, parse: Parse) -> Piece:
     atom = row[0]
-    if found := calculus.derivative(row, parse):
+    if found := calculus.derivative(row, parse) or optimiser(row, parse):
         return found
     if atom.text == r"\int":
         return calculus.integral(row, parse)
@@ -92,8 +92,7 @@ def _piece(row: Row, parse: Parse) -> Piece:
 def _named(row: Row, parse: Parse) -> Piece:
     atom, following = row[0], row[1] if row[1:] else None
     if atom.text in _OPTIMISERS and following:
-        pair = atom.text == "arg" and following.text in OPERATORS
-        return _opaque_operator(row[: 1 + pair], OPTIMUM, parse)
+        return _opaque_operator(row[:1], OPTIMUM, parse)
     atoms = row[:1]
     if atom.text == r"\Delta" and following and following.kind == "letter" and not atom.scripted:
         atom, atoms = replace(following, text=rf"\Delta {following.text}"), row[:2]

@@ -9,6 +9,7 @@ from chalkproof.syntax import vocabulary as v
 from chalkproof.syntax.atoms import Atom, Kind, Row, Unreadable, spell
 from chalkproof.syntax.lexer import Token, tokenize
 from chalkproof.syntax.numbers import NUMBER, PERCENT, THOUSANDS
+from chalkproof.syntax.optimisers import as_one_word
 from chalkproof.terms.functions import BY_SPELLING
 
 MAX_NESTING = 40
@@ -245,6 +246,7 @@ class _Parser:
 
     def stacked(self, token: Token) -> list[Atom]:
         note, base = self.argument(), self.argument()
+        base = (word,) if base and (word := as_one_word(base)) else base
         if len(base) != 1:
             return [self.make("mark", token.text, token.start)]
         whole = replace(base[0], start=token.start, end=self.reached, stem=self.reached)

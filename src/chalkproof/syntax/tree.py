@@ -339,6 +339,26 @@ class Opaque(Tree):
     reason: Message
 
 
+@_tree
+class Optimiser(Opaque):
+    """`arg max` or `arg min`. Inside an expression nothing is known of it."""
+
+    operator: Operator
+    under: tuple[Tree, ...]
+
+    @property
+    def objective(self) -> Tree:
+        return self.parts[-1]
+
+
+@_tree
+class Dotted(Opaque):
+    """A sum whose `parts` have dots before the one at `gap`, and after the last if `endless`."""
+
+    gap: int
+    endless: bool
+
+
 class Ambiguity(Enum):
     SLASH = auto()  # a/bc
     ARGUMENT = auto()  # \log a \, b

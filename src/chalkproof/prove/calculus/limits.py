@@ -5,9 +5,11 @@ from fractions import Fraction
 
 from chalkproof.prove.calculus.slopes import slope, smoothness
 from chalkproof.prove.functions.elementary import exp, sign
+from chalkproof.prove.functions.trigonometry import arctan
 from chalkproof.prove.normal_form import formula as f
 from chalkproof.prove.normal_form.formula import NEGATIVE, NONZERO, POSITIVE
 from chalkproof.prove.normal_form.poly import (
+    HALF,
     ZERO,
     Atom,
     Monomial,
@@ -22,12 +24,13 @@ from chalkproof.prove.normal_form.poly import (
     total,
     visible,
 )
+from chalkproof.prove.normal_form.ranges import pi
 from chalkproof.prove.normal_form.rational import factors, invert, is_zero, together
 from chalkproof.prove.normal_form.rebuild import Substitution, at
 from chalkproof.prove.normal_form.scope import Scope
 from chalkproof.prove.work import Stuck
 
-_MAX_ORDER = 6
+_MAX_ORDER = 12
 
 
 def shrinking(scope: Scope) -> tuple[Scope, Atom]:
@@ -51,6 +54,13 @@ def settle_signs(scope: Scope, small: Atom) -> bool:
 def limit(scope: Scope, poly: Poly, small: Atom) -> Poly:
     """`scope` is the one that `shrinking` gave."""
     for factor in visible(poly):
+        if factor.kind == "arctan" and factor.mask & small.bit:
+            parts = by_dependence(poly, factor.bit)
+            with suppress(Stuck):
+                if set(parts) <= {(), ((factor, 1),)}:
+                    weight = limit(scope, parts[((factor, 1),)], small)
+                    rest = limit(scope, parts.get((), ZERO), small)
+                    return weight * _angle(scope, factor.args[0], small) + rest
         if factor.kind == "erf" and (lead := _pole(factor.args[0], small)) is not None:
             if not scope.shows(lead, NONZERO):
                 raise Stuck
@@ -70,6 +80,31 @@ def limit(scope: Scope, poly: Poly, small: Atom) -> Poly:
         return outer * exp(scope, limit(scope, total(a.args[0] * e for a, e in monomial), small))
     above, powers = together(poly)
     return _quotient(scope, above, from_powers(dict(powers)), small)
+
+
+def _angle(scope: Scope, poly: Poly, small: Atom) -> Poly:
+    """The limit of its arc tangent, which exists even if it grows without bound."""
+    with suppress(Stuck):
+        return arctan(scope, limit(scope, poly, small))
+    return pi() * HALF * _growth(scope, poly, small)
+
+
+def _growth(scope: Scope, poly: Poly, small: Atom) -> int:
+    """1 if it tends to ∞, and -1 if to -∞: it is a monomial that does, times what has a limit."""
+    scales = list(map(single, by_dependence(poly, small.bit)))
+    scales += [invert(small.poly) ** order for order in range(1, _MAX_ORDER)]
+    for scale in dict.fromkeys(scales):
+        with suppress(Stuck):
+            signs = scope.signs(scale)
+            if signs in (POSITIVE, NEGATIVE) and _is_unbounded(scope, scale, small):
+                share = scope.signs(limit(scope, poly * invert(scale), small))
+                if share in (POSITIVE, NEGATIVE):
+                    return 1 if share == signs else -1
+    raise Stuck
+
+
+def _is_unbounded(scope: Scope, scale: Poly, small: Atom) -> bool:
+    return is_zero(limit(scope, invert(scale), small))
 
 
 def _pole(poly: Poly, small: Atom) -> Poly | None:
@@ -106,6 +141,8 @@ def _vanishes(scope: Scope, monomial: Monomial, small: Atom) -> bool:
             return False
     if growth:
         return scope.shows(_pole(growth, small) or ZERO, NEGATIVE)
+    if not degree and any(_is_log_of(a, small) and e < 0 for a, e in monomial):
+        return True
     return scope.shows(degree, POSITIVE)
 
 

@@ -8,6 +8,7 @@ allows splitting, but a closed form or a shift of the index needs a series that 
 from contextlib import suppress
 from fractions import Fraction
 
+from chalkproof.prove.calculus.known_series import ZETA, by_twos
 from chalkproof.prove.calculus.limits import approach
 from chalkproof.prove.functions.elementary import log
 from chalkproof.prove.indexed.closed_forms import antidifference, exponential_series, progression
@@ -32,8 +33,6 @@ from chalkproof.prove.normal_form.rebuild import BINDERS, Substitution, at, bind
 from chalkproof.prove.normal_form.scope import Scope
 from chalkproof.prove.work import Stuck
 
-_ZETA = {-2: Fraction(1, 6), -4: Fraction(1, 90), -6: Fraction(1, 945)}  # times a power of π
-
 
 def series(scope: Scope, index: Atom, low: Poly, body: Poly) -> Poly:
     """The sum from `low` of a series that converges."""
@@ -42,12 +41,14 @@ def series(scope: Scope, index: Atom, low: Poly, body: Poly) -> Poly:
     # With one ratio throughout, convergence says that it is small or that every term is zero.
     one_ratio = len({term.geometric for term in terms}) == 1 and not any(t.rest for t in terms)
     known, unknown = [], {}
-    for monomial, outer in parts.items():
+    for (monomial, outer), term in zip(parts.items(), terms, strict=True):
         value = _closed(scope, index, low, monomial, one_ratio or len(parts) == 1)
-        if value is None:
-            unknown[monomial] = outer
-        else:
+        if value is not None:
             known.append(value * outer)
+        elif (value := by_twos(scope, index, low, term, outer, len(parts) == 1)) is not None:
+            known.append(value)
+        else:
+            unknown[monomial] = outer
     return total(known) + (_rest(scope, index, low, unknown) if unknown else ZERO)
 
 
@@ -60,8 +61,11 @@ def _closed(scope: Scope, index: Atom, low: Poly, body: Monomial, converges: boo
         return None
     if low == ONE and len(term.rest) == 1 and term.rest[0][0] is index:
         exponent = int(term.rest[0][1])
-        if exponent in _ZETA and term.geometric == ONE:
-            return pi() ** -exponent * _ZETA[exponent]
+        if -exponent in ZETA and term.geometric == ONE:
+            return pi() ** -exponent * ZETA[-exponent]
+        if -exponent in ZETA and ratio == -ONE:
+            share = ZETA[-exponent] * (1 - Fraction(2) ** (1 + exponent))
+            return pi() ** -exponent * share * at(scope, term.geometric, index, ONE)
         if exponent == -1 and ratio != ONE and (converges or scope.shows(ONE - ratio**2, POSITIVE)):
             with suppress(Stuck):
                 return -log(scope, ONE - ratio) * at(scope, term.geometric, index, ZERO)
