@@ -169,8 +169,8 @@ def test_a_true_step_is_no_error(parts):
 
 
 def test_a_factor_of_unknown_sign_is_a_condition():
-    [step] = report(r"\arg\min_u c (u^4 - u) = \arg\min_u (u^4 - u)").steps
-    assert step.verdict != "refuted" and "c > 0" in step.advice
+    [step] = report(r"\arg\min_u c \cdot (u^4 - u) = \arg\min_u (u^4 - u)").steps
+    assert step.verdict == "conditional" and "c > 0" in step.advice
 
 
 def test_a_letter_that_is_taken_as_constant_in_an_integral_is_a_listed_guess():

@@ -15,6 +15,7 @@ class Closed(NamedTuple):
     left: Term
     right: Term
     assumptions: tuple[Condition, ...]
+    gaps: tuple[Gap, ...] = ()
 
 
 @dataclass(frozen=True)

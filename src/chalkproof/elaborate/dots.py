@@ -32,8 +32,9 @@ def dotted_sum(r: Lowering, tree: s.Dotted) -> Term:
     if gauge and (not run or r.choose(tree.digest, _HIGHER)):
         with suppress(Unreadable):
             higher = small_term(r, Order(gauge, written=False))
-            r.guess(_HIGHER)
-            r.gap(DOTS_GAP)
+            r.trace.evident[_HIGHER] = None
+            if len(terms) < _PLAIN - 1 or len(free_names(t.Add(tuple(terms)))) > 1:
+                r.gap(DOTS_GAP)
             return t.Add((*terms, higher))
     if not run:
         raise Unreadable(tree.reason)

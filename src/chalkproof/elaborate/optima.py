@@ -22,7 +22,6 @@ from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 _OTHER_RANKING = say("the two objectives disagree on which of these two points is better")
 _BETTER_POINT = say("the objective is better at this point than at the one that is given")
 _NO_PLACE = say("one side is where the optimum is, and the other is its value")
-_SAME_OPTIMUM = Gap(say("objectives that differ may still have the same optimum"))
 
 
 def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Comparison | None:
@@ -103,7 +102,7 @@ def _between_optimisers(reading: Reading, first: Objective, second: Objective) -
     names = [reading.r.reached(one.body) for one in (first, second)]
     unclear_names = (doubtful - names[1]) | (doubtful_too - names[0])
     moving = _Moving(seen | seen_too | unclear_names | (doubtful & doubtful_too))
-    gaps = [_SAME_OPTIMUM]
+    gaps = []
     if unclear_names:
         unclear = say("it is not clear which of its parts depend on {x}", x=first.name)
         gaps.append(Gap(unclear, Width.TOTAL))
@@ -116,9 +115,9 @@ def _between_optimisers(reading: Reading, first: Objective, second: Objective) -
         "=",
         _OTHER_RANKING,
         tuple(gaps),
-        _fixed(reading, (names[0] ^ names[1]) - moving.names, first),
-        limits,
-        partial(ranked_alike, moving, moving.elsewhere),
+        assumptions=limits,
+        finish=partial(ranked_alike, moving, moving.elsewhere),
+        evident=_fixed(reading, (names[0] ^ names[1]) - moving.names, first),
         allows_for_the_rest=True,
     )
 

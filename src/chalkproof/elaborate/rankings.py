@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from chalkproof.elaborate.comparison import Closed
+from chalkproof.elaborate.trace import Gap
+from chalkproof.messages import say
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import walk
 from chalkproof.terms.tree import ONE, ZERO, Condition, Term
 
 Moves: TypeAlias = Callable[[t.Node], bool]
+_SAME_OPTIMUM = Gap(say("objectives that differ may still have the same optimum"))
 _INCREASING = ("log", "sqrt", "sigmoid", "tanh", "arctan", "sinh")
 
 
@@ -107,4 +110,9 @@ def ranked_alike(moves: Moves, elsewhere: Callable[[Any], Any], closed: Closed) 
     gains = ((*side.factors, t.minus(side.core, elsewhere(side.core))) for side in sides)
     left, right = (t.Mul((ONE, *(t.call("sign", x) for x in gain))) for gain in gains)
     conditions = (*closed.assumptions, *sides[0].domain, *sides[1].domain)
-    return Closed(left, right, tuple(dict.fromkeys((*conditions, *map(elsewhere, conditions)))))
+    conditions = tuple(dict.fromkeys((*conditions, *map(elsewhere, conditions))))
+    factors = (node for side in sides for factor in side.factors for node in walk(factor))
+    is_scaled = sides[0].core == sides[1].core and not any(
+        isinstance(n, t.Add | t.Call) for n in factors
+    )
+    return Closed(left, right, conditions, () if is_scaled else (_SAME_OPTIMUM,))

@@ -102,6 +102,7 @@ class Question:
         assumptions += map(close, self.comparison.assumptions)
         finished = self.comparison.finish(Closed(*shown, tuple(assumptions)))
         shown, assumptions = finished[:2], list(finished.assumptions)
+        gaps += finished.gaps
         unnamed = not failure and any(rest.constant for rest in self._remainders)
         if unnamed and sign != "=":
             raise Unreadable(say("it has an unnamed constant"))

@@ -35,7 +35,9 @@ def failed(failure: Failure) -> Ruling:
     reason = failure.gaps[0].reason if failure.gaps else _NOT_AN_IDENTITY
     if failure.role.kind is Kind.SOLUTION:
         reason = say("it is a solution, and the equations that were read do not give it")
-    may_need_a_condition = failure.is_plain and failure.keeps_its_letters
+    may_need_a_condition = failure.is_plain and (
+        failure.keeps_its_letters or bool(failure.left.trace.objective)
+    )
     if likelihood < _LEAST_LIKELIHOOD and not may_need_a_condition:
         return failure.unchecked(reason)
     if ruling := _defended(failure, defences.THOROUGH):
