@@ -115,7 +115,7 @@ IMPLICATIONS = [
     ("given refuted proved", r"3u + 6 = 9 \Rightarrow 3u = 15 \Rightarrow u = 1"),
     ("given refuted proved", r"3u + 6 = 9 \Rightarrow 3u = 15 \Rightarrow u = 5"),
     ("given unchecked", r"u^2 = 9 \iff u = 3"),  # the positive root is no error
-    ("unchecked proved proved", "3u + v = 7 + u", "2u + v = 7", "v = 7 - 2u"),
+    ("given proved proved", "3u + v = 7 + u", "2u + v = 7", "v = 7 - 2u"),
     ("unchecked unchecked", "3u + v = 7 + u", "2u + v = 8"),
 ]
 PREMISES = [

@@ -46,6 +46,7 @@ class Antecedent:
     before: "Antecedent | None" = None  # what those follow in turn, should they hold a slip
     others: tuple[Tree, ...] = ()  # the roots that are listed beside this one
     complete: bool = False  # "or" says that there are no more
+    as_roots: bool = False  # a solution claims only to satisfy them
 
     @property
     def is_posed(self) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from chalkproof.bind.chain import Antecedent, Arrow
 from chalkproof.bind.context import Context, Premise
-from chalkproof.bind.keys import letters_in
+from chalkproof.bind.keys import letter_of, letters_in
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Line
+from chalkproof.bind.runs import is_constant, unmarked
 from chalkproof.document import Block
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
@@ -20,6 +21,8 @@ class Equations:
         self._memory = memory
         self._latest: dict[Block, Antecedent] = {}
         self._unknowns: dict[Block, set[str]] = {}
+        self._unsolved: dict[Block, set[str]] = {}
+        self._posed_in = -1  # a sentence
 
     @property
     def latest(self) -> Antecedent | None:
@@ -38,30 +41,58 @@ class Equations:
 
     @property
     def are_complete(self) -> bool:
-        """Whether this formula has posed as many equations as unknowns, so that the rest solve."""
-        posed = self._of_this_formula()
+        """Whether this sentence has posed as many equations as unknowns, so that the rest solve."""
+        posed = self._of_this_sentence()
         return bool(posed) and len(posed) >= len(self._unknowns_of(posed))
 
-    def _of_this_formula(self) -> tuple[Premise, ...]:
+    def _of_this_sentence(self) -> tuple[Premise, ...]:
         latest = self.latest
         while latest and latest.before:
             latest = latest.before
         found = latest.premises if latest and latest.is_posed else ()
-        return tuple(one for one in found if one.item == self._memory.place.item)
+        return found if self._posed_in == self._memory.place.sentence else ()
 
     def pose(self, premise: Premise) -> None:
-        """Those of one formula make a system."""
-        block, system = self._memory.place.block, (*self._of_this_formula(), premise)
-        self._latest[block] = Antecedent(system, Arrow.NONE)
-        self._unknowns.setdefault(block, set()).update(self._unknowns_of(system))
+        """Those of one sentence make a system."""
+        self.take(Antecedent((*self._of_this_sentence(), premise), Arrow.NONE))
+
+    def take(self, system: Antecedent) -> None:
+        block, self._posed_in = self._memory.place.block, self._memory.place.sentence
+        self._latest[block] = system
+        self._unsolved[block] = self._unknowns_of(system.premises)
+        self._unknowns.setdefault(block, set()).update(self._unsolved[block])
+
+    def solve(self, name: Name) -> None:
+        self._unsolved.get(self._memory.place.block, set()).discard(letter_of(name.stem))
+
+    def go_on_with(self, line: Line) -> bool:
+        """Whether the line has only letters of the posed equations that are still unsolved."""
+        own = {letter_of(x.stem) for x in s.names_in(line.relation) if not is_constant(x.stem)}
+        return bool(own) and own <= self._unsolved.get(self._memory.place.block, set())
+
+    def before(self, line: Line) -> Antecedent | None:
+        """The latest equation; or its system, for a line with letters that the one lacks."""
+        latest, own = self.latest, letters_in(line.relation)
+        if latest and latest.before and not own <= self.letters:
+            system = letters_in(*(premise.relation for premise in latest.before.premises))
+            return latest.before if own <= system else latest
+        return latest
+
+    def is_solved_for(self, name: Name) -> bool:
+        """Whether the latest equations have its letter, but not as one of a family."""
+        premises = self.latest.premises if self.latest else ()
+        written = set(s.names_in(*(premise.relation for premise in premises)))
+        return letter_of(name.stem) in self.unknowns and Name(unmarked(name.stem)) in written
 
     def go_on(self, premise: Premise, source: Antecedent | None) -> None:
         """The next line may follow from this one, or from what was posed or came before."""
         if source and source.before and source.before.is_posed:
             source = source.before
-        before = source and Antecedent(source.premises, Arrow.NONE)
+        before = source and Antecedent(source.premises, Arrow.NONE, as_roots=source.as_roots)
         premises = (replace(premise, general=False),)
-        self._latest[self._memory.place.block] = Antecedent(premises, Arrow.NONE, before)
+        self._latest[self._memory.place.block] = Antecedent(
+            premises, Arrow.NONE, before, as_roots=bool(before and before.as_roots)
+        )
 
     def _unknowns_of(self, premises: Sequence[Premise]) -> set[str]:
         relations = [premise.relation for premise in premises]
@@ -81,7 +112,9 @@ class Equations:
         while last + 1 < len(lines) and _is_other_root(lines[last + 1], lines[last]):
             last += 1
         arrow = ARROWS.get(lines[first].statement.link)
-        if arrow and first:
+        if arrow and first and lines[first - 1].statement.in_system and self.latest:
+            found = replace(self.latest, arrow=arrow)
+        elif arrow and first:
             before = self.before_arrow(lines, first - 1, posed, earlier)
             found = Antecedent((posed(lines[first - 1]),), arrow, before)
         elif arrow and earlier:
@@ -103,7 +136,8 @@ def _is_other_root(line: Line, before: Line) -> bool:
     """`x = 2 or x = 3`."""
     return (
         line.statement.listed
-        and all([sign.text for sign in one.signs] == ["="] for one in (line, before))
+        and all(len(one.signs) == 1 for one in (line, before))
+        and (line.statement.link == "or" or line.signs[0].text == before.signs[0].text == "=")
         and isinstance(line.sides[0].tree, Name)
         and line.sides[0].tree == before.sides[0].tree
     )
@@ -114,4 +148,5 @@ def _unknowns_in(relations: list[Tree], context: Context) -> set[str]:
     slopes = (node for node in s.walk(*relations) if isinstance(node, s.Derivative | s.Gradient))
     variables = [tree for node in slopes for tree in node.children[:-1]]
     defined = {key.letter for key, entry in context.definitions.items() if not entry.is_case}
+    defined |= {letter_of(name.stem) for name in s.names_in(*relations) if is_constant(name.stem)}
     return set(letters_in(*variables)) | (context.reach(letters_in(*relations)) - defined)

@@ -13,24 +13,27 @@ from chalkproof.bind.equations import ARROWS, Equations
 from chalkproof.bind.keys import family_of, letter_of, letters_in
 from chalkproof.bind.memory import BESIDE, Memory, Place
 from chalkproof.bind.outline import Entry, Line, is_simple
+from chalkproof.bind.runs import SIGNS, last_link, solved_name
+from chalkproof.bind.unwritten import Unwritten
 from chalkproof.bind.words import take_words
 from chalkproof.document import Block
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import spell
 from chalkproof.syntax.side import Side
-from chalkproof.syntax.vocabulary import STEP_RELATIONS
+from chalkproof.syntax.vocabulary import STEP_RELATIONS, accent_of
 
 # Only these bear on how a step is judged. The others would needlessly tell cached jobs apart.
 _FOR_THE_JUDGE = frozenset(Cue) - {Cue.EXPLAINS, Cue.DOMAIN, Cue.FOCUS, Cue.STATIONARY}
-_FOR_THE_JUDGE -= {Cue.CONCLUDED}
+_FOR_THE_JUDGE -= {Cue.SEVERAL, Cue.MOVED, Cue.ZEROED, Cue.EIGENVALUE}
+_ASIDE = frozenset({Cue.SUPPOSED, Cue.EXPLAINS})
 _POSING = frozenset({Cue.TO_SOLVE, Cue.POSED, Cue.SUPPOSED, Cue.CONDITION})
 
 
 class Binder:
     def __init__(self, memory: Memory, language: Language) -> None:
         self._memory, self._language = memory, language
-        self._equations = Equations(memory)
+        self._equations, self._unwritten = Equations(memory), Unwritten(memory)
         self._last: tuple[Chain, Line] | None = None  # of the last display
         self._last_block: Block = ()
         self._quantified: set[str] = set()  # by the sentence
@@ -117,8 +120,13 @@ class Binder:
                 generated=bool(entry.formula.rules),
             )
             rows = [side.row for side in chain.sides]
-            own = Line(replace(statement, sides=rows, signs=list(chain.signs)), list(chain.sides))
-            yield self._cast(chain, own, entry, _leads_on(line, main[place + 1 :])), own
+            part = replace(statement, sides=rows, signs=list(chain.signs))
+            own = replace(line, statement=part, sides=list(chain.sides))
+            chain = self._cast(chain, own, entry, _leads_on(line, main[place + 1 :]))
+            if chain.antecedent and (name := solved_name(own)):
+                self._equations.solve(name)
+            self._unwritten.note(own, entry, chain.antecedent is not None)
+            yield chain, own
 
     def _cast(self, chain: Chain, line: Line, entry: Entry, leads_on: bool) -> Chain:
         count, link = len(chain.signs), line.statement.link
@@ -130,8 +138,9 @@ class Binder:
             return self._in_context(replace(chain, roles=(CLAIM,) * count), entry)
         cues = entry.cues if entry.explained else entry.cues - {Cue.EXPLAINS}
         cues |= {Cue.EXPLAINS} if link == "where" else set()
-        if self._equations.are_complete:
+        if self._equations.are_complete and Cue.SEVERAL not in cues:
             cues, leads_on = cues - _POSING, False
+        leads_on &= bool(cues & _POSING) or not self._equations.go_on_with(line)
         context = self._memory.context((side.tree for side in chain.sides), cues)
         leads_on &= not chain.antecedent
         equations, fellows = self._equations, self._memory.fellows_of
@@ -141,12 +150,21 @@ class Binder:
         casting = roles.cast(chain.sides, chain.signs, setting)
         if chain.antecedent:
             casting = casting.after_an_arrow()
+        elif source := self._solved(line, entry, casting):
+            chain, casting = replace(chain, antecedent=source), casting.as_a_solution()
         elif chain.deliberate:
             casting = casting.marked_wrong()
         chain, first = replace(chain, roles=casting.roles), casting.roles[0].kind
         is_equation = first is Kind.SOLUTION or (count == 1 and first in (Kind.LONE, Kind.POSED))
         if is_equation and not chain.antecedent and casting.roles[0] is not roles.EQUATION:
-            chain = replace(chain, antecedent=self._equations.latest)
+            chain = replace(chain, antecedent=self._equations.before(line))
+        if chain.antecedent and (roots := _roots_beside(line, entry)):
+            is_last = not any(other.item > entry.item for other in roots)
+            others = tuple(other.lines[0].sides[-1].tree for other in roots)
+            complete = is_last and bool(self._language.grammar["or"].search(entry.formula.before))
+            chain = replace(
+                chain, antecedent=replace(chain.antecedent, others=others, complete=complete)
+            )
         if casting.restates:
             chain = self._in_context(chain, entry, context)
         self._remember(casting, chain, line, entry)
@@ -156,6 +174,27 @@ class Binder:
         if not casting.definitions or (casting.restates and all(is_said)):
             self._note(chain, line, entry)
         return chain
+
+    def _solved(self, line: Line, entry: Entry, casting: roles.Casting) -> Antecedent | None:
+        """The equations that a line with no arrow is drawn from, if there is a sign of that."""
+        equations, first = self._equations, casting.roles[0]
+        if line.follows and equations.latest:
+            return equations.latest
+        if first is roles.STATIONARY or line.signs[0].text != "=" or entry.cues & _ASIDE:
+            return None
+        name = solved_name(line)
+        if name and Cue.ZEROED not in entry.cues and equations.is_solved_for(name):
+            is_root = name.sub is not None and bool(entry.cues & {Cue.SOLVED, Cue.CONCLUDED})
+            is_root |= line.statement.listed and not any(s.names_in(line.sides[-1].tree))
+            is_marked = bool(name.mark or accent_of(name.stem)) and not name.sub
+            if is_root or is_marked or first in (roles.RANGE, roles.SOLUTION):
+                return equations.before(line)
+            return None
+        if name or (len(line.signs) == 1 and not roles.has_derivative(line.relation)):
+            if found := self._unwritten.solved_by(line, entry):
+                equations.take(found)
+            return found
+        return None
 
     def _in_context(self, chain: Chain, entry: Entry, known: Context | None = None) -> Chain:
         if all(role.kind is Kind.GIVEN for role in chain.roles):
@@ -188,13 +227,16 @@ class Binder:
         if (roles.PREMISE in found and len(found) <= 2) or is_reason:
             taking.suppose(memory, line, entry)
         elif roles.EQUATION in found or roles.STATIONARY in found:
-            memory.note(posed := taking.premise_of(memory, line, Standing.POSED))
+            equation = last_link(line) if found[-1] is roles.EQUATION else line
+            memory.note(posed := taking.premise_of(memory, equation, Standing.POSED))
             self._equations.pose(posed)
         else:
             memory.note(premise := taking.premise_of(memory, line, Standing.MENTIONED))
-            is_root = found[0].kind is Kind.SOLUTION or (source and source.others)
+            is_root = (
+                solved_name(line) and found[0].kind is Kind.SOLUTION or (source and source.others)
+            )
             goes_on = source or (chain.display and _is_equation(line))
-            if goes_on and not is_root and [sign.text for sign in chain.signs] == ["="]:
+            if goes_on and not is_root and len(chain.signs) == 1 and chain.signs[0].text in SIGNS:
                 self._equations.go_on(premise, source)
 
 
@@ -210,10 +252,17 @@ def _is_equation(line: Line) -> bool:
     return [sign.text for sign in line.signs] == ["="] and not roles.looks_like_identity(*trees)
 
 
+def _roots_beside(line: Line, entry: Entry) -> list[Entry]:
+    """The other formulas of its sentence that give the same name a value: "x = 2 or x = 3"."""
+    name, others = solved_name(line), (x for x in entry.sentence if x is not entry)
+    alike = [x for x in others if len(x.lines) == 1 and name and solved_name(x.lines[0]) == name]
+    return [x for x in alike if not x.cues & _ASIDE and not x.formula.display]
+
+
 def _leads_on(line: Line, later: list[Line]) -> bool:
     """An arrow follows it, or another row that sets an expression in its one letter to a number."""
-    if not later or later[0].statement.link in ARROWS:
-        return bool(later)
+    if line.leads_on or not later or later[0].statement.link in ARROWS:
+        return line.leads_on or bool(later)
     letters = letters_in(line.relation, later[0].relation)
     return len(letters) == 1 and all(
         _is_equation(one)

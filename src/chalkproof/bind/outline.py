@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from chalkproof.bind.cues import HERE, OTHER, OTHER_DISPLAY, Cue, Language, language_of
 from chalkproof.document import Block, Boundary, Directive, Document, Formula, Section
@@ -19,7 +19,7 @@ from chalkproof.syntax.tree import Tree
 _WINDOW = 240  # characters of a sentence, on either side of a formula, that can bear on it
 # What one formula of a list passes on to the next.
 _OF_LISTS = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.TO_SOLVE, Cue.POSED})
-_EXCUSING = frozenset({Cue.QUALIFIED, Cue.ARGUED, Cue.VECTOR_PRODUCT})
+_EXCUSING = frozenset({Cue.QUALIFIED, Cue.ARGUED, Cue.ZEROED, Cue.VECTOR_PRODUCT})
 
 
 @dataclass(eq=False)
@@ -28,6 +28,8 @@ class Line:
 
     statement: Statement
     sides: list[Side]
+    leads_on: bool = False  # the next line is drawn from it
+    follows: bool = False  # it is drawn from the line before
 
     @property
     def signs(self) -> list[Atom]:
@@ -113,9 +115,6 @@ class Outline:
         self.language = language_of(self.prose(range(len(self.items))))
         for _, group in groupby(self.entries.values(), _sentence_of):
             _read_sentence(list(group), self.language)
-        for entry, following in pairwise(e for e in self.entries.values() if e.lines):
-            if entry.block == following.block and _answers(following, entry):
-                entry.cues |= {Cue.TO_SOLVE}
 
     def parts(self) -> Iterator[range]:
         """The stretches between one heading or `reset` and the next."""
@@ -178,37 +177,24 @@ def _read_sentence(entries: list[Entry], language: Language) -> None:
         entry.before = text[max(place - _WINDOW, 0) : place].replace(" ,", ",")
         entry.after = text[place + 1 : place + _WINDOW].replace(" ,", ",")
         entry.cues = language.cues_in(entry.before + HERE + entry.after) - {Cue.EINSTEIN}
-        if _goes_on_a_list(entry, language):
+        if _goes_on_a_list(entry, listed, language):
             entry.cues |= listed
         if lead and entry is entries[0]:
             entry.cues |= language.cues_in(lead + HERE) & _EXCUSING
         if entry.lines or Cue.SUPPOSED in entry.cues:
-            listed = entry.cues & _OF_LISTS
-
-
-def _answers(entry: Entry, before: Entry) -> bool:
-    """Like "so x = 2" after an equation in x alone, which is then no identity."""
-    if Cue.CONCLUDED not in entry.cues or entry.cues & _OF_LISTS or Cue.UNIVERSAL in before.cues:
-        return False
-    match before.lines[-1].relation, entry.lines[0].relation:
-        case s.Relation(_, ("=",)) as equation, s.Relation(((s.Name() as x,), (value,)), ("=",)):
-            is_algebra = not any(
-                isinstance(n, s.Derivative | s.Integral | s.Limit) for n in s.walk(equation)
-            )
-            on_both_sides = all({*s.names_in(side)} == {x} for side in equation.children)
-            return is_algebra and on_both_sides and not any(s.names_in(value))
-    return False
+            listed = entry.cues & (_OF_LISTS | {Cue.CONCLUDED})
 
 
 def _plain(prose: str) -> str:
     return re.sub(rf"[*_{HERE}{OTHER}{OTHER_DISPLAY}]", "", prose).strip()
 
 
-def _goes_on_a_list(entry: Entry, language: Language) -> bool:
+def _goes_on_a_list(entry: Entry, listed: frozenset[Cue], language: Language) -> bool:
     """In "if a, b and c". After a mere comma, only a value or a bound does."""
     words = _plain(entry.formula.before)
     if words in (",", "、", "，"):
-        return all(is_simple(line) for line in entry.lines) and not entry.formula.display
+        is_asked = Cue.TO_SOLVE in listed
+        return (is_asked or all(map(is_simple, entry.lines))) and not entry.formula.display
     joins = language.grammar["joins"].search(words)
     return bool(joins) and not language.grammar["concluding"].search(words)
 

@@ -22,7 +22,9 @@ from chalkproof.syntax.tree import Name, Tree
 DEFINITION = Role(Kind.GIVEN, say("a definition"))
 SPECIAL_CASE = Role(Kind.GIVEN, say("a special case"))
 CONDITION = Role(Kind.GIVEN, say("a condition"))
+RANGE = Role(Kind.GIVEN, say("a range of values"))
 UPDATE = Role(Kind.GIVEN, say("an update rule"))
+RECURRENCE = Role(Kind.POSED, say("a recurrence"))
 PREMISE = Role(Kind.POSED, say("a premise"))
 EQUATION = Role(Kind.POSED, say("an equation to solve"))
 STATIONARY = Role(Kind.POSED, say("a derivative set to zero"))
@@ -51,6 +53,9 @@ class Casting:
         roles = (*[CLAIM] * len(first), last if last is STATIONARY and first else CLAIM)
         return Casting(roles, tuple(solved), restates=True)
 
+    def as_a_solution(self) -> "Casting":
+        return replace(self.after_an_arrow(), roles=(SOLUTION, *[CLAIM] * len(self.roles[1:])))
+
     def marked_wrong(self) -> "Casting":
         """What might have been a definition or a premise is then a claim."""
         alone = len(self.roles) == 1
@@ -77,7 +82,7 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
     if marks[0] == r"\leftarrow":
         return Casting((UPDATE, *roles[1:]))
     if len(signs) == len(sides[0].row) == 1 and _is_range(sides[1]):
-        return Casting((Role(Kind.GIVEN, say("a range of values")),))
+        return Casting((RANGE,))
     if marks[-1] == "=:" or (marks[-1] in _DEFINING[1:] and signs[1:]):
         head = head_of(trees[-1], trees[-2], context.usage)
         if head and not _is_circular(head, trees[-2], context):
@@ -86,6 +91,8 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
             roles, found = [*before.roles, DEFINITION], (*before.definitions, named)
             return replace(before, roles=tuple(roles), definitions=found)
     if marks[0] not in _DEFINING or signs[0].sup or not (sides[0].row and sides[1].row):
+        return Casting(tuple(roles))
+    if roles[0] is EQUATION and Cue.TO_SOLVE in context.cues and has_derivative(trees[0]):
         return Casting(tuple(roles))
     if head := head_of(trees[0], s.Sum(tuple(trees[1:])), context.usage):
         is_posed = context.cues & {Cue.SUPPOSED, Cue.POSED, Cue.TO_SOLVE, Cue.EXPLAINS}
@@ -253,6 +260,8 @@ def _defining(
         unknown = replace(unknown, body=s.Opaque(unknown.text, (), reason))
         return Casting((UPDATE, *roles[1:]), (unknown,), restates=True)
     if not places or (places[0] != 1 and not old):
+        if head.indices and not old and len(sides) == 2 and _steps_back(sides):
+            return Casting((RECURRENCE,))
         steps_on = not old and sides[1].row[:1] and sides[1].row[0].text == sides[0].row[0].text
         return Casting(
             (UPDATE, *roles[1:]) if not plain or steps_on and not head.arguments else tuple(roles)
@@ -265,6 +274,13 @@ def _defining(
     if plain:
         return _with_plain_sign(entry, old, sides, roles, setting)
     return _with_aliases(entry, sides, [DEFINITION, *roles[1:]], context)
+
+
+def _steps_back(sides: Sequence[Side]) -> bool:
+    """Whether the x_n on its left is given by such as x_{n-1}."""
+    left = s.likeliest(sides[0].tree)
+    alike = [x for x in s.names_in(sides[1].tree) if isinstance(left, Name) and x.stem == left.stem]
+    return all(x.sub and isinstance(x.sub.items[-1], s.Sum) for x in alike)
 
 
 def _with_plain_sign(

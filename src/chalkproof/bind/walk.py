@@ -10,6 +10,7 @@ from chalkproof.bind.context import Context
 from chalkproof.bind.formulas import Binder
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import OUR_FAULTS, Entry, Outline
+from chalkproof.bind.runs import mark_runs
 from chalkproof.bind.survey import Survey
 from chalkproof.document import Block, Boundary, Directive, Document, Section
 from chalkproof.messages import Message, say
@@ -65,6 +66,7 @@ def our_fault(detail: str) -> Message:
 class Walk:
     def __init__(self, document: Document) -> None:
         self.outline = Outline(document)
+        mark_runs(self.outline.entries.values())
         self._survey = Survey(self.outline)
         self._memory = Memory()
         self._binder = Binder(self._memory, self.outline.language)

@@ -19,6 +19,7 @@ RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("=", ":=", "=:", r"\equiv"), "="),
     **{r"\ne": "!=", "<": "<", r"\le": "<=", ">": ">", r"\ge": ">="},
 }
+EITHER_SIGN = Ref(r"\pm 1")
 _INDICATORS = ("1", "I", r"\chi")
 
 

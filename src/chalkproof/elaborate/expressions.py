@@ -155,6 +155,11 @@ class Elaborator(Lowering):
                 return dots.dotted_sum(self, tree)
             case s.Opaque(reason=reason):
                 raise Unreadable(reason)
+            case s.EitherSign():
+                flips = self.choose(
+                    ("sign", self.frame.place), say("its two signs are in the other order")
+                )
+                return t.Neg(conditions.EITHER_SIGN) if flips else conditions.EITHER_SIGN
             case s.Infinity():
                 raise Unreadable(say("it calculates with infinity"))
         raise Unreadable(say("it has a relation or a set where a value must stand"))

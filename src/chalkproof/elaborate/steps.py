@@ -14,7 +14,7 @@ from chalkproof.elaborate.comparison import Closed
 from chalkproof.elaborate.complexes.field import Field
 from chalkproof.elaborate.complexes.marks import MARKS
 from chalkproof.elaborate.complexes.pairs import Pair
-from chalkproof.elaborate.conditions import RELATIONS
+from chalkproof.elaborate.conditions import EITHER_SIGN, RELATIONS
 from chalkproof.elaborate.constants import Variable
 from chalkproof.elaborate.moments import axioms
 from chalkproof.elaborate.products import may_be_crossed, may_not_commute
@@ -141,6 +141,7 @@ class Question:
             return []
 
     def _axioms(self, close: Unfolder) -> Iterator[Condition]:
+        yield t.OneOf(EITHER_SIGN, (t.ONE, t.Neg(t.ONE)))
         yield from (close(t.Definite(root)) for root in self.reading.r.shaper.roots.values())
         for label in sorted(self.left.trace.distributions | self.right.trace.distributions):
             yield from (unfold(axiom, {}) for axiom in axioms(label))

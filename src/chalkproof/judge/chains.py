@@ -15,6 +15,7 @@ from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
 from chalkproof.judge.rulings import Remark, Ruling
+from chalkproof.judge.solutions import one_by_one
 from chalkproof.messages import say
 from chalkproof.results import Used
 from chalkproof.syntax.atoms import Unreadable
@@ -24,6 +25,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import walk
 
 OVER_BUDGET = say("it took too long, or the process that was judging it stopped")
+_WORST_LAST = ("given", "proved", "tested", "unchecked", "conditional", "refuted")
 _INVISIBLE = say(
     "these braces group the terms but are not printed: write {code} and {other}",
     code=r"\{",
@@ -35,6 +37,9 @@ def judge_chain(
     chain: Chain, abandoned: Collection[int] = (), announce: Callable[[int], None] = lambda _: None
 ) -> list[Ruling]:
     """`announce` hears of each step before it is begun; an `abandoned` one is not tried."""
+    if roots := one_by_one(chain):
+        listed = [judge_chain(root, abandoned, announce)[0] for root in roots]
+        return [max(listed, key=lambda ruling: _WORST_LAST.index(ruling.verdict))]
     judge, rulings = _Judge(chain), []
     for step, role in enumerate(chain.roles):
         announce(step)

@@ -16,6 +16,7 @@ from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import can_be_met
 from chalkproof.judge.licences import licence_for
 from chalkproof.judge.rulings import Ruling
+from chalkproof.judge.solutions import as_root
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -127,10 +128,19 @@ def _not_always_equal(failure: Failure) -> Ruling | None:
 def _one_solution(failure: Failure) -> Ruling | None:
     """Such as the positive root of a square."""
     assessor, link = failure.assessor, failure.link
-    follows = earlier.follows(assessor, link) and failure.is_equality
-    if follows and earlier.is_root(assessor, link, failure.chain.antecedent):
+    is_listed = failure.chain.antecedent and failure.chain.antecedent.others
+    follows = earlier.follows(assessor, link) and (failure.is_equality or is_listed)
+    if follows and (as_root(assessor, link, failure.chain.antecedent) or _is_near_one(failure)):
         return failure.unchecked(say("it is a solution, but it is not shown to be the only one"))
     return None
+
+
+def _is_near_one(failure: Failure) -> bool:
+    """Whether some solution rounds to its figure."""
+    posed = failure.consequence and failure.consequence.found.posed
+    return bool(
+        posed and posed.slack and sample(replace(posed.claim, relation=">")).status == "fails"
+    )
 
 
 def _carried_over(failure: Failure) -> Ruling | None:
@@ -148,7 +158,8 @@ def _by_a_premise(failure: Failure) -> Ruling | None:
         if status == "holds":
             return _rests_on(failure, [premise])
         useful += [premise] * (status == "fails")
-        if status in ("unknown", "undefined"):
+        is_one_too_many = failure.consequence and len(premise.letters - {"e"}) == 1
+        if status in ("unknown", "undefined") and not is_one_too_many:
             failure.undecided.append(premise)
     if useful[1:] and _status(failure, tuple(useful))[0] == "holds":
         return _rests_on(failure, useful)
@@ -173,6 +184,9 @@ def _closest(failure: Failure) -> list[Premise]:
     latest = list({p.text: p for p in unused if p not in failure.assessor.premises}.values())
     if Cue.UNIVERSAL in failure.context.cues:
         latest = [p for p in latest if not p.is_posed]
+    if failure.consequence and (source := failure.chain.antecedent):  # those have been tried
+        tried = {p.text for one in (source, source.before) if one for p in one.premises}
+        latest = [p for p in latest if p.text not in tried]
     fitting = [p for p in latest if p.letters & letters and len(p.letters - letters) <= 1]
     fitting.sort(key=lambda premise: len(premise.letters - letters))
     return list(islice((p for p in fitting if _may_excuse(failure, p)), _MOST_PREMISES))

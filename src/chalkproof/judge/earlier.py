@@ -6,17 +6,18 @@ from chalkproof.bind.chain import Antecedent, Arrow, Kind
 from chalkproof.bind.context import Context, Premise
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import letters_in
-from chalkproof.bind.roles import looks_like_identity
+from chalkproof.bind.roles import has_derivative, looks_like_identity
+from chalkproof.bind.runs import is_constant
+from chalkproof.judge import solutions
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.facts import Fact, facts_for, is_contingent, with_facts
 from chalkproof.judge.least import Assessment
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Tree
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
 
-_A_ROOT = "substitution"
+_MOST_SINGLES = 4  # equations of a gradient that are tried one by one
 
 
 def from_earlier(assessor: Assessor, link: Link) -> Assessment | None:
@@ -92,12 +93,18 @@ def follows(assessor: Assessor, link: Link) -> bool:
         return source is not None
     relations = [premise.relation for premise in source.premises]
     known = assessor.context.reach(letters_in(*relations))
-    own = letters_in(*trees)
-    if link.left or Cue.UNIVERSAL in assessor.context.cues or not own or not own <= known:
+    own = letters_in(*(x for x in s.names_in(*trees) if not is_constant(x.stem)))
+    if link.left or Cue.UNIVERSAL in assessor.context.cues or not own:
+        return False
+    solves_for_a_function = source.is_posed and any(map(has_derivative, relations))
+    if not own <= known | (INDEX_LETTERS if source.is_posed else set()):
+        if solves_for_a_function and Cue.SOLVED in assessor.context.cues and not source.as_roots:
+            return letters_in(trees[0]) <= known
         return False
     if any(set(one.children) == set(trees) for one in relations):
         return False
-    if any(misquotes(assessor, premise, trees) for premise in source.premises):
+    is_drawn = assessor.chain.roles[0].kind is Kind.SOLUTION
+    if not is_drawn and any(misquotes(assessor, premise, trees) for premise in source.premises):
         return False
     return source.is_posed or all(is_contingent(one, assessor.context) for one in source.premises)
 
@@ -118,48 +125,42 @@ def may_be_a_slip(premise: Premise, context: Context) -> bool:
     return is_like and not is_contingent(premise, context)
 
 
+def _rearranged(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
+    """Its sides differ by as much as those of the equation before it, so no root need be found."""
+    match source.premises[-1].relation:
+        case s.Relation((*_, (left,), (right,)), (*_, "=")) if link.sign == "=":
+            own = _difference(assessor.trees[link.left], assessor.trees[link.right])
+            for old in (_difference(left, right), _difference(right, left)):
+                pair = Assessor(assessor.chain, [old, own], assessor.context, ())
+                found = pair.assess(Link(0, "=", 1))
+                if found.verdict == "proved" and found.posed and not found.posed.slack:
+                    return replace(found, facts=(*found.facts, source.premises[-1]))
+    return None
+
+
+def _difference(left: Tree, right: Tree) -> Tree:
+    return s.Sum((s.Group("( )", (left,)), s.Negated(s.Group("( )", (right,)))))
+
+
 def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """A line after a slip may follow from the line before that."""
     if not follows(assessor, link):
         return None
-    if source.others:
-        return _as_listed_root(assessor, link, source)
-    for earlier in filter(None, (source, source.before)):
-        if earlier.premises != assessor.premises:
-            if (found := assessor.assuming(earlier.premises).assess(link)).verdict == "proved":
+    sources = [one for one in (source, source.before) if one]
+    name = s.likeliest(assessor.trees[link.left])
+    unmarked = solutions.in_its_unknowns(assessor, link, source)
+    is_numbered = isinstance(name, s.Name) and name.sub and unmarked is not assessor
+    if source.others or is_numbered or solutions.has_two_signs(assessor.trees[link.right]):
+        if found := solutions.as_listed_root(assessor, link, source):
+            return found
+    is_function = any(has_derivative(one.relation) for one in source.premises) and source.is_posed
+    if (source.as_roots or is_function) and isinstance(name, s.Name):
+        for earlier in sources:
+            if found := solutions.as_listed_root(assessor, link, replace(earlier, before=None)):
                 return found
-    return None
-
-
-def is_root(assessor: Assessor, link: Link, source: Antecedent | None) -> Assessment | None:
-    """Whether the step, though it does not follow, satisfies all the equations before it."""
-    found = None
-    own = s.Relation(((assessor.trees[link.left],), (assessor.trees[link.right],)), (link.sign,))
-    for premise in source.premises if source else ():
-        sides, root = premise.relation.children, replace(premise, relation=own)
-        if not isinstance(premise.relation, s.Relation) or len(sides) < 2:
-            return None
-        converse = Assessor(assessor.chain, [sides[0], sides[-1]], assessor.context, (root,))
-        found = converse.assess(Link(0, premise.relation.signs[-1], 1))
-        if not (found.holds and found.posed and root in found.posed.premises):
-            return None
-    return found
-
-
-def _as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
-    """With "or", the roots claim to be all of them."""
-    if source.before and source.before.is_posed and not is_root(assessor, link, source.before):
-        return None  # squaring may have brought it in
-    found = is_root(assessor, link, source)
-    if found and source.complete:
-        name = assessor.trees[link.left]
-        gaps: list[Tree] = [
-            s.Group("( )", (s.Sum((name, s.Negated(s.Group("( )", (root,))))),))
-            for root in (assessor.trees[link.right], *source.others)
-        ]
-        product = s.Product(tuple(gaps), (r"\cdot",) * (len(gaps) - 1))
-        every = Assessor(
-            assessor.chain, [product, whole_number(0)], assessor.context, source.premises
-        )
-        found = every.assess(Link(0, "=", 1))
-    return replace(found, reason=_A_ROOT) if found and found.verdict == "proved" else None
+    singles = [(premise,) for premise in source.premises[:_MOST_SINGLES] if source.as_roots]
+    for premises in dict.fromkeys((*singles, *(one.premises for one in sources))):
+        if premises != assessor.premises or unmarked is not assessor:
+            if (found := unmarked.assuming(premises).assess(link)).verdict == "proved":
+                return found
+    return _rearranged(unmarked, link, source)

@@ -50,6 +50,9 @@ def failed(failure: Failure) -> Ruling:
     if likelihood < _LEAST_LIKELIHOOD:
         return failure.unchecked(reason)
     message, values = _message(failure), counterexample(found)
+    if rule == "wrong-solution" and (tried := failure.unsatisfied):
+        message = say("this does not satisfy {x}", x=tried.equation.text)
+        values = counterexample(tried.found)
     if rule and not (failure.undecided and not failure.telling_repair):
         remark = Remark("error", found.code, message, None, values, failure.mend(), rule)
         return Ruling("refuted", message, failure.link.left, remarks=(remark,))

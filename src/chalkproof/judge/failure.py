@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from chalkproof.bind.chain import Arrow, Kind, Role
+from chalkproof.bind.chain import Antecedent, Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source
 from chalkproof.bind.conventions import (
     BUILT_IN,
@@ -29,6 +29,7 @@ from chalkproof.judge.decide import glance, is_constant
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
 from chalkproof.judge.rulings import Mend, Ruling
+from chalkproof.judge.solutions import Tried, in_its_unknowns, unsatisfied
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
@@ -222,9 +223,38 @@ class Failure:
             return None
         if source.premises == self.assessor.premises:
             return self
-        assessor = self.assessor.assuming(source.premises)
+        assessor = in_its_unknowns(self.assessor, self.link, source).assuming(source.premises)
         found = assessor.assess(self.link)
         return Failure(assessor, self.link, found, self.role, self.trusted) if found.point else None
+
+    @cached_property
+    def unsatisfied(self) -> Tried | None:
+        """The equation that it is said to solve, if it does not."""
+        source, is_named = self.chain.antecedent, isinstance(s.likeliest(self.left.tree), s.Name)
+        if source and is_named and earlier.follows(self.assessor, self.link):
+            return unsatisfied(self.assessor, self.link, source)
+        return None
+
+    @property
+    def is_announced_solution(self) -> bool:
+        if not (source := self.chain.antecedent):
+            return False
+        is_drawn = bool(self.context.cues & {Cue.SOLVED, Cue.CONCLUDED})
+        is_aside = not self.chain.display and not is_drawn
+        is_answer = source.is_posed and not (is_aside and source.premises[1:])
+        is_answer &= self.role.kind is Kind.SOLUTION or (
+            self.chain.display and (is_drawn or self._has_a_term_of(source))
+        )
+        is_answer &= not any(premise.guessed for premise in source.premises)
+        return source.arrow is not Arrow.NONE or is_answer
+
+    def _has_a_term_of(self, source: Antecedent) -> bool:
+        terms = (
+            x
+            for x in s.walk(self.left.tree, self.right.tree)
+            if isinstance(x, s.Product | s.Scripted)
+        )
+        return not {*terms}.isdisjoint(s.walk(*(premise.relation for premise in source.premises)))
 
     @property
     def has_only_the_unknowns_of_its_premises(self) -> bool:
@@ -235,16 +265,13 @@ class Failure:
             return False
         assumed = frozenset[str]().union(*map(free_names, posed.claim.assumptions))
         own = frozenset[str]().union(*map(free_names, posed.shown))
-        cases = self.context.definitions.items()
+        items = {premise.item for premise in source.premises}
+        cases = [pair for pair in self.context.definitions.items() if pair[1].item not in items]
         doubted = (assumed - own) | posed.definitions
         if any(key.latex in doubted for key, said in cases if said.source is Source.VALUE):
             return False  # it may be what the equations give in that case
-        is_aside = not self.chain.display and Cue.SOLVED not in self.context.cues
-        is_answer = source.is_posed and not (is_aside and source.premises[1:])
-        is_answer &= self.chain.display or self.role.kind is Kind.SOLUTION
-        announced = source.arrow is not Arrow.NONE or is_answer
         return (
-            announced
+            self.is_announced_solution
             and bool(own)
             and own <= assumed
             and (

@@ -11,9 +11,10 @@ from chalkproof.judge.decide import decide, glance, sample
 from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
-from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.traverse import free_names, free_symbols, size_of, substitute, walk
 from chalkproof.terms.tree import ONE, SCALAR, ZERO, Condition, Ref, is_function_name, is_unnamed
 
+_SIMPLE = 6  # nodes of a condition that already says what a name is, as x > 0 does
 AMPLE_POINTS = 15  # a few points may all be of size 1, where much is true by accident
 
 
@@ -39,7 +40,8 @@ def _usual_conditions(claim: Claim) -> Iterator[Usual]:
     symbols = free_symbols(claim.left, claim.right).values()
     reals = [ref for ref in symbols if ref.domain == "real" and not ref.name.endswith("]")]
     reals = [ref for ref in reals if not ref.name.startswith((r"\frac", r"\int"))]
-    settled = frozenset().union(*map(free_names, claim.assumptions))
+    bounds = (c for c in claim.assumptions if size_of(t.unquantified(c)) <= _SIMPLE)
+    settled = frozenset().union(*map(free_names, bounds))
     nodes = [node for side in (claim.left, claim.right) for node in walk(side)]
     squares = [ref for ref in reals if ref.shape[0] == ref.shape[1] != ONE and not ref.args]
     groups = [

@@ -26,6 +26,7 @@ from chalkproof.syntax.tree import Parse, Tree
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", r"\mid": "|", r"\|": r"\|"}
 _OPTIMISERS = ("arg", "sup", "inf")
+_EITHER = {r"\pm": "+", r"\mp": "-"}
 _FILLERS = ("if", "for", "when", "のとき")
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "それ以外")
 _BRACKETS = frozenset({*v.BRACKETS, *v.BRACKETS.values(), "{", "}"})
@@ -34,6 +35,13 @@ _BRACKETS = frozenset({*v.BRACKETS, *v.BRACKETS.values(), "{", "}"})
 def pieces_of(row: Row, parse: Parse) -> Iterator[Piece]:
     place = 0
     while place < len(row):
+        if (atom := row[place]).text in _EITHER and not atom.scripted:
+            yield from (
+                Sign((replace(atom, text=_EITHER[atom.text]),)),
+                Operand((atom,), s.EitherSign()),
+            )
+            place += 1
+            continue
         try:
             piece = _piece(row[place:], parse)
         except Unreadable as fault:
@@ -80,7 +88,7 @@ def _piece(row: Row, parse: Parse) -> Piece:
         return _named(row, parse)
     if atom.text == "|" and atom.sub:
         return Sign(row[:1])
-    if atom.kind == "operator" and not atom.scripted and atom.text not in (r"\pm", r"\mp"):
+    if atom.kind == "operator" and not atom.scripted:
         return Sign(row[:1])
     if atom.kind in ("operator", "mark", "relation") and atom.text != r"\infty":
         if atom.text in _BRACKETS:

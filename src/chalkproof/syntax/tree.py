@@ -95,6 +95,11 @@ class Infinity(Tree):
 
 
 @_tree
+class EitherSign(Tree):
+    """The factor 1 or -1 that ± stands for. It is the same throughout a step."""
+
+
+@_tree
 class Transpose(Tree):
     """A superscript. A plain T is not `sure`, since it may be a power."""
 

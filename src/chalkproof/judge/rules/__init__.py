@@ -18,6 +18,7 @@ _RULES: tuple[Callable[[Failure], bool], ...] = (
     self_contained.announced_identity,
     self_contained.assumed_context,
     self_contained.broken_chain,
+    self_contained.wrong_solution,
     self_contained.solved_equation,
     near_misses.odd_line_out,
     near_misses.reversed_inequality,

@@ -5,7 +5,9 @@ from math import inf
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Source
 from chalkproof.bind.cues import Cue
-from chalkproof.judge.decide import glance
+from chalkproof.elaborate.decimals import decimals_in
+from chalkproof.elaborate.trace import Width
+from chalkproof.judge.decide import contradictory, glance
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
@@ -135,12 +137,30 @@ def broken_chain(failure: Failure) -> bool:
     return failure.trusted and is_alike
 
 
+def wrong_solution(failure: Failure) -> bool:
+    """It does not satisfy the equation that it is said to solve, and has all its letters."""
+    tried = failure.unsatisfied if failure.is_announced_solution else None
+    if not (tried and tried.is_plain) or failure.width > Width.NARROW:
+        return False
+    return not decimals_in(failure.right.tree)  # those may be rounded
+
+
 def solved_equation(failure: Failure) -> bool:
     """It contradicts the equations that it is said to follow, in which nothing else is unknown."""
     consequence = failure.consequence
-    if not (consequence and consequence.is_plain and consequence.found.point):
+    if not (consequence and consequence.found.point and consequence.found.posed):
         return False
-    return consequence.has_only_the_unknowns_of_its_premises
+    if consequence.is_plain and consequence.has_only_the_unknowns_of_its_premises:
+        return True
+    claim, is_figure = consequence.found.posed.claim, not any(s.names_in(failure.right.tree))
+    if consequence.width > Width.NARROW or not (is_figure and consequence.is_announced_solution):
+        return False
+    posed, lowered = consequence.found.posed, consequence.reading.r.lowered
+    items = {premise.item for premise in posed.premises}
+    said = (lowered[name].said for name in posed.definitions)
+    is_guessed = any(one.guessed and one.item not in items for one in said)
+    stated = t.Compare(claim.relation, claim.left, claim.right)
+    return not is_guessed and contradictory((*claim.assumptions, stated))
 
 
 def _is_claim(failure: Failure) -> bool:
