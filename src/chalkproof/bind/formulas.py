@@ -25,7 +25,7 @@ from chalkproof.syntax.vocabulary import STEP_RELATIONS, accent_of
 
 # Only these bear on how a step is judged. The others would needlessly tell cached jobs apart.
 _FOR_THE_JUDGE = frozenset(Cue) - {Cue.EXPLAINS, Cue.DOMAIN, Cue.FOCUS, Cue.STATIONARY}
-_FOR_THE_JUDGE -= {Cue.SEVERAL, Cue.MOVED, Cue.ZEROED, Cue.EIGENVALUE}
+_FOR_THE_JUDGE -= {Cue.SEVERAL, Cue.MOVED, Cue.ALTERED, Cue.ZEROED, Cue.EIGENVALUE}
 _ASIDE = frozenset({Cue.SUPPOSED, Cue.EXPLAINS})
 _POSING = frozenset({Cue.TO_SOLVE, Cue.POSED, Cue.SUPPOSED, Cue.CONDITION})
 
@@ -132,6 +132,8 @@ class Binder:
         count, link = len(chain.signs), line.statement.link
         if line.statement.in_system:
             return replace(chain, roles=(Role(Kind.GIVEN, roles.PREMISE.reason),) * count)
+        if Cue.REMARKED in entry.cues and not chain.display:
+            return replace(chain, roles=(roles.CONDITION,) * count)
         if link == "if" or (link == "or" and not chain.antecedent):
             return replace(chain, roles=(roles.CONDITION,) * count)
         if chain.carried or (chain.generated and chain.signs[0].text != ":="):

@@ -16,6 +16,7 @@ RELATIONS = {
     Trait.NEGATIVE: "# < 0",
     Trait.NON_NEGATIVE: r"# \ge 0",
     Trait.NON_ZERO: r"# \ne 0",
+    Trait.ACUTE: r"0 < # < \frac{\pi}{2}",
     Trait.SYMMETRIC: r"# = #^\top",
     Trait.ORTHOGONAL: r"#^\top # = I, \quad # #^\top = I",
     Trait.INVERTIBLE: r"\det(#) \ne 0",

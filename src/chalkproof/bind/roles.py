@@ -124,6 +124,13 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
     if bound and all(map(_is_name_or_number, pair)) and any(s.names_in(*pair)):
         return PREMISE if alone or not setting.display else LONE
     to_a_number = any(not any(s.names_in(end)) for end, _ in ends) and any(s.names_in(*pair))
+    if (
+        setting.leads_on
+        and place == 0
+        and not any(s.names_in(*trees[1:]))
+        and any(s.names_in(pair[0]))
+    ):
+        return EQUATION  # the rest of the chain works out its right side
     if alone or to_a_number or (bound and not setting.display):
         if Cue.TO_SOLVE in cues or setting.leads_on:
             return EQUATION
@@ -301,6 +308,8 @@ def _with_plain_sign(
             return Casting((CLAIM, *rest))
         role = NEW_DEFINITION if announced or old.elsewhere else Role(Kind.RESTATED)
         role = DEFINITION if entry.supposed and old.elsewhere else role
+        if Cue.ALTERED in cues:
+            role, entry = replace(NEW_DEFINITION, is_guess=False), replace(entry, supposed=True)
         source = Source.VALUE if is_number and not head.arguments else Source.PLAIN
         restated = replace(entry, source=source, earlier=replace(old, earlier=None))
         if old.head.key != key and _opacity(entry.body, context) > _opacity(old.body, context):

@@ -231,19 +231,20 @@ class Question:
                 and not is_scalar(ref)
                 and keys[name] not in reading.context.declarations
             ):
-                is_square = len(set(ref.shape)) == 1
-                kind = say(
-                    "{x} is a square matrix" if is_square else "{x} is a matrix", x=keys[name].shown
-                )
-                found.append(
-                    say("{x} is a vector", x=keys[name].shown) if t.ONE in ref.shape else kind
-                )
+                found.append(_kind_of(ref, keys[name].shown))
         if self.left.trace.distributions or self.right.trace.distributions:
             fixed = sorted((reading.tied.averaged() - self.reading.tied.ties.random) & self.names)
             found += [say("{x} is not random", x=keys[name].shown) for name in fixed]
         if Cue.EINSTEIN in reading.context.cues:
             found.append(say("an index that a product has twice is summed over"))
         return list(dict.fromkeys(found))
+
+
+def _kind_of(ref: Ref, name: str) -> Message:
+    if t.ONE in ref.shape:
+        return say("{x} is a vector", x=name)
+    is_square = ref.shape[0] == ref.shape[1]
+    return say("{x} is a square matrix" if is_square else "{x} is a matrix", x=name)
 
 
 def _inverts(reading: Reading, matrix: Ref) -> bool:

@@ -113,7 +113,7 @@ class TieFinder:
             self.late -= self.reasons.keys() & {name}
             self.tie(key, say("it first appears in mid-chain"), is_new)
             if is_new and ref.domain == "real" and not ref.args and not is_marked:
-                self.indexed |= {name} - _outside_sums(entering)
+                self.indexed |= {name}.difference(*map(_outside_sums, self.terms))
         elif is_marked or context.has(key.family, Trait.TIED):
             is_prediction = accent_of(key.stem) == r"\hat" and len(plain(key.stem)) == 1
             self.tie(key, say("it seems to stand for something"), is_prediction)

@@ -107,7 +107,8 @@ class _Judge:
             ruling = unread(Failure(self.assessor, link, found, role, link.left in self.confirmed))
         else:
             ruling = Ruling("unchecked", found.reason, link.left)
-        if role.is_guess and ruling.verdict == "unchecked" and not ruling.remarks:
+        is_altered = role.kind is Kind.RESTATED and role.reason and not role.is_guess
+        if ruling.verdict == "unchecked" and (is_altered or (role.is_guess and not ruling.remarks)):
             ruling = Ruling("given", role.reason, step)
         if not found.holds and ruling.remarks:
             self.last_good = link.left

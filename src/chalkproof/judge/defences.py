@@ -31,6 +31,8 @@ Defence = Callable[[Failure], Ruling | None]
 
 def _denied(failure: Failure) -> Ruling | None:
     if Cue.DENIED in failure.context.cues and not failure.chain.deliberate:
+        if Cue.REFUTED in failure.context.cues and failure.found.point:
+            return Ruling("given", say("it is called false, and it is"), failure.link.left)
         return failure.unchecked(say("its sentence denies or questions it"))
     return None
 

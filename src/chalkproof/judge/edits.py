@@ -156,6 +156,8 @@ def _indices(site: Site) -> Iterator[Edit]:
 
 
 def _numbers(site: Site) -> Iterator[Edit]:
+    near = dict.fromkeys(atom.text for row in site.neighbours for atom in atoms_in(row))
+    offered = [Decimal(text) for text in near if text.isascii() and text.isdigit() and text[1:]][:6]
     idle: dict[Atom, Decimal] = {}  # x^1, 1x and 2/2 are for a deletion to mend
     for atom in atoms_in(site.row):
         if atom.sup and len(atom.sup) == 1 and atom.kind != "big":
@@ -178,7 +180,7 @@ def _numbers(site: Site) -> Iterator[Edit]:
     for atom in (atom for atom in site.atoms("number") if atom.text.replace(".", "").isdigit()):
         value = Decimal(atom.text)
         others = [value + 1, value - 1, value * 2, value / 2]
-        others += [value + 2, value - 2, value * 10, value / 10]
+        others += [value + 2, value - 2, value * 10, value / 10, *offered]
         for other in others:
             if (
                 (other > 0 or (other == 0 and atom in places))

@@ -243,12 +243,15 @@ class Failure:
         is_aside = not self.chain.display and not is_drawn
         is_answer = source.is_posed and not (is_aside and source.premises[1:])
         is_answer &= self.role.kind is Kind.SOLUTION or (
-            self.chain.display and (is_drawn or self._has_a_term_of(source))
+            self.chain.display and (is_drawn or self._resembles(source))
         )
         is_answer &= not any(premise.guessed for premise in source.premises)
         return source.arrow is not Arrow.NONE or is_answer
 
-    def _has_a_term_of(self, source: Antecedent) -> bool:
+    def _resembles(self, source: Antecedent) -> bool:
+        """Whether it has a term of the one equation before it, which the next problem would not."""
+        if source.premises[1:]:
+            return True
         terms = (
             x
             for x in s.walk(self.left.tree, self.right.tree)

@@ -128,15 +128,21 @@ def unsatisfied(assessor: Assessor, link: Link, source: Antecedent) -> Tried | N
         if tried.found.point and tried.found.posed and tried.found.question:
             keys = tried.found.question.reading.inference.keys
             free = free_symbols(*tried.found.posed.shown).items()
-            is_determined = {
-                keys[x].letter for x, ref in free if x in keys and ref.domain != "size"
-            } <= own
+            letters = {keys[x].letter for x, ref in free if x in keys and ref.domain != "size"}
+            is_determined = letters <= own | _common_factors(tried.equation.relation)
             is_function = has_derivative(tried.equation.relation) and not source.as_roots
             if is_determined and (
                 is_function or own <= reach(tried.equation.letters) | INDEX_LETTERS
             ):
                 return tried
     return None
+
+
+def _common_factors(equation: Tree) -> frozenset[str]:
+    """Such as the m of `mgh = mv²/2`, which a solution need not have."""
+    sides = map(s.likeliest, (equation.children[0], equation.children[-1]))
+    left, right = ({*x.factors} if isinstance(x, s.Product) else set() for x in sides)
+    return letters_in(*(factor for factor in left & right if isinstance(factor, Name)))
 
 
 def _variables(*trees: Tree) -> frozenset[str]:
@@ -157,8 +163,10 @@ def _own(assessor: Assessor, link: Link, source: Antecedent) -> Antecedent:
 
 def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """With "or" or ±, the roots claim to be all of them."""
-    if source.before and source.before.is_posed and not as_root(assessor, link, source.before):
-        return None  # squaring may have brought it in
+    if source.before and source.before.is_posed:
+        unknowns = in_its_unknowns(assessor, link, source)
+        if any(tried.found.point for tried in put_in(unknowns, link, source.before)):
+            return None  # squaring may have brought it in
     found = as_root(assessor, link, source) if link.sign == "=" else None
     right = assessor.trees[link.right]
     if found and (source.complete or has_two_signs(right)) and not source.as_roots:

@@ -20,7 +20,12 @@ def odd_line_out(failure: Failure) -> bool:
 
 def reversed_inequality(failure: Failure) -> bool:
     """The opposite inequality is proved."""
-    if failure.is_equality or failure.role.kind is not Kind.CLAIM or not failure.is_plain:
+    is_general = failure.role.kind is Kind.LONE and failure.is_like_an_identity
+    if (
+        failure.is_equality
+        or not (failure.role.kind is Kind.CLAIM or is_general)
+        or not failure.is_plain
+    ):
         return False
     return failure.chain.display and failure.telling_repair is not None
 

@@ -101,7 +101,9 @@ def worked_out(failure: Failure) -> bool:
         isinstance(n, t.Ref) and (n.args or n.shape != t.SCALAR) for n in nodes
     )
     kinds = (t.Derivative, t.Integral, t.Limit, t.Reduce) if is_closed_form else (t.Derivative,)
-    is_asserted = Cue.EVALUATED in failure.context.cues or not failure.may_be_solved
+    is_asserted = (
+        bool(failure.context.cues & {Cue.EVALUATED, Cue.UNIVERSAL}) or not failure.may_be_solved
+    )
     return is_asserted and any(isinstance(node, kinds) for node in nodes)
 
 
