@@ -99,7 +99,7 @@ class Change:
         old, new, keys = self.old, self.new, self.reading.inference.keys
         defined, gained = self.reading.r.lowered.keys(), new.names - old.names
         tied = (keys[name].stem for name in self.reading.tied.reasons.keys() & new.names)
-        if any(accent_of(stem) and stem in self.word for stem in tied):
+        if accent_of(self.word) and any(map(accent_of, tied)):
             return True  # of an estimate
         if new.trace.distributions and new.names >= old.names:
             if self.word and self.word not in INDEX_LETTERS:

@@ -393,6 +393,8 @@ class Failure:
             return self.width >= Width.WIDE
         if old is self.left and not change.word and repair.edit.end - repair.edit.start > 1:
             return True  # the next line may have dropped a constant on purpose
+        if repair.found.facts and not change.word and repair.edit.end - repair.edit.start > 1:
+            return True  # what is put in may have had a part that is not read
         if not self.gaps and is_claim and not change.dropped:
             return False
         if self.gaps and repair.edit.start == repair.edit.end and change.word != "^2":
