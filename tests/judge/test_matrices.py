@@ -22,6 +22,19 @@ VEC = r"\operatorname{vec}"
 SPACE = r"!Let $u, v, w \in \mathbb{R}^3$."
 
 PROVED = [
+    (
+        r"!Let $s^{(k)} = U^{(k)} h^{(k-1)}$ and $g^{(k)} = \partial J / \partial s^{(k)}$.",
+        slope("U^{(k)}") + r"= g^{(k)} (h^{(k-1)})^\top",
+    ),
+    ("s^{[2]} = U^{[2]} h^{[1]}", slope("U^{[2]}") + "=" + slope("s^{[2]}") + r"(h^{[1]})^\top"),
+    (LAYER, f"!Write ${slope('z')} = g$.", slope("u") + r"= U^\top g"),
+    (LAYER, r"a = \max(0, z)", r"\nabla_z J = \nabla_a J \odot \mathbb{1}[z > 0]"),
+    (
+        r"!Let $H$ be $n \times p$ and $U$ be $p \times q$. Take $c \in \mathbb{R}^q$.",
+        "Z = HU + c",
+        slope("c_j") + r"= \sum_i" + slope("Z_{ij}"),
+    ),
+    (grid("S & u", r"0^\top & 1") + "^{-1} =" + grid("S^{-1} & -S^{-1} u", r"0^\top & 1"),),
     (LAYER, slope("U") + "=" + slope("z") + r"u^\top"),
     (LAYER, slope("U") + "=" + slope("c") + r"u^\top"),
     (LAYER, slope("U_{ij}") + "=" + slope("z_i") + "u_j"),
@@ -94,6 +107,7 @@ PROVED = [
     (r"r = \frac{1}{1 + e^{a^\top z}}", r"1 - r = \frac{1}{1 + e^{-a^\top z}}"),
 ]
 SLIPS = [
+    ("(p + q)(p - q) =" + grid("p & q", "q & p"),),
     (LAYER, slope("u") + "= U" + slope("z")),
     (
         *NETWORK,

@@ -3,17 +3,29 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from chalkproof.bind.context import Context
-from chalkproof.bind.heads import keys_in
-from chalkproof.bind.keys import Key
+from chalkproof.bind.context import Context, Head
+from chalkproof.bind.cues import Cue
+from chalkproof.bind.heads import head_of, keys_in
+from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use, bold_form
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.vocabulary import plain
+from chalkproof.syntax.vocabulary import LOSSES, plain
 
 
 def layer_of(key: Key) -> Key:
     """A vector or a matrix is one layer with its entries, bold or not."""
     return Key(bold_form(key.stem), "" if "#" in key.below else key.below, key.above, key.call)
+
+
+def named_gradient(slope: s.Tree, name: s.Tree, context: Context) -> Head | None:
+    """The G of `∂L/∂Y = G`, if it is new, and L is a loss that is not given."""
+    match s.likeliest(slope), name:
+        case s.Derivative(body=s.Name(loss)) | s.Gradient(body=s.Name(loss)), s.Name() as new:
+            is_open = loss in LOSSES and not any(key.stem == loss for key in context.definitions)
+            is_new = family_of(new) not in context.seen and new not in s.names_in(slope)
+            if is_open and is_new and context.cues & {Cue.SUPPOSED, Cue.CONDITION}:
+                return head_of(name, slope, context.usage)
+    return None
 
 
 class Network:

@@ -11,6 +11,7 @@ from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import head_of, keys_in, moment_of
 from chalkproof.bind.keys import Family, Key, arguments_of, family_of, letters_in
 from chalkproof.bind.marks import is_slope_of_definition
+from chalkproof.bind.network import named_gradient
 from chalkproof.bind.usage import Use, is_plain_argument
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
@@ -94,6 +95,8 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
         return Casting(tuple(roles))
     if roles[0] is EQUATION and Cue.TO_SOLVE in context.cues and has_derivative(trees[0]):
         return Casting(tuple(roles))
+    if marks == ["="] and (head := named_gradient(trees[0], trees[1], context)):
+        return Casting((DEFINITION,), (_definition(head, sides[1], sides[0], Source.PLAIN),))
     if head := head_of(trees[0], s.Sum(tuple(trees[1:])), context.usage):
         is_posed = context.cues & {Cue.SUPPOSED, Cue.POSED, Cue.TO_SOLVE, Cue.EXPLAINS}
         if marks[0] == "=" and not is_posed and is_slope_of_definition(head.key, context):

@@ -18,11 +18,20 @@ _THREE = t.number(3)
 _TURNS = ((2, 3), (3, 1), (1, 2))
 
 
+def cell_of(r: Lowering, tree: s.Tree) -> Term:
+    """A 0 may carry a transpose or its size."""
+    match tree:
+        case s.Scripted(s.Number(0), s.Scripts(sup=None | s.Transpose())):
+            return ZERO
+    return r.term(tree)
+
+
 def has_blocks(r: Lowering, rows: Sequence[Sequence[Term]]) -> bool:
     """Where the prose speaks of blocks, or another cell is one, a capital letter is one too."""
     cells = [cell for line in rows for cell in line]
     found = not all(map(is_scalar, cells))
-    for cell in cells if found or Cue.BLOCKS in r.context.cues else ():
+    has_identity = ZERO in cells and any(isinstance(x, t.Ref) and x.name == "I" for x in cells)
+    for cell in cells if found or has_identity or Cue.BLOCKS in r.context.cues else ():
         r.shaper.promote(cell, capitals_only=True)
     return found
 
@@ -78,7 +87,8 @@ def cut_alike(sides: list[Term]) -> list[Term]:
 
 def kronecker(r: Lowering, left: Term, right: Term) -> Term:
     """Between two vectors that are not written out, ⊗ may be their outer product."""
-    for factor in (left, right) if r.context.cues & {Cue.MATRICES, Cue.BLOCKS} else ():
+    is_said = r.context.cues & {Cue.MATRICES, Cue.BLOCKS} or r.has_blocks
+    for factor in (left, right) if is_said or not (is_scalar(left) and is_scalar(right)) else ():
         r.shaper.promote(factor, capitals_only=True)
     shapes = r.shaper.shape(left), r.shaper.shape(right)
     are_vectors = all(columns == ONE and not t.rational(rows) for rows, columns in shapes)

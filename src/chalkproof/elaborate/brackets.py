@@ -120,7 +120,7 @@ def column(r: Lowering, tree: s.Column) -> Term:
 
 
 def matrix(r: Lowering, tree: s.Matrix) -> Term:
-    rows = tuple(tuple(map(r.term, line)) for line in tree.rows)
+    rows = tuple(tuple(blocks.cell_of(r, cell) for cell in line) for line in tree.rows)
     if len(rows) == len(rows[0]) == 1:
         term = rows[0][0]
     elif blocks.has_blocks(r, rows):

@@ -68,6 +68,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
         r.gap(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)  # as in u(0)
     if is_plain_argument(bracket):
         is_factor = is_value and (isinstance(bracket.items[0], s.Number) or in_formula)
+        is_factor |= is_value and isinstance(tree.scripts.sup, s.Transpose)  # as in δ(a)ᵀ
         return not is_factor or bool(tree.head.primes)
     if is_value:
         return False

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from chalkproof.bind.context import Premise, Standing
+from chalkproof.elaborate.entrywise import mask
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.shaping import COLUMN, ROW
 from chalkproof.messages import say
@@ -137,7 +138,7 @@ def indicator(r: Lowering, tree: Tree) -> Term | None:
             return None
     if not isinstance(test, s.Relation | s.Logic):
         return None
-    return t.Cases(((ONE, condition(r, test)), (ZERO, None)))
+    return mask(r, test) or t.Cases(((ONE, condition(r, test)), (ZERO, None)))
 
 
 def premise_conditions(r: Lowering, premise: Premise) -> list[Condition]:

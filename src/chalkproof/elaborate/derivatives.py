@@ -18,6 +18,7 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.printer import latex
 from chalkproof.syntax.tree import Name
+from chalkproof.syntax.vocabulary import LOSSES
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import BINDERS, free_names, free_symbols, map_children, walk
@@ -121,6 +122,9 @@ def at_point(r: Lowering, tree: s.DerivativeAt) -> Term | None:
     function, items = tree.derivative.body, tree.bracket.items
     assert isinstance(function, Name)
     found = names.spelling(r, function)
+    is_transposed = isinstance(tree.scripts.sup, s.Transpose) and function.stem in LOSSES
+    if is_transposed and items != tree.derivative.variables and not r.context.functions(found.key):
+        return None
     if len(items) == 1 and not isinstance(items[0], Name | s.Number):
         question = say("a bracket may be a factor, or the point where a derivative is taken")
         if not (r.context.functions(found.key) and r.choose(tree.digest, question, even=True)):

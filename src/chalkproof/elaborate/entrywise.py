@@ -1,6 +1,7 @@
 """Functions and powers that act on each entry of a vector or a matrix, and softmax on each row."""
 
 from collections.abc import Callable
+from functools import partial
 
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
@@ -8,13 +9,16 @@ from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.shaping import COLUMN, ROW
 from chalkproof.messages import say
+from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.tree import Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.tree import ONE, Ref, Term
 
 _OF_MATRICES = say("its power is that of a matrix, and not of each entry")
+_BOUNDS: dict[str, t.Relation] = {">": ">", r"\ge": ">=", "<": "<", r"\le": "<="}
 _BY_COLUMNS = say("softmax acts on each column")
 
 
@@ -30,6 +34,34 @@ def acts_on_entries(r: Lowering, function: Key, value: Term) -> bool:
         return False
     r.guess(say("{x} acts on each entry", x=function.stem))
     return True
+
+
+def mask(r: Lowering, test: Tree) -> Term | None:
+    """The `1[Z > 0]` of a Hadamard product."""
+    match test:
+        case s.Relation(((array,), (s.Number(bound),)), (sign,)) if sign in _BOUNDS:
+            if r.shaper.in_hadamard and not is_scalar(value := r.term(array)):
+                compared = partial(t.Compare, _BOUNDS[sign], right=t.Num(bound))
+                return mapped(r, value, lambda x: t.Cases(((ONE, compared(x)), (t.ZERO, None))))
+    return None
+
+
+def with_bias(r: Lowering, terms: list[Term]) -> list[Term]:
+    """The b of a layer `Y = XW + b` is added to each row, or to each column, as its size says."""
+    is_layer = r.frame.defining and (r.inference.slopes or Cue.BACKWARD in r.context.cues)
+    if not is_layer or len(terms) != 2:
+        return terms
+    (rows, columns), bias = r.shaper.shape(terms[0]), r.shaper.shape(terms[1])
+    if ONE in (rows, columns) or bias.count(ONE) != 1:
+        return terms
+    if bias == (ONE, columns):
+        entry = t.Entry(terms[1], ONE, COLUMN)
+    elif bias[1] == ONE and (bias[0] == rows) != (bias[0] == columns):
+        entry = t.Entry(terms[1], ROW if bias[0] == rows else COLUMN)
+    else:
+        return terms
+    r.guess(say("a vector that is added to a matrix is broadcast"))
+    return [terms[0], t.Tabulate(ROW, COLUMN, (rows, columns), entry)]
 
 
 def power(r: Lowering, base: Term, exponent: Term) -> Term | None:

@@ -16,6 +16,7 @@ from chalkproof.elaborate import (
     derivatives,
     differentials,
     dots,
+    entrywise,
     functions,
     integrals,
     moments,
@@ -114,7 +115,8 @@ class Elaborator(Lowering):
                 return brackets.group(self, tree)
             case s.Sum(terms):
                 parts = [(part, self.term(part)) for part in terms]
-                return shaper.add([x for part, term in parts for x in _summands(part, term)])
+                summands = [x for part, term in parts for x in _summands(part, term)]
+                return shaper.add(entrywise.with_bias(self, summands))
             case s.Negated(inner):
                 return t.Neg(self.term(inner))
             case s.Quotient(top, bottom):

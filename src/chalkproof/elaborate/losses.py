@@ -42,12 +42,12 @@ def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
     r.guess(say("{x} depends on earlier layers only through {y}", x=shown, y=layers))
     other_ways = say("{x} may depend on its variables in other ways", x=shown)
     r.trace.gaps[Gap(other_ways, lasts=False)] = None
-    r.stand_ins[term] = loss.name
+    r.shaper.stand_ins[term] = loss.name
     return term
 
 
 def laid_out(r: Lowering, slope: Term, body: Term) -> Term:
-    is_turned = body in r.stand_ins and not is_scalar(slope) and r.choose(_TRANSPOSED, _TRANSPOSED)
+    is_turned = body in r.shaper.stand_ins and not is_scalar(slope) and r.choose(_TRANSPOSED, _TRANSPOSED)
     return t.call("transpose", slope) if is_turned else slope
 
 
@@ -87,18 +87,18 @@ def _counts_from_one(r: Lowering, cut: list[Key]) -> bool:
 
 def withdraw_where_curved(r: Lowering, terms: Iterable[Term]) -> None:
     """G is constant only at one point: not under a second derivative, an integral or a mean."""
-    if not r.stand_ins:
+    if not r.shaper.stand_ins:
         return
     bodies = (definition.body for definition in r.shaper.definitions.values())
     for node in (node for term in (*terms, *bodies) for node in walk(term)):
         match node:
-            case t.Partial(body) if body in r.stand_ins:
+            case t.Partial(body) if body in r.shaper.stand_ins:
                 continue
             case t.Reduce(index=index) if index != OUTCOME:
                 continue
             case t.Partial() | t.At() | t.Integral() | t.Limit() | t.Reduce():
                 inside = r.reached(node.body)
-                for loss in r.stand_ins.values():
+                for loss in r.shaper.stand_ins.values():
                     if any(name.startswith(_slope_of(loss)) for name in inside):
                         r.inference.note(r.inference.curved, loss)
 

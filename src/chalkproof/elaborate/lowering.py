@@ -59,7 +59,6 @@ class Lowering(ABC):
         self.frame, self.trace = Frame(), Trace()
         self.lowered: dict[str, Lowered] = {}
         self.integrated: list[Ref] = []  # the variables of the integrals so far
-        self.stand_ins: dict[Term, str] = {}  # for losses that are not given
         self.has_differentials = self.has_blocks = self.has_cross_products = False
         members = (key for key in context.definitions if key.below == "#" and not key.call)
         self.shaper.entrywise = {replace(key, below="").latex for key in members}

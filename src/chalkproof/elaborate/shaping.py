@@ -51,6 +51,7 @@ class Shaper:
         self.guessed_entries: dict[Term, str] = {}
         self.guessed_matrices: dict[str, Shape] = {}
         self.oblong: set[Term] = set()  # nobody writes (XᵀX)⁻¹ of an X that is square
+        self.stand_ins: dict[Term, str] = {}  # for losses that are not given, with their names
         self.in_hadamard = False  # what is being lowered is a factor of such a product
         self.roots: dict[Term, Ref] = {}  # the positive definite square root of a matrix
 
@@ -131,6 +132,10 @@ class Shaper:
                 yield from self.candidates(inner)
             case t.Call(_, (Ref(name),)) if name in self.entrywise:
                 yield from self.candidates(term.args[0])
+            case t.Partial(body, Ref() as variable) if body in self.stand_ins:
+                yield from self.candidates(variable)
+            case t.Call("sigmoid" | "tanh" | "max", (*_, inner)) if self.stand_ins:
+                yield from self.candidates(inner)
             case t.Pow(inner, t.Neg(t.Num(1))):
                 yield from filter(self.is_capital, self.candidates(inner))
 
@@ -172,8 +177,13 @@ class Shaper:
     def add(self, terms: Sequence[Term]) -> Term:
         shapes = (self.shape(term) for term in terms if not is_scalar(term))
         if array := next((x for x in shapes if ONE in x or self.in_hadamard), None):  # as in 1 - y
-            terms = [filled(term, array) if t.rational(term) else term for term in terms]
+            terms = [filled(term, array) if self.is_spread(term) else term for term in terms]
         return terms[0] if len(terms) == 1 else t.Add(tuple(self.alike(terms, _NO_SUM)))
+
+    def is_spread(self, term: Term) -> bool:
+        """Whether it is a scalar that is meant for each entry of what it is added to."""
+        is_total = self.in_hadamard and is_scalar(term) and not any(self.candidates(term))
+        return bool(t.rational(term)) or is_total
 
     def multiply(self, factors: Sequence[Term]) -> Term:
         if len(factors) == 1:

@@ -13,6 +13,7 @@ from chalkproof.syntax.vocabulary import accent_of, plain
 from chalkproof.terms.functions import BY_SPELLING
 
 _OPTIMUM = re.compile(r"(?P<arg>arg[\\, }]*?|(?<![a-z]))(?P<slash>\\?)(?P<word>max|min)(?![a-z])")
+DETERMINANT = r"\det"
 _SWAPS = [
     (r"\sum", r"\prod"),
     ("sin", "cos", "tan"),
@@ -285,6 +286,13 @@ def _transposes(site: Site) -> Iterator[Edit]:
             yield site.over(atom, rf"\left({site.of(atom.start, atom.end)}\right)^\top")
 
 
+def _determinant(site: Site) -> Iterator[Edit]:
+    """A matrix where its determinant is meant."""
+    atoms = [atom for atom in site.row if atom.text not in ("&", r"\\", ",", ".")]
+    if len(atoms) == 1 and any(site.atoms("environment")):
+        yield site.before(atoms[0], DETERMINANT + " ")
+
+
 def _cell_signs(site: Site) -> Iterator[Edit]:
     grids = map(cells, site.atoms("environment"))
     starts = (cell[0] for grid in grids for row in grid for cell in row if cell)
@@ -388,6 +396,7 @@ Family = Callable[[Site], Iterator[Edit]]
 SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
 TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
 TELLING += (_imaginary,)
+OF_MISFITS: tuple[Family, ...] = (_determinant,)
 OF_MATRICES: tuple[Family, ...] = (_cell_signs, _transposes, _exchanges)
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

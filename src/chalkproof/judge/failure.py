@@ -153,7 +153,7 @@ class Failure:
     @property
     def is_of_parts(self) -> bool:
         """Whether it has blocks, or passes back the gradient of a loss that is not given."""
-        return self.reading.r.has_blocks or bool(self.reading.r.stand_ins)
+        return self.reading.r.has_blocks or bool(self.reading.r.shaper.stand_ins)
 
     @property
     def _has_sizes(self) -> bool:
@@ -351,6 +351,7 @@ class Failure:
         families = edits.SLIGHT if self.width >= Width.WIDE else edits.TELLING
         if self.is_of_parts and self.width < Width.WIDE:
             families = (*edits.OF_MATRICES, *families)
+        families = (*edits.OF_MISFITS, *families) if self.found.posed is None else families
         share = self._share_of_search
         repairs = chain(
             self.repairer.search(self.places, families, share),
@@ -387,7 +388,9 @@ class Failure:
         claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
-        if self.reading.r.stand_ins and change.drops_an_average:
+        if change.word == edits.DETERMINANT:
+            return False
+        if self.reading.r.shaper.stand_ins and change.drops_an_average:
             return True
         if self.is_of_parts and change.keeps_its_letters and old is self.right:
             return self.width >= Width.WIDE

@@ -15,10 +15,9 @@ from chalkproof.syntax.operands import evaluated, pieces_of
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
 from chalkproof.syntax.relations import is_relation, relation
 from chalkproof.syntax.tree import Ambiguity, Ambiguous, Tree
-from chalkproof.syntax.vocabulary import is_differential
+from chalkproof.syntax.vocabulary import LOSSES, is_differential
 
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
-_LOSSES = ("L", "J", r"\mathcal{L}", r"\ell")  # what follows their gradient multiplies it
 _MOST_FORKS = 4  # in one product; each doubles its readings
 _INCOMPLETE = say("it stops where an expression should follow")
 TOO_MANY_READINGS = say("it can be read in too many ways")
@@ -238,7 +237,7 @@ def _reach(prefix: Prefix, rest: Sequence[Piece]) -> tuple[int, list[_Cut]]:
         case _ if first.atoms[0].kind == "bracket":
             return whole, [_Cut(1, Ambiguity.OPERAND, even=not _is_sign(rest[1 % whole], "/"))]
     if prefix.reach is Reach.GRADIENT and first.atoms[0].is_name and not first.made_by:
-        is_whole = first.atoms[0].text in _LOSSES or _is_sign(rest[1 % whole], r"\odot")
+        is_whole = first.atoms[0].text in LOSSES or _is_sign(rest[1 % whole], r"\odot")
         if first.halves or is_whole or not prefix.atoms[0].sub:
             return 1, [_Cut(whole, Ambiguity.OPERAND)]
     return whole, [_Cut(1, Ambiguity.OPERAND)]

@@ -24,6 +24,7 @@ GREEK = _commands(
 
 # Letters that stand for a function unless the document uses them for a value.
 FUNCTION_LETTERS = frozenset("fghFG") | _commands("phi varphi psi Phi ell")
+LOSSES = ("L", "J", r"\mathcal{L}", r"\ell")  # a factor after the gradient of one multiplies it
 BUILT_IN_LETTERS = {r"\sigma": "sigmoid", r"\Gamma": "gamma"}
 
 _GREEK_CHARACTERS = {

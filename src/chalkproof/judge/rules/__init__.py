@@ -24,6 +24,7 @@ _RULES: tuple[Callable[[Failure], bool], ...] = (
     near_misses.reversed_inequality,
     near_misses.one_edit,
     near_misses.misplaced_factor,
+    near_misses.missing_determinant,
     near_misses.near_copy,
 )
 RULES = {rule.__name__.replace("_", "-"): rule for rule in _RULES}

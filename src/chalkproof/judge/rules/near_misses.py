@@ -3,6 +3,7 @@
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate.trace import Width
+from chalkproof.judge.edits import DETERMINANT
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
 
@@ -47,6 +48,14 @@ def misplaced_factor(failure: Failure) -> bool:
     if repair is None or repair.mended is None or repair.side is None:
         return False
     return letters_in(repair.mended.tree) == letters_in(failure.assessor.trees[repair.side])
+
+
+def missing_determinant(failure: Failure) -> bool:
+    """It equates a scalar with a matrix that is written out, and is proved of its determinant."""
+    if failure.found.code != "shape-mismatch" or not failure.chain.display:
+        return False
+    repair = failure.telling_repair
+    return repair is not None and repair.edit.text.strip() == DETERMINANT
 
 
 def near_copy(failure: Failure) -> bool:
