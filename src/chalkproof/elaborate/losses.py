@@ -47,7 +47,9 @@ def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
 
 
 def laid_out(r: Lowering, slope: Term, body: Term) -> Term:
-    is_turned = body in r.shaper.stand_ins and not is_scalar(slope) and r.choose(_TRANSPOSED, _TRANSPOSED)
+    is_turned = (
+        body in r.shaper.stand_ins and not is_scalar(slope) and r.choose(_TRANSPOSED, _TRANSPOSED)
+    )
     return t.call("transpose", slope) if is_turned else slope
 
 

@@ -33,6 +33,7 @@ def moment(r: Lowering, tree: s.Applied) -> Term | None:
         key = Key(head.stem)
         defined = key in r.context.definitions or r.context.functions(key)
         is_value = head.stem == "V" and r.usage.has(Use.ALONE, family_of(head))
+        is_value |= r.is_known(key) and r.rank(key) == "matrix"
         if defined or is_value or r.usage.has(Use.DIFFERENTIATED, head.stem):
             return None
     return raised(

@@ -134,7 +134,7 @@ class Shaper:
                 yield from self.candidates(term.args[0])
             case t.Partial(body, Ref() as variable) if body in self.stand_ins:
                 yield from self.candidates(variable)
-            case t.Call("sigmoid" | "tanh" | "max", (*_, inner)) if self.stand_ins:
+            case t.Call("sigmoid" | "tanh" | "max", (*_, inner)) if self.inference.slopes:
                 yield from self.candidates(inner)
             case t.Pow(inner, t.Neg(t.Num(1))):
                 yield from filter(self.is_capital, self.candidates(inner))
