@@ -73,7 +73,7 @@ CLAIMS = [
         "given proved proved unchecked",
         *(r"!Solve $\sqrt{u + 2} = u$.", "u + 2 = u^2", r"u = 2 \text{ or } u = -1"),
     ),
-    ("unchecked", r"\arctan(3/4) = 36.9^\circ"),
+    ("proved", r"\arctan(3/4) = 36.9^\circ"),
     ("proved unchecked", "!Each $u$ is zero or one, so", "(u - c) u = u^2 - cu = u - cu"),
     ("proved unchecked", r"2 (u^2 + C) = 2u^2 + 2C = 2u^2 + C"),
     ("unchecked", r"!To the nearest hundred, $47 \times 21 = 1000$."),
@@ -369,7 +369,7 @@ READINGS = [
     ("proved", r"\sum_{k \ge 1} 2^{-k} = 1"),
     ("proved", r"\int_0^1 du \, u^2 = \frac{1}{3}"),
     ("proved", r"\iint 2 f(a, b) \, da \, db = 2 \iint f(a, b) \, da \, db"),
-    ("unchecked", r"4 \cdot 4 \equiv 1 \quad (\text{mod } 5)"),
+    ("proved", r"4 \cdot 4 \equiv 1 \quad (\text{mod } 5)"),
 ]
 ELLIPSES = [
     ("proved", r"a_1 + a_2 + \cdots + a_m = \sum_{i=1}^m a_i"),

@@ -79,11 +79,9 @@ def test_a_true_step_is_proved_and_a_false_one_refuted(packages, template, right
 @pytest.mark.parametrize(
     "formula",
     [
-        r"\SI{2}{km} = \SI{2000}{m}",
         r"\SI{2}{km} = \SI{2}{m}",
         r"\SI{2}{m} \times \SI{3}{m} = \SI{6}{m}",
         r"\SI{2}{m} + \SI{3}{s} = \SI{5}{m}",
-        r"2 \times 3 = \SI{6}{m}",
         r"\SI{60}{\decibel} + \SI{60}{\decibel} = \SI{63}{\decibel}",
         r"\SI{2}{m\,s} = \SI{2}{ms}",
         r"\num{1.2(3)} = 3.6",
@@ -97,7 +95,7 @@ def test_a_quantity_that_cannot_be_followed_is_left_unchecked(formula):
 
 
 def test_a_name_does_not_take_the_bare_number_of_its_quantity():
-    body = r"\[ d = \SI{1}{km} + \SI{1}{km} = \SI{2}{km} \] \[ 3d = 6 \]"
+    body = r"\[ d = \SI{1}{km} + \SI{1}{km} = \SI{2}{km} \] \[ 3d = \SI{6}{m} \]"
     _, calculation, later = verdicts(body, "{siunitx}")
     assert calculation == "proved" and later not in ("proved", "refuted")
 
@@ -105,7 +103,7 @@ def test_a_name_does_not_take_the_bare_number_of_its_quantity():
 def test_each_step_of_a_chain_has_its_own_units():
     body = r"""\begin{align} F &= \SI{2}{N} + \SI{3}{N} \\ &= \SI{6}{N} \\ &= \SI{0.006}{kN}
         \\ &= 2 \cdot \SI{0.003}{kN} \end{align}"""
-    assert verdicts(body, "{siunitx}")[1:] == ["refuted", "unchecked", "proved"]
+    assert verdicts(body, "{siunitx}")[1:] == ["refuted", "proved", "proved"]
 
 
 def test_ieee_rows():

@@ -37,6 +37,8 @@ UNIT_LETTERS = (r"\mathrm{i}", r"\mathrm{j}", "i", "j")
 IMAGINARY_UNITS = {letter: f"{letter}^2 = -1" for letter in "ij"}  # as a report lists each
 COMPLEX_LETTERS = frozenset("zw")  # in a section about complex numbers
 REAL_LETTERS = frozenset({*"xytrkmnNT", r"\theta", r"\phi", r"\varphi", r"\omega", r"\Omega"})
+LG = {base: rf"\lg x = \log_{{{base}}} x" for base in (2, 10)}
+SEQUENCES = frozenset("abcdfghsuvwxyzABFGHSUWXYZ") | {r"\delta"}  # as in x[n]
 MOMENTS = {"E": "mean", "V": "variance", "var": "variance", "cov": "covariance"}
 
 EULER, PI = Key("e"), Key(r"\pi")

@@ -30,7 +30,9 @@ def head_of(tree: Tree, body: Tree, usage: Usage) -> Head | None:
             Use.NUMBERED, family_of(name)
         ):
             return _named(numbered(name, value), body, usage)
-        case s.Applied(name, None, s.Group("( )") as bracket, s.Scripts(entry, None, 0)) as call:
+        case s.Applied(name, None, bracket, s.Scripts(entry, None, 0)) as call if (
+            bracket.fence == "( )" or usage.is_sequence(name, bracket)
+        ):
             head = _named(name, body, usage)
             arguments = arguments_of(bracket, variances=True)
             names = [one for one in map(s.likeliest, arguments.trees) if isinstance(one, Name)]

@@ -19,7 +19,7 @@ from chalkproof.syntax.tree import Tree
 _WINDOW = 240  # characters of a sentence, on either side of a formula, that can bear on it
 # What one formula of a list passes on to the next.
 _OF_LISTS = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.TO_SOLVE, Cue.POSED})
-_EXCUSING = frozenset({Cue.QUALIFIED, Cue.ARGUED, Cue.ZEROED, Cue.VECTOR_PRODUCT})
+_EXCUSING = frozenset({Cue.QUALIFIED, Cue.ROUNDED, Cue.ARGUED, Cue.ZEROED, Cue.VECTOR_PRODUCT})
 
 
 @dataclass(eq=False)

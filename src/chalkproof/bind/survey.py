@@ -44,6 +44,12 @@ _OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DA
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)
 _RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)|\bGF\b|^F_\{\d\d+\}$")
 
+# What shows the base of \lg anywhere in a document. Orders of growth are computer science.
+_LG_BASES = {
+    Cue.BINARY_LG: re.compile(r"(?<!\d)2\s*\^\s*\{\s*\\lg|(?:O|\\Theta|\\Omega)\s*\([^()]*\\lg"),
+    Cue.DECIMAL_LG: re.compile(r"10\s*\^\s*\{\s*\\lg"),
+}
+
 
 class Survey:
     """Call `enter` for each part in turn."""
@@ -61,6 +67,8 @@ class Survey:
         self._lasting = {f for facts in self._facts.values() for f in facts if is_lasting(f)}
         self._bold = bold_spellings(self._trees_of(range(len(outline.items))))
         self._everywhere = self._cues(_OF_DOCUMENTS, outline.prose(range(len(outline.items))))
+        texts = " ".join(entry.formula.latex.text for entry in outline.entries.values())
+        self._everywhere |= {cue for cue, sign in _LG_BASES.items() if sign.search(texts)}
         self._ranges: dict[str, s.Range] = {}
         self._einstein = False
         self._title = ""

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from chalkproof.bind.conventions import MOMENTS
+from chalkproof.bind.conventions import MOMENTS, SEQUENCES
 from chalkproof.bind.keys import Family, Spelling, family_of, letter_of, spelling_of
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
@@ -43,6 +43,7 @@ class Use(Enum):
     RANDOM = auto()
     PRIMED = auto()  # its prime is a transpose
     NUMBERED = auto()  # a raised 1 or 0 shows that its superscripts are labels
+    SEQUENCE = auto()  # it has a lone index in square brackets
     SET = auto()  # a sum runs over its members
     PAIRED = auto()  # a capital beside another
 
@@ -68,6 +69,12 @@ class Usage:
 
     def is_index(self, letter: str) -> bool:
         return letter in INDEX_LETTERS or self.has(Use.INDEX, letter)
+
+    def is_sequence(self, name: Name, bracket: s.Group) -> bool:
+        """x[n] and x(t) are two things, so a document that has both is not read so."""
+        family = family_of(name)
+        is_one = self.has(Use.SEQUENCE, family) and not self.has(Use.CALLED, family)
+        return is_one and bracket.fence == "[ ]" and not bracket.separators
 
     def respelt(self, name: Name) -> Name:
         r"""`\mathbf{x}` and `\boldsymbol{x}` are one name."""
@@ -240,6 +247,11 @@ def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]
     family = family_of(head)
     if is_differential(head.stem):
         yield from _moved(bracket)
+    match bracket:
+        case s.Group("[ ]", (Name(index, None),)) if (
+            index in INDEX_LETTERS and head.stem in SEQUENCES
+        ):
+            yield Fact(Use.SEQUENCE, family)
     if bracket.fence != "( )":
         yield Fact(Use.VALUE, family)
     elif is_plain_argument(bracket):

@@ -32,7 +32,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
     key = names.spelling(r, tree.head).key
     is_transposed = isinstance(tree.power, s.Transpose)
     functions = r.context.functions(replace(key, above=key.above.lstrip("'")))
-    if not bracket.fence:
+    if not bracket.fence or r.usage.is_sequence(tree.head, bracket):
         return True
     if key.latex in r.shaper.bound:
         return False

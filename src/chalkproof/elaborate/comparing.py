@@ -1,6 +1,14 @@
 """Chooses what a step compares: its sides, or their slopes, expansions or objectives."""
 
-from chalkproof.elaborate import antiderivatives, blocks, curves, infinities, optima, orders
+from chalkproof.elaborate import (
+    antiderivatives,
+    blocks,
+    congruences,
+    curves,
+    infinities,
+    optima,
+    orders,
+)
 from chalkproof.elaborate.comparison import Comparison
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.messages import say
@@ -14,6 +22,7 @@ def _by_blocks(reading: Reading, left: Read, right: Read, plain: Comparison) -> 
 
 
 _KINDS = (
+    congruences.compared,
     optima.compared,
     antiderivatives.compared,
     orders.compared,

@@ -1,11 +1,21 @@
-"""Arithmetic on numbers that are written out."""
+"""Terms whose values are exactly known to be rational, or whole."""
 
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import children
+from chalkproof.terms.traverse import children, free_names, map_children
 
 _HIGHEST_POWER = 12
+
+
+def as_integers(node: Any, names: frozenset[str]) -> Any:
+    if names.isdisjoint(free_names(node)):
+        return node
+    if isinstance(node, t.Ref) and node.name in names:
+        return replace(node, domain="integer")
+    return map_children(node, lambda child: as_integers(child, names))
 
 
 def exact_value(term: t.Term) -> Fraction | None:

@@ -21,7 +21,9 @@ from chalkproof.elaborate import (
     integrals,
     moments,
     names,
+    quantities,
     reductions,
+    residues,
     small_terms,
 )
 from chalkproof.elaborate.complexes import marks
@@ -39,6 +41,7 @@ from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.tree import ONE, Term
 
+LABELLED = say("per cent or degrees are only a unit")
 # What the second reading supposes; or, where both are as likely, what is not clear.
 _QUESTIONS: dict[Ambiguity, Message] = {
     Ambiguity.SLASH: say("a slash covers only the factor after it"),
@@ -51,8 +54,9 @@ _QUESTIONS: dict[Ambiguity, Message] = {
     Ambiguity.MIXED_NUMBER: say("a number before a fraction is read the other way"),
     Ambiguity.SEPARATOR: say("the decimal mark is the other of point and comma"),
     Ambiguity.SCIENTIFIC: say("its e stands for a power of ten"),
-    Ambiguity.UNIT: say("per cent or degrees are only a unit"),
+    Ambiguity.UNIT: LABELLED,
     Ambiguity.EXCLAMATION: say("it ends with an exclamation mark"),
+    Ambiguity.REMAINDER: say("the remainder is of the last term alone"),
     Ambiguity.BINOMIAL: say("a column of two is a binomial coefficient"),
 }
 _ALIKE_EVERYWHERE = (
@@ -61,6 +65,7 @@ _ALIKE_EVERYWHERE = (
     Ambiguity.BINOMIAL,
     Ambiguity.MIXED_NUMBER,
 )
+_CONVERTED = say("its result is converted to per cent or degrees")
 _WIDE_SUM = say("a sum or a limit covers the later terms that have its variable")
 
 
@@ -99,6 +104,10 @@ class Elaborator(Lowering):
         match tree:
             case s.Number(value):
                 return t.Num(value)
+            case s.Quantity(figure, unit):
+                return quantities.measured(self.term(figure), unit)
+            case s.Modulo():
+                return residues.lowered(self, tree)
             case Name():
                 return self._named(tree, None)
             case s.Scripted(Name() as name, s.Scripts(None, power, 0)):
@@ -175,6 +184,9 @@ class Elaborator(Lowering):
                 self.guess(_WIDE_SUM)
                 first, second = second, first
         key = tree.kind if tree.kind in _ALIKE_EVERYWHERE else tree.digest
+        if tree is self.frame.labelled:
+            self.guess(LABELLED)
+            return self._factors(first if self.choose(tree.digest, _CONVERTED) else second)
         if tree.kind is Ambiguity.SLASH:
             try:
                 self._factors(first)
@@ -229,7 +241,7 @@ class Elaborator(Lowering):
             return [functions.call(self, word, tree)]
         if special := conditions.indicator(self, tree) or moments.moment(self, tree):
             return [special]
-        if part := marks.part(self, tree):
+        if part := marks.part(self, tree) or residues.common(self, tree):
             return [scripted(self, raised(self, part, tree.power), tree.scripts)]
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))
         if v.plain(head.stem) in ("O", "o") and not head.sub and not is_own:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from chalkproof.bind.conventions import LG
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate import blocks, entrywise
 from chalkproof.elaborate.lowering import Lowering
@@ -11,6 +12,7 @@ from chalkproof.elaborate.trace import Width
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.vocabulary import function_word, word_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import BY_SPELLING, FUNCTIONS
@@ -23,6 +25,7 @@ _TO_ANGLES = ("arcsin", "arccos", "arctan")
 _LEAST_DEGREES = 10  # nobody means so many radians
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "tanh": "artanh"}
 _DEGREES = say("its angles are in degrees: write {code}", code=r"30^\circ")
+_LG_BASES = {Cue.BINARY_LG: 2, Cue.DECIMAL_LG: 10}
 _DEGREE = t.Div(t.Const("pi"), t.number(180))
 
 
@@ -87,14 +90,24 @@ def _applied(r: Lowering, word: str, values: list[Term], sub: s.Subscript | None
 def _logarithm(r: Lowering, word: str, value: Term, sub: s.Subscript | None) -> Term:
     stated = r.context.log_base.value if r.context.log_base and word != "ln" else None
     base = sub.items[0] if sub else stated
-    if (word == "lg" and base is None) or (sub and len(sub.items) > 1):
-        raise Unreadable(say("{code} may have base 2 or base 10", code=r"\lg"))
-    r.trace.logs |= word != "ln" and sub is None
+    if sub and len(sub.items) > 1:
+        raise Unreadable(say("the subscript of {code} is not understood", code=word))
+    r.trace.logs |= word != "ln" and sub is None and (word != "lg" or base is not None)
+    if word == "lg" and base is None:
+        base = whole_number(_base_of_lg(r))
     if not is_scalar(value) and ONE not in r.shaper.shape(value):
         r.gap(say("the logarithm of a matrix has no one meaning"), Width.WIDE)
     if base is None or base == s.Name("e"):
         return t.call("log", value)
     return t.Div(t.call("log", value), t.call("log", r.scalar(base)))
+
+
+def _base_of_lg(r: Lowering) -> int:
+    shown = [base for cue, base in _LG_BASES.items() if cue in r.context.cues]
+    if len(shown) != 1:
+        return 2 if r.choose("lg", say("{code} has base 2, not 10", code=r"\lg"), even=True) else 10
+    r.guess(LG[shown[0]])
+    return shown[0]
 
 
 def _composite(r: Lowering, word: str, value: Term) -> Term:

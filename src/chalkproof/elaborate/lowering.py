@@ -34,6 +34,7 @@ class Frame:
     free: frozenset[str] = frozenset()  # letters that the formula has outside its sums
     counters: frozenset[str] = frozenset()  # letters that it has as indices
     differentiated_by: frozenset[str] = frozenset()  # the variables of its derivatives
+    labelled: Tree | None = None  # a last figure whose per cent or degrees convert nothing
     parameters: frozenset[str] = frozenset()
     defining: tuple[str, ...] = ()  # the definitions that are being lowered, outermost first
     renamed: Mapping[str, str] = field(default_factory=dict)  # functions passed as arguments

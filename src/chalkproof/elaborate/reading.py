@@ -16,7 +16,9 @@ from chalkproof.elaborate.expressions import Elaborator
 from chalkproof.elaborate.inference import EDIT, Inference, Mismatch
 from chalkproof.elaborate.losses import withdraw_where_curved
 from chalkproof.elaborate.lowering import Frame
+from chalkproof.elaborate.quantities import labelled
 from chalkproof.elaborate.remainders import without_remainders
+from chalkproof.elaborate.residues import without_modulus
 from chalkproof.elaborate.ties import TieFinder
 from chalkproof.elaborate.trace import Trace
 from chalkproof.elaborate.wholes import whole_side
@@ -70,9 +72,8 @@ def frame_of(trees: Sequence[Tree]) -> Frame:
     free = frozenset[str]().union(*(s.free_letters(x, True) for x in trees))
     slopes = (node for node in s.walk(*trees) if isinstance(node, s.Derivative))
     by = frozenset(name.stem for slope in slopes for name in s.names_in(*slope.variables))
-    return Frame(
-        values=values, free=free, counters=frozenset(_counters(trees)), differentiated_by=by
-    )
+    counters, label = frozenset(_counters(trees)), labelled(trees)
+    return Frame(values=values, free=free, counters=counters, differentiated_by=by, labelled=label)
 
 
 def _counters(trees: Sequence[Tree]) -> Iterator[str]:
@@ -149,8 +150,10 @@ class Reading:
 
     def _read(self, r: Elaborator, tree: Tree, place: str) -> Read:
         r.frame, r.trace = replace(self._frame, place=place), Trace(orders={})
+        if place == EDIT and r.frame.labelled and labelled([self._trees[-2], tree]):
+            r.frame = replace(r.frame, labelled=tree)
         try:
-            term = whole_side(r, without_remainders(tree).tree)
+            term = whole_side(r, without_remainders(without_modulus(tree)).tree)
         except Unreadable as fault:
             return Read(tree, r.trace, fault=fault)
         return Read(tree, r.trace, term, names=r.reached(term))

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from chalkproof.bind import conventions
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import letters_in
-from chalkproof.elaborate import decimals, differentials
+from chalkproof.elaborate import decimals, differentials, quantities, residues
 from chalkproof.elaborate.comparing import compared
 from chalkproof.elaborate.comparison import Closed
 from chalkproof.elaborate.complexes.field import Field
-from chalkproof.elaborate.complexes.marks import MARKS
 from chalkproof.elaborate.complexes.pairs import Pair
 from chalkproof.elaborate.conditions import EITHER_SIGN, RELATIONS
 from chalkproof.elaborate.constants import Variable
@@ -27,7 +25,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names, free_symbols, walk
+from chalkproof.terms.traverse import free_symbols, walk
 from chalkproof.terms.tree import Condition, Ref, Term, is_unnamed
 
 MAY_BE_SQUARE = Gap(say("its matrices may be square: `assume` the shapes"))
@@ -103,6 +101,9 @@ class Question:
         finished = self.comparison.finish(Closed(*shown, tuple(assumptions)))
         shown, assumptions = finished[:2], list(finished.assumptions)
         gaps += finished.gaps
+        convert = quantities.converter(shown)
+        gaps += quantities.gaps(shown, assumptions, self.left.trace.logs)
+        shown = convert(shown[0]), convert(shown[1])
         unnamed = not failure and any(rest.constant for rest in self._remainders)
         if unnamed and sign != "=":
             raise Unreadable(say("it has an unnamed constant"))
@@ -116,7 +117,15 @@ class Question:
                 assumptions += [variable.elsewhere(condition) for condition in assumptions]
             sign, failure = "=", say("the ratio of the two sides is not constant")
             failure = say("the difference of the two sides is not constant") if unnamed else failure
-        slack = self._slack(shown, close) if sign in ("=", r"\approx") and not failure else None
+        slack = None
+        if sign in ("=", r"\approx") and not failure and is_scalar(shown[0]):
+            slack = decimals.slack(
+                self.reading,
+                (self.left, self.right),
+                sign,
+                shown,
+                lambda term: convert(close(term)),
+            )
         stated = [one for found in self.reading.conditions.values() for one in found]
         if slack is not None:
             claim = closed_claim(t.call("abs", t.minus(*shown)), "<=", slack, assumptions, stated)
@@ -146,27 +155,6 @@ class Question:
         for label in sorted(self.left.trace.distributions | self.right.trace.distributions):
             yield from (unfold(axiom, {}) for axiom in axioms(label))
 
-    def _slack(self, shown: tuple[Term, Term], close: Unfolder) -> Term | None:
-        """How far apart the sides may be, if one has figures that were rounded in this step."""
-        if not is_scalar(shown[0]):
-            return None
-        if error := decimals.printed_error(self.right) or decimals.printed_error(self.left):
-            return t.Num(error)
-        if any(free_names(side) - MARKS for side in shown):
-            return None
-        if (
-            self.sign != "="
-            and (whole := decimals.whole_number_of(self.right.tree))
-            and whole.value
-        ):
-            return t.Num(Fraction(1, 2))
-        old = decimals.decimals_in(self.left.tree)
-        new = [one for one in decimals.decimals_in(self.right.tree) if one not in old]
-        moves = decimals.rounding_error(
-            self.reading, self.right, [x for x in new if x.decimals > 1]
-        )
-        return close(moves) if moves else None
-
     def gaps(self, posed: Posed) -> Iterator[Gap]:
         """All that the reading does not know, and that could make the step true."""
         reading, context, keys = self.reading, self.reading.context, self.reading.inference.keys
@@ -193,7 +181,8 @@ class Question:
         congruence = (
             self.sign == r"\equiv" and whole and all(x.domain != "real" for x in symbols.values())
         )
-        if congruence or Cue.OTHER_ARITHMETIC in context.cues:
+        is_explicit = residues.is_explicit([side.tree for side in reading.sides], self.sign)
+        if (symbols or not is_explicit) and (congruence or Cue.OTHER_ARITHMETIC in context.cues):
             yield Gap(
                 say("it may be meant in another arithmetic, such as modulo a number"), Width.TOTAL
             )

@@ -1,8 +1,13 @@
 """What the left side of a failed step comes to, where that can be computed."""
 
+import re
+
+from chalkproof.elaborate.decimals import degrees_of, whole_number_of
 from chalkproof.elaborate.exact import exact_value
 from chalkproof.errors import ChalkproofError
 from chalkproof.evaluate import Point, show
+from chalkproof.syntax.numbers import PERCENT
+from chalkproof.syntax.side import Side
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_names, size_of, walk
 
@@ -10,11 +15,27 @@ _LARGEST = 40  # nodes: a longer expression has no one form that its author woul
 _HIGHEST_POWER = 12
 
 
-def number_for(term: t.Term, point: Point, decimals: int) -> str | None:
+def figure_for(side: Side, shown: tuple[t.Term, t.Term], point: Point, rounds: bool) -> str | None:
+    """The left value, written as the right `side` is: in per cent, in degrees, with a comma."""
+    left, right = shown
+    angle = degrees_of(side.tree)
+    figure = angle or whole_number_of(side.tree)
+    if figure is None or free_names(right):
+        return None if free_names(right) else number_for(left, point, 0)
+    sign = r"^\circ" if angle else PERCENT * side.text.endswith(PERCENT)
+    scale, places = (100, figure.decimals - 2) if sign == PERCENT else (1, figure.decimals)
+    if sign and figure.value:
+        left = t.Div(t.Mul((left, t.Num(scale * figure.value))), t.call("abs", right))
+    text = number_for(left, point, places, rounds)
+    comma = re.search(r"(\{,\}|,)\d\d?$", side.text)
+    return text and text.replace(".", "{,}" if comma else ".") + sign
+
+
+def number_for(term: t.Term, point: Point, decimals: int, rounds: bool = False) -> str | None:
     """A term with no unknowns: exact where it is rational, unless `decimals` are asked for."""
     if free_names(term):
         return None
-    if not decimals and (exact := exact_value(term)) is not None:
+    if not (decimals or rounds) and (exact := exact_value(term)) is not None:
         fraction = rf"\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
         return str(exact) if exact.denominator == 1 else "-" * (exact < 0) + fraction
     try:

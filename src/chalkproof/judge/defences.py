@@ -242,6 +242,8 @@ QUICK: tuple[Defence, ...] = (
     _read_otherwise,
     _by_a_guess,
     figures.rounded,
+    figures.in_other_units,
+    figures.congruent,
     _not_always_equal,
     _one_solution,
 )

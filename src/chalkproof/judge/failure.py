@@ -12,6 +12,7 @@ from chalkproof.bind.conventions import (
     GAMMA,
     IMAGINARY_UNITS,
     KRONECKER,
+    LG,
     LOGISTIC,
     PI,
     VALUES,
@@ -19,6 +20,7 @@ from chalkproof.bind.conventions import (
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
+from chalkproof.elaborate.expressions import LABELLED
 from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.steps import MAY_BE_SQUARE
 from chalkproof.elaborate.trace import Gap, Width
@@ -66,7 +68,9 @@ class Failure:
     def _gaps(self) -> Iterator[Gap]:
         found, link = self.found, self.link
         is_allowed_for = found.question and found.question.comparison.allows_for_the_rest
-        if Cue.QUALIFIED in self.context.cues and not is_allowed_for:
+        is_figure = link.sign == r"\approx" and found.posed and found.posed.slack
+        qualifying = {Cue.QUALIFIED} if is_figure else {Cue.QUALIFIED, Cue.ROUNDED}
+        if qualifying & self.context.cues and not is_allowed_for:
             yield Gap(say("its sentence qualifies it"), Width.WIDE)
         if Cue.ARGUED in self.context.cues:
             yield Gap(say("it may rest on something that the prose says"))
@@ -139,7 +143,11 @@ class Failure:
         safe = [EULER, PI, KRONECKER, *[LOGISTIC] * (Cue.LOGISTIC in self.context.cues)]
         safe += [GAMMA] * (Cue.GAMMA in self.context.cues)
         found = self.found.question.guesses() if self.found.question else []
-        left = set(found) - {BUILT_IN[key] for key in safe} - set(IMAGINARY_UNITS.values())
+        left = (
+            set(found)
+            - {BUILT_IN[key] for key in safe}
+            - {*IMAGINARY_UNITS.values(), *LG.values(), LABELLED}
+        )
         before = self.assessor.link(self.link.left - 1, self.link.left) if self.trusted else None
         if left and before and (question := self.assessor.assess(before).question):
             left -= set(question.guesses())

@@ -1,9 +1,14 @@
 """Defences of arithmetic whose figures were rounded, or are written in another way."""
 
 from fractions import Fraction
+from itertools import product
+from math import isclose, prod
 
 from chalkproof.bind.chain import Kind
-from chalkproof.elaborate import decimals
+from chalkproof.bind.cues import Cue
+from chalkproof.elaborate import decimals, quantities
+from chalkproof.elaborate.residues import moduli_in, remainder
+from chalkproof.evaluate import show
 from chalkproof.judge.assess import Link
 from chalkproof.judge.decide import sample
 from chalkproof.judge.failure import Failure
@@ -11,11 +16,14 @@ from chalkproof.judge.rulings import Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
+from chalkproof.syntax.units import IMPERIAL, conversions, factors_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
+from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
 _MOST_DIGITS = 8  # that anyone rounds to by hand
+_MOST_UNITS = 2  # that are converted at once
 _DOTTED = say("it holds if its full stops are signs of multiplication")
 
 
@@ -50,9 +58,17 @@ def rounded(failure: Failure) -> Ruling | None:
         else [found.posed.slack or t.ZERO]
     )
     long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
+    long = [x for x in long if x not in decimals.round_shares(failure.left.tree)]
+    if result and Cue.ROUNDED in failure.context.cues:  # perhaps upwards
+        slack.append(t.number(Fraction(decimals.last_place(result), 10**result.decimals)))
     if error := decimals.rounding_error(failure.reading, failure.left, long):
-        slack.append(found.question.unfolder(found.extent)(error))
-    if in_degrees:
+        close = found.question.unfolder(found.extent)
+        slack.append(quantities.converter(_measured(failure))(close(error)))
+    if link.sign != "=" and decimals.is_round(failure.right.tree):
+        slack.append(t.number(decimals.looseness(failure.right.tree) or 0))
+    if angle := decimals.degrees_of(failure.right.tree):
+        slack.append(t.Div(t.call("abs", right), t.number(angle.value * 10**angle.decimals * 2)))
+    elif in_degrees:
         slack.append(t.Div(t.Const("pi"), t.number(360)))
     for name in found.posed.definitions:  # a value may have been rounded too
         if any(
@@ -67,6 +83,49 @@ def rounded(failure: Failure) -> Ruling | None:
     gap = t.call("abs", t.minus(left, right))
     if slack[1:] and sample(Claim(gap, "<=", t.Add(tuple(slack)))).status == "holds":
         return failure.unchecked(say("it holds only if its figures were rounded: show more digits"))
+    return None
+
+
+def _measured(failure: Failure) -> tuple[t.Term, t.Term]:
+    """The closed sides, with their units still on."""
+    assert failure.found.question and failure.left.term and failure.right.term
+    close = failure.found.question.unfolder(failure.found.extent)
+    return close(failure.left.term), close(failure.right.term)
+
+
+def in_other_units(failure: Failure) -> Ruling | None:
+    """A side with no unit may be in any, and a factor of conversion may stand with none."""
+    posed, point = failure.found.posed, failure.found.point
+    if not (posed and point and (units := quantities.units_in(*(sides := _measured(failure))))):
+        return None
+    try:
+        left, right = (float(show(quantities.figures_alone(x), point, 12)) for x in sides)
+        exact = [float(show(side, point, 12)) for side in posed.shown]
+        slack = float(show(posed.slack or t.ZERO, point))
+    except ValueError:
+        return failure.unchecked(quantities.OTHER_UNITS)
+    factors = {1.0} if len(units) > 1 else set()
+    if not all(map(quantities.units_in, sides)):
+        power = 1 if quantities.units_in(sides[0]) else -1
+        each = (conversions(words) for words in units[:_MOST_UNITS])
+        factors |= {float(prod(chosen)) ** power for chosen in product(*each)} - {1.0}
+    imperial = {symbol in IMPERIAL for words in units for symbol, _ in factors_of(words)}
+    is_rough = len(imperial) > 1 and isclose(*exact, rel_tol=0.05)
+    if is_rough or any(isclose(left * x, right, rel_tol=0.002, abs_tol=slack) for x in factors):
+        return failure.unchecked(quantities.OTHER_UNITS)
+    return None
+
+
+def congruent(failure: Failure) -> Ruling | None:
+    """`17 = 2 mod 5` takes no remainder."""
+    posed, moduli = failure.found.posed, moduli_in(failure.assessor.trees)
+    if not (posed and moduli and is_scalar(posed.shown[0])):
+        return None
+    if not (modulus := failure.reading.edited(moduli[-1]).term):
+        return None
+    left, right = (remainder(side, modulus) for side in posed.shown)
+    if free_names(modulus) or sample(Claim(left, "=", right)).status == "holds":
+        return failure.unchecked(say("its sides leave the same remainder"))
     return None
 
 

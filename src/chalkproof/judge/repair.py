@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from chalkproof.elaborate.decimals import whole_number_of
 from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.steps import Question
 from chalkproof.evaluate import examine
 from chalkproof.judge import complex_values, edits
-from chalkproof.judge.answer import formula_for, number_for
+from chalkproof.judge.answer import figure_for, formula_for
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.edits import Edit, Family, Site
 from chalkproof.judge.least import Assessment, Means
@@ -17,10 +16,11 @@ from chalkproof.judge.phrases import Phrases
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, summands
 from chalkproof.syntax.change import changes
+from chalkproof.syntax.everyday import MODULUS
 from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import free_names, size_of, walk
+from chalkproof.terms.traverse import size_of, walk
 
 # Edits tried, times the size of the step: the same work on every machine.
 BUDGET = 40_000
@@ -137,19 +137,19 @@ class Repairer:
         link, posed, point = self.link, self.failure.posed, self.failure.point
         if not posed or not point or link.sign not in ("=", r"\approx") or posed.failure:
             return None
-        side, (left, right) = self.chain.sides[link.right], posed.shown
-        figure = whole_number_of(side.tree)
-        text = (
-            None if free_names(right) else number_for(left, point, figure.decimals if figure else 0)
-        )
+        side = self.chain.sides[link.right]
         if posed.pairs:
             text = complex_values.written(
                 posed.pairs[0], point, complex_values.unit_in(self.failure)
             )
-        elif text is None and link.left == 0:
-            text = formula_for(left)
-        edit = Edit(side.row[0].start, side.row[-1].end, text or "")
-        return self._checked(link.right, edit, text) if text else None
+        else:
+            text = figure_for(side, posed.shown, point, link.sign != "=")
+            text = text or (formula_for(posed.shown[0]) if link.left == 0 else None)
+        row = [atom for atom in side.row if atom.kind != "unit" and atom.text != MODULUS]
+        if not (text and row):
+            return None
+        edit = Edit(row[0].start, row[-1].end, text)
+        return self._checked(link.right, edit, self._applied(link.right, edit))
 
     def other_sign(self) -> Repair | None:
         link = self.link

@@ -1,5 +1,6 @@
 """A formula as TeX sees it: atoms, some holding rows of others, with their scripts."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -11,6 +12,7 @@ Kind: TypeAlias = Literal[
     "letter",  # with its font and accent
     "word",
     "text",  # several words, or prose
+    "unit",  # after a figure, or a currency before one; `text` is plain
     "operator",
     "relation",
     "big",  # \sum and its kin
@@ -115,6 +117,11 @@ def _spell(atom: Atom) -> str:
         case "bracket":
             left, right = atom.text.split(" ")
             text = left + " " * left[-1].isalpha() + parts[0] + right
+        case "command" if atom.text == r"\mathrm{P}":
+            text = f"{{}}_{{{parts[0]}}}{atom.text}_{{{parts[1]}}}"
+        case "unit":
+            text = r"\$" if atom.text == "$" else rf"\,\mathrm{{{atom.text}}}".replace(" ", r"\,")
+            text = re.sub(r"\^(-\d)", r"^{\1}", text)
         case "brace" | "command":
             text = atom.text + "".join(f"{{{part}}}" for part in parts)
         case "environment":

@@ -11,6 +11,7 @@ from chalkproof.messages import say
 from chalkproof.syntax import ellipses
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Atom, Row, Unreadable
+from chalkproof.syntax.everyday import MODULUS, REMAINDER
 from chalkproof.syntax.operands import evaluated, pieces_of
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
 from chalkproof.syntax.relations import is_relation, relation
@@ -56,6 +57,10 @@ _CRY = ("!", True)  # an exclamation mark, set off from the formula
 def _whole(row: Row) -> Tree:
     if is_relation(row):
         return relation(row, parse)
+    if len(row) > 1 and row[-1].text == MODULUS:
+        return s.Modulo(parse(row[:-1]), parse(row[-1].parts[0]), True)
+    if len(row) > 2 and row[-2].text == REMAINDER and all(x.text != REMAINDER for x in row[:-2]):
+        return _remainder(row[:-2], parse(row[-1:]))
     if ellipses.has_ellipsis(row):
         try:
             return _whole(ellipses.written_out(row))
@@ -74,6 +79,15 @@ def _whole(row: Row) -> Tree:
                     figure = (*row[:place], replace(four[0], text=text), *row[place + 4 :])
                     return Ambiguous(Ambiguity.SCIENTIFIC, tree, _whole(figure))
     return tree
+
+
+def _remainder(row: Row, modulus: Tree) -> Tree:
+    whole = s.Modulo(tree := parse(row), modulus, False)
+    if not isinstance(tree, s.Sum):
+        return whole
+    *first, last = tree.terms
+    of_last = s.Sum((*first, s.Modulo(last, modulus, False)))
+    return Ambiguous(Ambiguity.REMAINDER, whole, of_last)
 
 
 def _atoms(pieces: Sequence[Piece]) -> Row:
@@ -360,6 +374,8 @@ def _divided(top: Sequence[Piece], rest: Sequence[Piece], forks: int, excuses: b
 def _with_mixed_numbers(factors: list[Tree], signs: list[str]) -> Tree:
     r"""`2\frac{1}{2}` is two and a half among numbers, and else more likely a product."""
     product = factors[0] if len(factors) == 1 else s.Product(tuple(factors), tuple(signs))
+    if signs and isinstance(last := factors[-1], s.Quantity) and not signs[-1]:
+        return s.Quantity(_with_mixed_numbers([*factors[:-1], last.figure], signs), last.unit)
     for place, sign in enumerate(signs):
         match factors[place : place + 2]:
             case s.Number(whole, 0), s.Quotient(s.Number(top), s.Number(bottom)) if (

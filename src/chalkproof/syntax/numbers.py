@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from chalkproof.messages import say
-from chalkproof.syntax.tree import Ambiguity, Ambiguous, Number, Opaque, Tree
+from chalkproof.syntax.tree import Ambiguity, Ambiguous, Number, Opaque, Tree, likeliest
 
 MAX_DIGITS = 400
 _DOT = r"\\dot\s*(?:\{\d\}|\d)"
@@ -24,14 +24,25 @@ def number(text: str) -> Tree:
         reason = say("it has a number of more than {n} digits", n=MAX_DIGITS)
         return Opaque(text, (), reason)
     if text.endswith(PERCENT):
-        figure = _plain(text.removesuffix(PERCENT))
+        figure = likeliest(number(text.removesuffix(PERCENT)))
+        assert isinstance(figure, Number)
         share = Number(figure.value / 100, figure.decimals + 2)
         return Ambiguous(Ambiguity.UNIT, share, figure)
+    if re.fullmatch(r"0,\d+|\d+,(\d{1,2}|\d{4,})", text):
+        return _plain(text.replace(",", "."))
     if found := _EITHER_SEPARATOR.fullmatch(text.replace("{,}", ",")):
         whole, decimal = _plain(found[1] + found[3]), _plain(f"{found[1]}.{found[3]}")
         readings = (decimal, whole) if found[2] == "." else (whole, decimal)
         return Ambiguous(Ambiguity.SEPARATOR, *readings)
     return _plain(text)
+
+
+def numeral(digits: str, base: str) -> Number | None:
+    """As in 1011₂. The letters of a larger base would not be told from names."""
+    if len(digits) < 2 or len(digits) > MAX_DIGITS or base not in map(str, range(2, 17)):
+        return None
+    fits = digits.isdigit() and int(max(digits)) < int(base)
+    return Number(Fraction(int(digits, int(base)))) if fits else None
 
 
 def _plain(text: str) -> Number:

@@ -9,7 +9,8 @@ from chalkproof.syntax import calculus, ellipses
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
 from chalkproof.syntax.atoms import Atom, Row, Unreadable, cells, spell, split
-from chalkproof.syntax.numbers import number
+from chalkproof.syntax.everyday import ARRANGEMENTS, MODULUS
+from chalkproof.syntax.numbers import number, numeral
 from chalkproof.syntax.optimisers import OPTIMUM, optimiser
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
 from chalkproof.syntax.relations import OPERATORS, ranges_under
@@ -75,6 +76,10 @@ def _piece(row: Row, parse: Parse) -> Piece:
     atom = row[0]
     if found := calculus.derivative(row, parse) or optimiser(row, parse):
         return found
+    if atom.kind == "unit":  # a currency, before its figure
+        if atom.scripted or not row[1:] or row[1].kind != "number":
+            raise Unreadable(say("{code} is not understood here", code=spell(row[:1])))
+        return Operand(row[:2], s.Quantity(_enclosed(row[1], parse), atom.text))
     if atom.text == r"\int":
         return calculus.integral(row, parse)
     if atom.text == r"\lim":
@@ -144,6 +149,10 @@ def _extended(operand: Operand, atom: Atom, parse: Parse) -> Operand | None:
         if isinstance(tree, s.Factorial):
             return Operand(atoms, opaque(atoms, say("it has a double factorial"), parse))
         return Operand(atoms, scripted(s.Factorial(tree), scripts_of(atom, parse)))
+    if atom.kind == "unit" and not atom.scripted:
+        if isinstance(tree, s.Ambiguous) and atom.text.startswith("°"):
+            tree = tree.second  # these degrees are no angle
+        return Operand(atoms, s.Quantity(tree, atom.text))
     if atom.text not in v.FENCES or not atom.parts[0] or operand.halves:
         return None
     make: Callable[[s.Group, s.Scripts], Tree]
@@ -167,6 +176,9 @@ def _enclosed(atom: Atom, parse: Parse) -> Tree:
     """A number, or something whose ends are plain."""
     scripts = scripts_of(atom, parse)
     tree: Tree
+    digits = spell(atom.parts[0]) if atom.text == "( )" else atom.text
+    if atom.sub and not atom.sup and (whole := numeral(digits, spell(atom.sub))):
+        return s.Group("", (whole,))  # no plain figure: it has been worked out
     match atom.kind:
         case "number":
             tree = number(atom.text)
@@ -181,6 +193,11 @@ def _enclosed(atom: Atom, parse: Parse) -> Tree:
             if isinstance(tree, s.Column) and is_transpose(atom.sup):
                 return tree
             tree = s.Group(atom.text, (tree,)) if isinstance(tree, s.Column) else tree
+        case "command" if atom.text == MODULUS:
+            raise Unreadable(say("{code} is not understood here", code=MODULUS))
+        case "command" if atom.text == ARRANGEMENTS:
+            many, few = map(parse, atom.parts)
+            tree = s.Product((s.Binomial(many, few), s.Factorial(few)), (r"\cdot",))
         case "command":
             parts = map(parse, atom.parts)
             tree = {r"\frac": s.Quotient, r"\binom": s.Binomial, r"\sqrt": s.Root}[atom.text](

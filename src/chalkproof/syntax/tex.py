@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from chalkproof.messages import say
+from chalkproof.syntax import everyday
 from chalkproof.syntax import vocabulary as v
 from chalkproof.syntax.atoms import Atom, Kind, Row, Unreadable, spell
 from chalkproof.syntax.lexer import Token, tokenize
 from chalkproof.syntax.numbers import NUMBER, PERCENT, THOUSANDS
 from chalkproof.syntax.optimisers import as_one_word
+from chalkproof.syntax.units import CURRENCIES, siunitx_unit
 from chalkproof.terms.functions import BY_SPELLING
 
 MAX_NESTING = 40
@@ -89,6 +91,9 @@ class _Parser:
             elif token.text in v.SWITCHES:
                 self.take()
                 atoms += self.in_font(v.SWITCHES[token.text], self.row(closers), token.start)
+            elif special := self.everyday(atoms, spaced):
+                atoms.append(special)
+                spaced = False
             elif token.text in ("_", "^", "'") and atoms:
                 atoms[-1] = self.scripted(atoms[-1])
             elif fresh := self.atoms():
@@ -97,7 +102,54 @@ class _Parser:
                 atoms += [replace(fresh[0], spaced=True) if spaced else fresh[0], *fresh[1:]]
                 spaced = False
         self.depth -= 1
-        return self.infix(tuple(atoms))
+        return self.infix(everyday.with_moduli(atoms))
+
+    def everyday(self, atoms: list[Atom], spaced: bool) -> Atom | None:
+        """A unit, a modulus or a count of choices. A modulus takes the gap before it."""
+        token, text = self.next, self.text
+        if token.text.isalnum():
+            return None
+        if unit := everyday.unit_after(atoms, text, token.start, spaced):
+            self.skip_to(unit.end)
+            return unit
+        if token.text in CURRENCIES:
+            return self.make("unit", CURRENCIES[self.take().text], token.start)
+        if choices := everyday.CHOICES.match(text, token.start):
+            figures = ("number", "command") if choices["empty"] else ()  # a name takes the script
+            if not atoms or atoms[-1].kind in ("operator", "relation", *figures):
+                return self.choices(choices)
+        if (modulus := self.modulus()) is None:
+            return None
+        while atoms and atoms[-1].text in (r"\quad", "&", ","):
+            atoms.pop()
+        return modulus
+
+    def choices(self, found: re.Match[str]) -> Atom:
+        counts: list[Row] = []
+        while len(counts) < 2 and self.next.text:
+            counts += [self.argument()] if self.take().text in ("_", "^") else []
+        is_ordered = (found["upright"] or found["letter"]) == "P"
+        command = everyday.ARRANGEMENTS if is_ordered else r"\binom"
+        return self.make("command", command, found.start(), *counts)
+
+    def modulus(self) -> Atom | None:
+        start, text = self.next.start, self.text
+        if self.next.text == everyday.MODULUS:
+            self.take()
+            return self.make("command", everyday.MODULUS, start, self.argument())
+        if found := everyday.WORDED_MODULUS.match(text, start):
+            self.skip_to(found.end())
+            figure = Atom("number", found["modulus"], *found.span("modulus"), found.end("modulus"))
+            return self.make("command", everyday.MODULUS, start, (figure,))
+        if found := everyday.OPENED_MODULUS.match(text, start):
+            self.skip_to(found.end())
+            inside = self.row([")"])
+            self.place += self.next.text == ")"
+            return self.make("command", everyday.MODULUS, start, inside)
+        if not (found := everyday.OPERATOR.match(text, start)):
+            return None
+        self.skip_to(found.end())
+        return self.make("mark", everyday.REMAINDER, start)
 
     def ends_row(self, closers: Iterable[str], atoms: list[Atom]) -> bool:
         token = self.next
@@ -208,8 +260,11 @@ class _Parser:
 
     def number(self, start: int) -> re.Match[str] | None:
         """In brackets and subscripts, `1,100` is a list."""
-        grouped = None if self.brackets or self.scripts else THOUSANDS.match(self.text, start)
-        return grouped or NUMBER.match(self.text, start)
+        text, is_price = self.text, self.tokens[self.place - 1].text in CURRENCIES
+        if (self.brackets or self.scripts) and not is_price:
+            return NUMBER.match(text, start)
+        found = THOUSANDS.match(text, start) or everyday.decimal_comma(text, start)
+        return found or NUMBER.match(text, start)
 
     def command(self, token: Token) -> list[Atom] | None:
         match token.text:
@@ -237,6 +292,11 @@ class _Parser:
             case r"\substack":
                 lines = self.argument()
                 return [replace(a, text=",") if a.text == r"\\" else a for a in lines]
+            case r"\SI" | r"\qty" if found := siunitx_unit(self.text, token.end):
+                figure = self.argument()
+                start = self.next.start
+                self.raw_argument()
+                return [*figure, self.make("unit", found, start)]
             case r"\eqref" | r"\ref":
                 self.raw_argument()
                 return [self.make("text", "(ref)", token.start)]
@@ -295,7 +355,7 @@ class _Parser:
         if len(words) == 1 and words.isascii() and words.isalpha():
             font = r"\mathbf" if token.text == r"\textbf" else r"\mathrm"
             return [self.make("letter", f"{font}{{{words}}}", token.start)]
-        if words.isascii() and words.isdigit():
+        if THOUSANDS.fullmatch(words) or (words.isascii() and words.isdigit()):
             return [self.make("number", words, token.start)]
         if not words or words in (",", "."):
             return [self.make("mark", words, token.start)] if words else []

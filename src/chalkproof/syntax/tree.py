@@ -90,6 +90,21 @@ class Number(Tree):
 
 
 @_tree
+class Quantity(Tree):
+    figure: Tree
+    unit: str  # as `syntax/units.py` reads it
+
+
+@_tree
+class Modulo(Tree):
+    """A remainder; or, if it `is_note`, a side of a congruence with the modulus that follows it."""
+
+    tree: Tree
+    modulus: Tree
+    is_note: bool
+
+
+@_tree
 class Infinity(Tree):
     pass
 
@@ -378,6 +393,7 @@ class Ambiguity(Enum):
     UNIT = auto()  # 10\% and 75^\circ
     EXCLAMATION = auto()  # a closing !
     BINOMIAL = auto()  # a column of two
+    REMAINDER = auto()  # a + b \bmod m
 
 
 @_tree

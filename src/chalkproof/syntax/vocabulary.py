@@ -127,7 +127,7 @@ FENCES = ("( )", "[ ]", r"\{ \}")  # the brackets that only group
 
 # Defined in a preamble or a site's settings that may be out of sight, but always to mean this.
 USUAL_MACROS = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERZ"} | {
-    rf"\{word}": word for word in ("Var", "Cov", "KL", "Re", "Im")
+    rf"\{word}": word for word in ("Var", "Cov", "KL", "Re", "Im", "gcd", "lcm")
 }
 
 BOLD_FONTS = _commands("mathbf boldsymbol vec")
@@ -160,7 +160,7 @@ CASE_ENVIRONMENTS = frozenset({"cases", "dcases"})
 
 # Functions that authors write with no backslash, the longer of two alike first.
 BARE_FUNCTIONS = "log ln exp sinh cosh tanh sin cos tan max min det".split()
-BARE_WORDS = frozenset("Var var Cov cov KL MSE RSS SSE TSS Tr tr Pr sgn erf std".split())
+BARE_WORDS = frozenset("Var var Cov cov KL MSE RSS SSE TSS Tr tr Pr sgn erf std gcd lcm".split())
 # Made of other built-ins.
 COMPOSITES = ("softmax", "relu", "softplus", "logit", "logsumexp", "vec", "lg")
 COMPLEX_PARTS = ("Re", "Im")

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from chalkproof.bind import conventions
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.complexes.marks import MARKS, PARTS, UNIT
 from chalkproof.elaborate.complexes.pairs import ENTIRE, Pair, Splitter, in_full
-from chalkproof.elaborate.exact import exact_value
+from chalkproof.elaborate.exact import as_integers, exact_value
 from chalkproof.elaborate.reading import Reading
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.messages import say
@@ -18,7 +17,7 @@ from chalkproof.syntax.vocabulary import is_capital, plain
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import free_names, free_symbols, map_children, size_of, walk
+from chalkproof.terms.traverse import free_names, free_symbols, size_of, walk
 from chalkproof.terms.tree import ONE, ZERO, Node, Ref, Term
 
 _LARGEST = 20_000  # nodes: each product has its factors' parts twice
@@ -158,11 +157,11 @@ class Field:
         assumptions, gaps = [], []
         for condition in claim.assumptions:
             try:
-                assumptions.append(splitter.condition(_as_integers(condition, whole)))
+                assumptions.append(splitter.condition(as_integers(condition, whole)))
             except Unreadable as fault:
                 gaps.append(Gap(fault.message, Width.TOTAL))
         terms = (claim.left, claim.right, *shown)
-        left, right, *pairs = (splitter.pair(_as_integers(x, whole)) for x in terms)
+        left, right, *pairs = (splitter.pair(as_integers(x, whole)) for x in terms)
         if sum(map(size_of, (*left, *right))) > _LARGEST:
             raise Unreadable(say("it is too large once its definitions are written out"))
         sides = _compared(left, claim, right)
@@ -215,14 +214,6 @@ def _stacked(left: Pair, right: Pair, like: Term) -> tuple[Term, Term]:
         return t.Matrix(tuple((entry,) for entry in entries))
 
     return column(left), column(right)
-
-
-def _as_integers(node: Any, names: frozenset[str]) -> Any:
-    if names.isdisjoint(free_names(node)):
-        return node
-    if isinstance(node, Ref) and node.name in names:
-        return replace(node, domain="integer")
-    return map_children(node, lambda child: _as_integers(child, names))
 
 
 def _nodes(wholes: Iterable[Node]) -> Iterator[Node]:

@@ -5,9 +5,9 @@ from math import inf
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Source
 from chalkproof.bind.cues import Cue
-from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge.decide import contradictory, glance
+from chalkproof.elaborate import decimals
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
@@ -30,9 +30,8 @@ def never_defined(failure: Failure) -> bool:
 
 def closed_arithmetic(failure: Failure) -> bool:
     """Both sides are plain numbers; or all that a line of a chain changes is."""
-    if not _is_claim(failure) or (
-        failure.link.sign == r"\approx" and _is_round(failure.right.tree)
-    ):
+    is_loose = failure.link.sign == r"\approx" and decimals.is_round(failure.right.tree)
+    if not _is_claim(failure) or (is_loose and not decimals.looseness(failure.right.tree)):
         return False
     if not failure.link.left and all(
         isinstance(x.tree, s.Number) for x in (failure.left, failure.right)
@@ -47,12 +46,6 @@ def closed_arithmetic(failure: Failure) -> bool:
         )
     )
     return works_out or not any(failure.letters)
-
-
-def _is_round(tree: s.Tree) -> bool:
-    """Then `≈` may give only its order of magnitude."""
-    figures = [node for node in s.walk(tree) if isinstance(node, s.Number)]
-    return not any(one.decimals or (one.value > 100 and one.value % 10) for one in figures)
 
 
 def wrong_expansion(failure: Failure) -> bool:
@@ -144,7 +137,7 @@ def wrong_solution(failure: Failure) -> bool:
     tried = failure.unsatisfied if failure.is_announced_solution else None
     if not (tried and tried.is_plain) or failure.width > Width.NARROW:
         return False
-    return not decimals_in(failure.right.tree)  # those may be rounded
+    return not decimals.decimals_in(failure.right.tree)  # those may be rounded
 
 
 def solved_equation(failure: Failure) -> bool:

@@ -1,0 +1,52 @@
+"""Remainders and greatest common divisors."""
+
+import math
+from collections.abc import Sequence
+
+from chalkproof.elaborate.exact import exact_value
+from chalkproof.elaborate.lowering import Lowering
+from chalkproof.messages import say
+from chalkproof.syntax import tree as s
+from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.vocabulary import word_of
+from chalkproof.terms import tree as t
+from chalkproof.terms.tree import Term
+
+OF_INTEGERS = {"gcd": math.gcd, "lcm": math.lcm}
+ONLY_MODULO = say("it holds only modulo a number")
+
+
+def remainder(value: Term, modulus: Term) -> Term:
+    return t.minus(value, t.Mul((modulus, t.call("floor", t.Div(value, modulus)))))
+
+
+def without_modulus(tree: Tree) -> Tree:
+    return tree.tree if isinstance(tree, s.Modulo) and tree.is_note else tree
+
+
+def lowered(r: Lowering, tree: s.Modulo) -> Term:
+    if tree.is_note:
+        raise Unreadable(ONLY_MODULO)
+    return remainder(r.scalar(tree.tree), r.scalar(tree.modulus))
+
+
+def common(r: Lowering, tree: s.Applied) -> Term | None:
+    """The greatest common divisor or the least common multiple of numbers that are written out."""
+    function = OF_INTEGERS.get(word_of(tree.head.stem).lower())
+    if function is None or tree.head != s.Name(tree.head.stem) or not tree.bracket.separators:
+        return None
+    values = [exact_value(r.term(item)) for item in tree.bracket.items]
+    whole = [int(value) for value in values if value is not None and value.denominator == 1]
+    is_read = len(whole) == len(values) and set(tree.bracket.separators) == {","}
+    return t.number(function(*whole)) if is_read else None
+
+
+def moduli_in(sides: Sequence[Tree]) -> list[Tree]:
+    return [node.modulus for node in s.walk(*sides) if isinstance(node, s.Modulo)]
+
+
+def is_explicit(sides: Sequence[Tree], sign: str) -> bool:
+    """Whether a chain itself says which arithmetic its step with this sign is in."""
+    divides = any(word_of(name.stem) in OF_INTEGERS for name in s.names_in(*sides))
+    return bool(moduli_in(sides)) or (divides and sign == "=")
