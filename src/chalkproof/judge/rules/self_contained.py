@@ -5,9 +5,9 @@ from math import inf
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Source
 from chalkproof.bind.cues import Cue
+from chalkproof.elaborate import decimals
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge.decide import contradictory, glance
-from chalkproof.elaborate import decimals
 from chalkproof.judge.failure import Failure
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
