@@ -66,6 +66,8 @@ class Cue(StrEnum):
     NO_SUM = auto()
     LOGISTIC = auto()
     GAMMA = auto()
+    PROBABILITY = auto()
+    INFORMATION = auto()
 
 
 class Trait(StrEnum):

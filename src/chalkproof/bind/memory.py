@@ -1,6 +1,6 @@
 """What a reader has in mind at a place in a document, and when each thing is forgotten."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -139,6 +139,13 @@ class Memory:
             if is_earlier and kept.said.standing is Standing.STATED:
                 if kept.said.letters <= {letter, "i"}:  # the identity matrix is no unknown
                     history[place] = replace(kept, sentence=kept.said_in)
+
+    def forget_premises(self, letter: str, is_over: Callable[[Premise], bool]) -> None:
+        """Of those that earlier sentences gave."""
+        for kept in list(self._premises.get(letter, ())):
+            if kept.said_in != self.place.sentence and is_over(kept.said):
+                for other in kept.said.letters:
+                    self._premises[other] = [x for x in self._premises[other] if x is not kept]
 
     def has_mark(self, family: Family, trait: Trait) -> bool:
         marks = self._traits.get(letter_of(family.stem), ())

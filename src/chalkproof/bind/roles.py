@@ -9,7 +9,7 @@ from chalkproof.bind.context import Context, Definition, Head, Source
 from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import head_of, keys_in, moment_of
-from chalkproof.bind.keys import Family, Key, arguments_of, family_of, letters_in
+from chalkproof.bind.keys import DENSITIES, Family, Key, arguments_of, family_of, letters_in
 from chalkproof.bind.marks import is_slope_of_definition
 from chalkproof.bind.network import named_gradient
 from chalkproof.bind.usage import Use, is_plain_argument
@@ -318,8 +318,11 @@ def _with_plain_sign(
         if old.head.key != key and _opacity(entry.body, context) > _opacity(old.body, context):
             return Casting((role, *rest))
         return Casting((role, *rest), (restated,), restates=True)
-    if is_number and head.arguments and Cue.SUPPOSED not in cues:
-        return Casting((PREMISE, *rest))  # `H(X) = 2` gives one value, and not the function
+    is_chance = v.plain(key.stem) in DENSITIES and any(v.is_capital(x.stem) for x in head.arguments)
+    if is_number and head.arguments and (is_chance or Cue.SUPPOSED not in cues):
+        # `H(X) = 2` gives one value, and not the function. A chance may follow from others.
+        may_follow = is_chance and roles[0].kind is not Kind.POSED
+        return Casting((replace(PREMISE, is_guess=may_follow), *rest))
     if key in BUILT_IN or v.function_word(v.word_of(key.stem)):
         number = s.likeliest(entry.body)
         rounds = isinstance(number, s.Number) and abs(number.value - VALUES.get(key, inf)) < 0.1

@@ -28,11 +28,13 @@ _OF_DOCUMENTS = (
     Cue.BY_COLUMNS,
     Cue.LOGISTIC,
     Cue.GAMMA,
+    Cue.INFORMATION,
     Cue.BACKWARD,
     Cue.DIFFERENTIAL,
     Cue.STOCHASTIC,
 )
 _OF_SECTIONS = (
+    Cue.PROBABILITY,
     Cue.MATRICES,
     Cue.BLOCKS,
     Cue.CROSSED,

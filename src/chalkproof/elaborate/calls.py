@@ -36,6 +36,10 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
         return True
     if key.latex in r.shaper.bound:
         return False
+    if stem == "P" and isinstance(bracket.items[0], s.Opaque | s.Relation | s.Logic):
+        return True  # of an event
+    if stem == "P" and r.context.joint and family not in r.frame.values and not r.is_known(key):
+        return True
     is_operator = bool(v.word_of(stem)) or stem.startswith((r"\mathbb", r"\mathrm"))
     if (is_operator and stem != r"\mathrm{e}") or len(arguments_of(bracket).trees) > 1:
         return not (

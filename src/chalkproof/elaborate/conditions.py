@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from chalkproof.bind.chance import is_about_chance, is_independence
 from chalkproof.bind.context import Premise, Standing
 from chalkproof.elaborate.entrywise import mask
 from chalkproof.elaborate.lowering import Lowering
@@ -142,6 +143,8 @@ def indicator(r: Lowering, tree: Tree) -> Term | None:
 
 
 def premise_conditions(r: Lowering, premise: Premise) -> list[Condition]:
+    if is_independence(premise) or (r.context.joint and is_about_chance(premise)):
+        return []  # it is built into the joint
     with r.apart(premise.text):
         found = conditions_in(r, premise.relation)
     return [_general(r, one, premise.standing) for one in found] if premise.general else found

@@ -1,6 +1,7 @@
 """Lowers any tree to a term."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from chalkproof.bind import context as bound
@@ -29,6 +30,8 @@ from chalkproof.elaborate import (
 from chalkproof.elaborate.complexes import marks
 from chalkproof.elaborate.definitions import definition_of
 from chalkproof.elaborate.lowering import Lowering
+from chalkproof.elaborate.probability.calculus import by_chance
+from chalkproof.elaborate.probability.densities import Densities
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
 from chalkproof.elaborate.trace import Width
 from chalkproof.messages import Message, say
@@ -83,7 +86,13 @@ class Elaborator(Lowering):
             differentials.require_linear(term)
         return term
 
+    @cached_property
+    def densities(self) -> Densities:
+        return Densities(self)
+
     def _factors(self, tree: Tree) -> list[Term]:
+        if self.context.joint and (chance := by_chance(self.densities, tree)):
+            return [chance]
         match tree:
             case s.Ambiguous():
                 return self._either(tree)

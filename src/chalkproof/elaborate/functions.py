@@ -87,6 +87,11 @@ def _applied(r: Lowering, word: str, values: list[Term], sub: s.Subscript | None
     return t.Call(function, tuple(values)) if function else _composite(r, word, value)
 
 
+def logarithm(r: Lowering, value: Term) -> Term:
+    """To the document's base."""
+    return _logarithm(r, "log", value, None)
+
+
 def _logarithm(r: Lowering, word: str, value: Term, sub: s.Subscript | None) -> Term:
     stated = r.context.log_base.value if r.context.log_base and word != "ln" else None
     base = sub.items[0] if sub else stated

@@ -129,6 +129,10 @@ class Lowering(ABC):
         is_value = self.is_known(key) or self.usage.has(Use.VALUE, name.stem)
         return is_value or bool(self.context.functions(key))
 
+    def is_said_to_be_random(self, name: Name) -> bool:
+        family = Family(name.stem, name.sub is not None)
+        return self.usage.has(Use.RANDOM, family) or self.context.has(family, Trait.RANDOM)
+
     def is_local(self, key: Key) -> bool:
         return key.latex in self.shaper.bound or key.latex in self.frame.parameters
 

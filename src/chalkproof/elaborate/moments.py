@@ -21,13 +21,13 @@ from chalkproof.terms.traverse import free_symbols
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, ZERO, Condition, Ref, Term
 
 WEIGHT = r"\Pr"
+DISTRIBUTION = say("it may rest on what is known of the distribution")
 
 
-def moment(r: Lowering, tree: s.Applied) -> Term | None:
-    kind, head, bracket = moment_of(tree), tree.head, tree.bracket
-    if not kind or tree.power or tree.scripts.sub or not set(bracket.separators) <= {","}:
-        return None
-    if len(bracket.items) > 1 + (kind == "covariance"):
+def kind_of(r: Lowering, tree: s.Applied) -> str | None:
+    """`mean`, `variance` or `covariance`, unless the author has another use for the letter."""
+    kind, head = moment_of(tree), tree.head
+    if not kind or tree.power or tree.scripts.sub:
         return None
     if head.stem in ("E", "V"):
         key = Key(head.stem)
@@ -36,6 +36,15 @@ def moment(r: Lowering, tree: s.Applied) -> Term | None:
         is_value |= r.is_known(key) and r.rank(key) == "matrix"
         if defined or is_value or r.usage.has(Use.DIFFERENTIATED, head.stem):
             return None
+    return kind
+
+
+def moment(r: Lowering, tree: s.Applied) -> Term | None:
+    kind, head, bracket = kind_of(r, tree), tree.head, tree.bracket
+    if not kind or not set(bracket.separators) <= {","}:
+        return None
+    if len(bracket.items) > 1 + (kind == "covariance"):
+        return None
     return raised(
         r, average(r, kind, head.sub.text if head.sub else "", bracket.items), tree.scripts.sup
     )
@@ -46,17 +55,26 @@ def average(r: Lowering, kind: str, label: str, items: Sequence[Tree]) -> Term:
         raise Unreadable(say("it has one expectation inside another of a different distribution"))
     with r.within(replace(r.frame, distribution=label)):
         values = list(map(r.term, items))
-    for name, ref in free_symbols(*values).items():
-        if ref.domain != "real" and r.usage.has(Use.RANDOM, name):
-            raise Unreadable(say("{x} is random, and is used as a size or an index", x=name))
+    refuse_random_sizes(r, values)
     r.trace.distributions.add(label)
-    r.gap(say("it may rest on what is known of the distribution"))
+    r.gap(DISTRIBUTION)
     if kind == "mean":
         return _mean(label, values[0])
     first, second = (t.minus(value, _mean(label, value)) for value in (values[0], values[-1]))
     if r.shaper.shape(second) != t.SCALAR:
         return _mean(label, r.shaper.multiply([first, t.call("transpose", second)]))
     return _mean(label, t.Mul((first, second)))
+
+
+def refuse_random_sizes(r: Lowering, values: Sequence[Term]) -> None:
+    for name, ref in free_symbols(*values).items():
+        if ref.domain != "real" and r.usage.has(Use.RANDOM, name):
+            raise Unreadable(say("{x} is random, and is used as a size or an index", x=name))
+
+
+def mean(r: Lowering, value: Term) -> Term:
+    r.trace.distributions.add("")
+    return _mean("", value)
 
 
 def _weight(label: str) -> Ref:

@@ -154,6 +154,7 @@ class Question:
         yield from (close(t.Definite(root)) for root in self.reading.r.shaper.roots.values())
         for label in sorted(self.left.trace.distributions | self.right.trace.distributions):
             yield from (unfold(axiom, {}) for axiom in axioms(label))
+        yield from map(close, self.left.trace.axioms | self.right.trace.axioms)
 
     def gaps(self, posed: Posed) -> Iterator[Gap]:
         """All that the reading does not know, and that could make the step true."""

@@ -177,7 +177,10 @@ class TieFinder:
         key, letter = self.keys[name], plain(self.keys[name].stem)
         if self.r.usage.has(Use.RANDOM, key.family) or self.r.context.has(key.family, Trait.RANDOM):
             return True
-        is_capital = letter.lower() in conventions.RANDOM and self.symbols[name].shape[1] == ONE
+        shape = self.symbols[name].shape
+        is_capital = letter.lower() in conventions.RANDOM and shape[1] == ONE
+        if letter.isupper() and letter.lower() not in conventions.FIXED and shape == t.SCALAR:
+            is_capital |= not self.r.context.has(key.family, Trait.CONSTANT)
         return letter in conventions.RANDOM or is_capital or accent_of(key.stem) == r"\hat"
 
 

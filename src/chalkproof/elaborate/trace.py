@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from chalkproof.bind.keys import Key
 from chalkproof.messages import Message
 from chalkproof.syntax.tree import Tree
-from chalkproof.terms.tree import Neg, Ref, Term
+from chalkproof.terms.tree import Condition, Neg, Ref, Term
 
 
 class Width(IntEnum):
@@ -78,6 +78,9 @@ class Trace:
     timed: set[str] = field(default_factory=set)  # names whose change in time is written out
     distributions: set[str] = field(default_factory=set)  # of its expectations
     moved: set[str] = field(default_factory=set)  # names that a total derivative may move
+    axioms: dict[Condition, None] = field(default_factory=dict)  # of its joints and its laws
+    joint: bool = False  # it was read by probability calculus
+    independent: bool = False  # and with a stated independence
     logs: bool = False  # it has a logarithm with no base written
 
     def take(self, other: "Trace") -> None:
@@ -88,4 +91,7 @@ class Trace:
         self.distributions |= other.distributions
         self.moved |= other.moved
         self.timed |= other.timed
+        self.axioms |= other.axioms
+        self.joint |= other.joint
+        self.independent |= other.independent
         self.logs |= other.logs

@@ -102,7 +102,7 @@ class Change:
         if accent_of(self.word) and any(map(accent_of, tied)):
             return True  # of an estimate
         if new.trace.distributions and new.names >= old.names:
-            if self.word and self.word not in INDEX_LETTERS:
+            if self.word and self.word not in INDEX_LETTERS and "[" not in self.word:
                 return True  # of μ for E[X]
         if gained & defined and self.other.trace.gaps:
             return True  # of its value for a name

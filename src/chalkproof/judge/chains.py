@@ -8,6 +8,7 @@ from chalkproof.bind.chain import LONE, Chain, Kind, Role
 from chalkproof.elaborate.models import for_generating, variables_in
 from chalkproof.elaborate.reading import Read
 from chalkproof.judge.assess import Assessor, Link
+from chalkproof.judge.chance import Assessors
 from chalkproof.judge.decide import is_constant
 from chalkproof.judge.earlier import from_earlier
 from chalkproof.judge.failing import failed, unread
@@ -86,11 +87,12 @@ class _Judge:
         self.unbroken = 0  # the first side of the run of equalities that have held
 
     @cached_property
-    def assessor(self) -> Assessor:
+    def _assessors(self) -> Assessors:
         found = Assessor(self.chain, context=self._context)
-        return found if self.chain.generated else found.without_unread_guesses()
+        return Assessors(found if self.chain.generated else found.without_unread_guesses())
 
     def rule(self, step: int, role: Role) -> Ruling:
+        self.assessor = self._assessors.of(Link(step, self.chain.signs[step].text, step + 1))
         link, found = self.assessed(step)
         alone = found.holds
         if found.verdict != "proved" and not (role.kind is Kind.RESTATED and role.reason):
@@ -156,7 +158,9 @@ class _Judge:
             for n in walk(side.term)
             if isinstance(n, t.Ref) and n.name not in keys and len(n.name) > 2
         )
-        is_foreign = any(not t.is_unnamed(ref) or ref.name in text for ref in made_up)
+        is_foreign = side.trace.joint or any(
+            not t.is_unnamed(ref) or ref.name in text for ref in made_up
+        )
         return self.chain.sides[place].text if is_foreign else text
 
 

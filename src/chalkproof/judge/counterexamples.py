@@ -8,6 +8,7 @@ from chalkproof.evaluate import Point, describe, examine, givens, show, show_apa
 from chalkproof.judge import complex_values
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.notation import MEMBER, members_of_sets, values_at
+from chalkproof.judge.tables import tabulated
 from chalkproof.results import Counterexample
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.printer import latex
@@ -22,6 +23,8 @@ _MOST_DEFINED = 4
 def counterexample(failure: Assessment) -> Counterexample | None:
     if failure.posed is None or failure.point is None:
         return None
+    if table := tabulated(failure):
+        return table
     claim = failure.posed.claim
     point = _smallest(claim, failure.point)
     values = values_at(claim, point) | _defined(failure, point)

@@ -14,6 +14,7 @@ from chalkproof.terms.functions import BY_SPELLING
 
 _OPTIMUM = re.compile(r"(?P<arg>arg[\\, }]*?|(?<![a-z]))(?P<slash>\\?)(?P<word>max|min)(?![a-z])")
 DETERMINANT = r"\det"
+_SET_SIGNS = {r"\cap": r"\cup", r"\cup": r"\cap"}
 _SWAPS = [
     (r"\sum", r"\prod"),
     ("sin", "cos", "tan"),
@@ -312,6 +313,33 @@ def _exchanges(site: Site) -> Iterator[Edit]:
                 )
 
 
+def _densities(site: Site) -> Iterator[Edit]:
+    """The sides of a bar the wrong way round, ∩ for ∪, or a density that has lost its logarithm."""
+    logs = any(atom.text in ("log", "ln") for row in site.neighbours for atom in atoms_in(row))
+    for row in site.value_rows():
+        for before, head, bracket in zip((None, *row), row, row[1:], strict=False):
+            if not head.is_name or bracket.kind != "bracket":
+                continue
+            if len(halves := split(bracket.parts[0], ("|", r"\mid", r"\|"))) == 2 and all(halves):
+                (start, cut), (resume, end) = ((half[0].start, half[-1].end) for half in halves)
+                bar = site.of(cut, resume).strip()
+                yield Edit(start, end, f"{site.of(resume, end)} {bar} {site.of(start, cut)}")
+            for sign in (atom for atom in bracket.parts[0] if atom.text in _SET_SIGNS):
+                yield site.over(sign, _SET_SIGNS[sign.text])
+            if logs and head.text in ("p", "q", r"\pi") and not (before and before.kind == "word"):
+                yield site.before(head, r"\log ")
+
+
+def _means(site: Site) -> Iterator[Edit]:
+    """A random variable that has lost its expectation."""
+    pairs = (pair for row in site.neighbours for inner in rows_in(row) for pair in pairwise(inner))
+    for head, bracket in pairs:
+        if plain(head.text) == "E" and not head.scripted and bracket.text == "[ ]":
+            inside = {atom.text for atom in bracket.parts[0] if plain(atom.text) >= "D"}
+            for atom in (atom for atom in site.row if atom.text in inside and atom.text.isupper()):
+                yield site.over(atom, f"{head.text}[{site.of(atom.start, atom.end)}]")
+
+
 def _terms(site: Site) -> Iterator[Edit]:
     """A term too many, or one of a neighbouring line's that was dropped."""
     offered = {
@@ -395,7 +423,7 @@ Family = Callable[[Site], Iterator[Edit]]
 # Edits so small that one which makes a step provable is itself evidence of a slip.
 SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
 TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
-TELLING += (_imaginary,)
+TELLING += (_imaginary, _densities, _means)
 OF_MISFITS: tuple[Family, ...] = (_determinant,)
 OF_MATRICES: tuple[Family, ...] = (_cell_signs, _transposes, _exchanges)
 DROPPED: tuple[Family, ...] = (_terms,)

@@ -6,6 +6,7 @@ from chalkproof.bind.chain import Kind
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import defences
+from chalkproof.judge.chance import INDEPENDENCE
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.repair import changed_share
@@ -22,6 +23,7 @@ _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"
 )
 _MISCOPIED = say("what this line changes is not equal to what it replaces")
+_MORE_INDEPENDENCE = say("this needs more independence than is stated")
 _UNSTATED = say("this holds only under a condition that is not stated")
 
 
@@ -30,6 +32,9 @@ def failed(failure: Failure) -> Ruling:
         return ruling
     if failure.width <= Width.NARROW and (base := defences.other_log_base(failure)):
         return _conditional(failure, base)
+    if failure.needs_more_independence:
+        values = counterexample(failure.found)
+        return conditional(failure.link.left, _MORE_INDEPENDENCE, "", values)
     rule = rule_for(failure)
     likelihood = 100 if rule else _likelihood(failure)
     reason = failure.gaps[0].reason if failure.gaps else _NOT_AN_IDENTITY
@@ -95,6 +100,8 @@ def _likelihood(failure: Failure) -> int:
     """How much it looks like a slip, out of 100."""
     if failure.chain.deliberate:
         return 99
+    if INDEPENDENCE in failure.gaps and not failure.telling_repair:
+        return 0
     if failure.role.reason:
         return (
             40 if failure.chain.display and failure.length > SHORT and failure.small_repair else 0

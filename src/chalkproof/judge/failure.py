@@ -27,6 +27,7 @@ from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge import earlier, edits
 from chalkproof.judge.accidents import Change
 from chalkproof.judge.assess import EQUALITIES, Assessor, Link
+from chalkproof.judge.chance import INDEPENDENCE, needs_independence
 from chalkproof.judge.decide import glance, is_constant
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
@@ -88,6 +89,8 @@ class Failure:
         for gap in found.question.gaps(found.posed):
             if gap != MAY_BE_SQUARE or not self._fails_when_square(found.posed.claim):
                 yield gap
+        if needs_independence(self.assessor, link, found):
+            yield INDEPENDENCE
         for name, lowered in self.reading.r.lowered.items():
             said, shown = lowered.said, lowered.said.head.key.shown
             if name not in found.question.names or not lowered.definition:
@@ -132,6 +135,14 @@ class Failure:
         )
         if {one.variable.stem for one in limits} & (s.free_letters(left) | s.free_letters(right)):
             yield Gap(say("its limit sign may have been left out"), Width.TOTAL)
+
+    @property
+    def needs_more_independence(self) -> bool:
+        """The document says which of its variables are independent, and that is not enough."""
+        wide = [gap for gap in self.gaps if gap.width > Width.NARROW]
+        is_stated = self.left.trace.independent or self.right.trace.independent
+        is_claim = self.role.kind is Kind.CLAIM and self.chain.display
+        return wide == [INDEPENDENCE] and is_stated and is_claim and not self.telling_repair
 
     @property
     def width(self) -> int:
@@ -402,6 +413,8 @@ class Failure:
             return True
         if self.is_of_parts and change.keeps_its_letters and old is self.right:
             return self.width >= Width.WIDE
+        if self.context.joint and self.width >= Width.WIDE:
+            return change.word.strip("+-.0123456789") != ""  # a variable may be left out on purpose
         if old is self.left and not change.word and repair.edit.end - repair.edit.start > 1:
             return True  # the next line may have dropped a constant on purpose
         if repair.found.facts and not change.word and repair.edit.end - repair.edit.start > 1:
@@ -418,6 +431,7 @@ class Failure:
         if self.width >= Width.WIDE and change.word not in INDEX_LETTERS:
             return True
         is_variant = claim.left == claim.right and not is_claim  # of an earlier line
+        is_variant &= not self.context.joint
         is_question = old is self.left and bool(change.dropped)
         return is_variant or is_question or change.may_undo_a_substitution
 

@@ -21,6 +21,7 @@ from chalkproof.syntax.tree import Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import size_of, walk
 
+_OF_SUMS = ("algebra", "rules of sums", "by assumption", "by definition", "arithmetic")
 _LARGEST_PREMISE = 150
 _MOST_DROPPED = 5  # premises that are tried one by one, to see if the step needs them
 
@@ -177,6 +178,8 @@ def _decided(question: Question, extent: Extent) -> Assessment:
         reason = "real and imaginary parts"
     elif decision.verdict == "tested" and posed.pairs and posed.premises:  # few roots are rational
         return Assessment("unchecked", say("no proof was found"), question, posed, extent)
+    elif reason in _OF_SUMS and (question.left.trace.joint or question.right.trace.joint):
+        reason = "probability calculus"
     code = "never-defined" if decision.verdict == "refuted" and not decision.point else "wrong-step"
     return Assessment(decision.verdict, reason, question, posed, extent, decision.point, code)
 

@@ -80,7 +80,7 @@ class Repairer:
 
     def _allowance(self) -> int:
         posed = self.failure.posed
-        size = sum(map(size_of, posed.shown)) if posed else 50
+        size = sum(map(size_of, posed.shown)) if posed and not self.assessor.context.joint else 50
         size += sum(s.size_of(self.assessor.trees[p]) for p in (self.link.left, self.link.right))
         nodes = (node for side in (posed.shown if posed else ()) for node in walk(side))
         if any(isinstance(node, t.Integral | t.Limit) or node == t.INFINITY for node in nodes):
@@ -226,8 +226,12 @@ class Repairer:
 
 
 def _cancels(*rows: Row) -> bool:
-    """Whether one adds a term and takes it away again."""
+    """Whether one adds a term and takes it away again, or divides by its last factor."""
     for row in (inner for outer in rows for inner in rows_in(outer)):
+        for top, bottom in (atom.parts for atom in row if atom.text == r"\frac"):
+            if len(top) > len(bottom) > 1 and spell(top[-len(bottom) :]) == spell(bottom):
+                if len(list(summands(top))) == 1:
+                    return True
         signs = ["+", *(atom.text for atom in row if atom.text in ("+", "-"))]
         terms = set(zip(signs, map(spell, summands(row)), strict=True))
         if any(("+", text) in terms for sign, text in terms if sign == "-"):

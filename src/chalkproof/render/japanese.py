@@ -133,6 +133,7 @@ JAPANESE_WORDS = {
     "limits": "極限",
     "infinite series": "無限級数",
     "rules of logarithms": "対数の性質",
+    "probability calculus": "確率の計算",
     "rules of sums": "和の性質",
     "rules of products": "積の性質",
     "matrix algebra": "行列の計算",

@@ -20,6 +20,7 @@ from chalkproof.syntax.vocabulary import LOSSES, is_differential
 
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
 _MOST_FORKS = 4  # in one product; each doubles its readings
+_POLICIES, _RETURNS = ("p", r"\pi"), tuple("RrQAGV")  # log p(τ) R(τ) is a product of two
 _INCOMPLETE = say("it stops where an expression should follow")
 TOO_MANY_READINGS = say("it can be read in too many ways")
 
@@ -279,6 +280,9 @@ def _argument(prefix: Prefix, rest: Sequence[Piece]) -> tuple[int, list[_Cut]]:
     takes_power = prefix.reach is Reach.LOGARITHM and first.sup is not None
     if first.kind == "brace" or (first.text in ("( )", "[ ]", r"\{ \}") and not takes_power):
         return 1, wider
+    if wider and first.text in _POLICIES and rest[1:] and rest[1].atoms[0].text in _RETURNS:
+        if all(isinstance(piece, Operand) and piece.halves for piece in rest[:2]):
+            return 1, wider
     end = 1
     while end < len(rest) and isinstance(piece := rest[end], Operand) and not piece.made_by:
         end += 1

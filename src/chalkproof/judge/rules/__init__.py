@@ -6,7 +6,7 @@ Each must earn its place: `benchmarks/rules.py` counts its real and false errors
 from collections.abc import Callable
 
 from chalkproof.judge.failure import Failure
-from chalkproof.judge.rules import near_misses, self_contained
+from chalkproof.judge.rules import chance, near_misses, self_contained
 
 # The cheapest first. A rule's name is its function's.
 _RULES: tuple[Callable[[Failure], bool], ...] = (
@@ -26,6 +26,8 @@ _RULES: tuple[Callable[[Failure], bool], ...] = (
     near_misses.misplaced_factor,
     near_misses.missing_determinant,
     near_misses.near_copy,
+    chance.known_distribution,
+    chance.probability_law,
 )
 RULES = {rule.__name__.replace("_", "-"): rule for rule in _RULES}
 

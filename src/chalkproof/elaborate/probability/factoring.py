@@ -1,0 +1,259 @@
+"""The mean of a polynomial in random variables, by their independence and their laws."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from chalkproof.bind import chance
+from chalkproof.bind.heads import moment_of
+from chalkproof.bind.keys import Key
+from chalkproof.elaborate import moments
+from chalkproof.elaborate.probability import laws
+from chalkproof.elaborate.probability.densities import ALL_INDEPENDENT, Densities
+from chalkproof.elaborate.probability.events import label
+from chalkproof.elaborate.probability.joint import MADE_UP, product_of, sum_of
+from chalkproof.elaborate.trace import Width
+from chalkproof.messages import say
+from chalkproof.syntax import tree as s
+from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.side import tree_of
+from chalkproof.syntax.tree import Name
+from chalkproof.terms import tree as t
+from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import children, free_names, substitute
+from chalkproof.terms.tree import ONE, Ref, Term
+
+_MOST_TERMS, _HIGHEST_POWER = 200, 8
+
+
+@dataclass(frozen=True)
+class _Monomial:
+    """A product under some `sums`, of whose bodies nothing is kept."""
+
+    constants: tuple[Term, ...] = ()
+    factors: tuple[Term, ...] = ()
+    sums: tuple[t.Reduce, ...] = ()
+
+    def __mul__(self, other: "_Monomial") -> "_Monomial":
+        return _Monomial(
+            self.constants + other.constants, self.factors + other.factors, self.sums + other.sums
+        )
+
+
+class Factoring:
+    def __init__(self, d: Densities) -> None:
+        self.d, self.r = d, d.r
+        self._indices = 0
+
+    def random_in(self, node: t.Node) -> list[Ref]:
+        """The random variables that it depends on, through any definitions."""
+        if moments.is_mean(node):
+            return []
+        found = [ref for child in children(node) for ref in self.random_in(child)]
+        if isinstance(node, Ref) and (key := self.r.inference.keys.get(node.name)):
+            if definition := self.r.shaper.definitions.get(node.name):
+                own = {x.name for x in definition.head.args if isinstance(x, Ref)}
+                found += [x for x in self.random_in(definition.body) if x.name not in own]
+            elif not key.call and node.domain == "real" and self._is_random(key):
+                found.append(node)
+        return found
+
+    def _is_random(self, key: Key) -> bool:
+        name = tree_of(key.uncalled.shown)
+        if not isinstance(name, Name) or key.latex in self.r.lowered and self.r.meaning(key):
+            return True
+        return self.d.census.is_random(name)
+
+    def mean(self, term: Term) -> Term:
+        found = []
+        for one in self._expanded(term):
+            value = product_of([*one.constants, *map(self._of_group, self._groups(one.factors))])
+            for outer in reversed(one.sums):
+                value = replace(outer, body=value)
+            found.append(value)
+        return sum_of(found)
+
+    def _expanded(self, term: Term) -> list[_Monomial]:
+        if not self.random_in(term):
+            return [_Monomial((term,))]
+        match term:
+            case t.Add(terms):
+                return [one for part in terms for one in self._expanded(part)]
+            case t.Neg(inner):
+                return [_Monomial((t.Neg(ONE),)) * one for one in self._expanded(inner)]
+            case t.Mul(factors) if all(map(is_scalar, factors)):
+                return self._multiplied(factors)
+            case t.Div(top, bottom) if not self.random_in(bottom):
+                return self._multiplied([top, t.Div(ONE, bottom)])
+            case t.Pow(t.Const("e"), exponent) | t.Call("exp", (exponent,)):
+                parts = self._expanded(exponent)
+                if not any(one.sums for one in parts):
+                    split = [t.call("exp", product_of(x.constants + x.factors)) for x in parts]
+                    fixed = tuple(x for x in split if not self.random_in(x))
+                    return [_Monomial(fixed, tuple(x for x in split if x not in fixed))]
+            case t.Pow(base, exponent) if t.rational(exponent) in range(1, _HIGHEST_POWER + 1):
+                return self._multiplied([base] * int(t.rational(exponent) or 0))
+            case t.Reduce("sum", index, low, high, body, None) if high != t.INFINITY:
+                if not self.random_in(t.minus(low, high)):
+                    self._indices += 1
+                    own = replace(index, name=f"{MADE_UP}k{self._indices}")
+                    if not self._hides(body, {index.name}):
+                        outer = _Monomial(sums=(replace(term, index=own),))
+                        return [
+                            outer * x for x in self._expanded(substitute(body, {index.name: own}))
+                        ]
+            case Ref(name, args) if definition := self.r.shaper.definitions.get(name):
+                own_names = [x.name for x in definition.head.args if isinstance(x, Ref)]
+                if not definition.domain and not self._hides(definition.body, set(own_names)):
+                    if lowered := self.r.lowered.get(name):
+                        self.r.guess(lowered.said.text)
+                    values = dict(zip(own_names, args, strict=True))
+                    return self._expanded(substitute(definition.body, values))
+        return [_Monomial(factors=(term,))]
+
+    def _hides(self, body: Term, letters: set[str]) -> bool:
+        """Whether they reach into a definition, where no substitution follows them."""
+        lowered = self.r.lowered
+        return any(letters & lowered[name].inputs for name in free_names(body) & lowered.keys())
+
+    def _multiplied(self, factors: Sequence[Term]) -> list[_Monomial]:
+        found = [_Monomial()]
+        for factor in factors:
+            found = [a * b for a, b in product(found, self._expanded(factor))]
+            if len(found) > _MOST_TERMS:
+                raise Unreadable(say("it is too large once its definitions are written out"))
+        return found
+
+    def _groups(self, factors: Sequence[Term]) -> list[list[Term]]:
+        """Independent of each other."""
+        names = [{ref.name for ref in self.random_in(factor)} for factor in factors]
+        every = set[str]().union(*names)
+        for text, groups in self._statements(every):
+            homes = [next((n for n, x in enumerate(groups) if own <= x), None) for own in names]
+            if None not in homes and len(set(homes)) > 1:
+                self._note(text)
+                pairs = list(zip(homes, factors, strict=True))
+                parts = ([x for at, x in pairs if at == home] for home in dict.fromkeys(homes))
+                return [group for part in parts for group in self._groups(part)]
+        return [list(factors)] if factors else []
+
+    def _statements(self, names: set[str]) -> Iterator[tuple[str, list[set[str]]]]:
+        if ALL_INDEPENDENT in self.r.chosen:
+            yield "", [{name} for name in sorted(names)]
+        for said in chance.independences(self.r.context):
+            if not said.given:
+                yield said.text, [set(map(label, group)) for group in said.groups]
+
+    def _note(self, text: str) -> None:
+        self.r.trace.independent = True
+        self.r.guess(text)
+
+    def _of_group(self, factors: list[Term]) -> Term:
+        refs = list(dict.fromkeys(ref for factor in factors for ref in self.random_in(factor)))
+        if len(refs) == 1 and (known := self._by_law(refs[0], factors)):
+            return known
+        if len(refs) == 2 and set(refs) == set(factors) and self._are_of_a_sample(*refs):
+            first, second = refs
+            same = t.call("delta", first.args[0], second.args[0])
+            apart = (self._of_group([x for x in factors if x == ref]) for ref in refs)
+            together = self._of_group([first] * len(factors))
+            return t.Add((t.Mul((same, together)), t.Mul((t.minus(ONE, same), *apart))))
+        return moments.mean(self.r, product_of(factors))
+
+    def _are_of_a_sample(self, first: Ref, second: Ref) -> bool:
+        if first.name != second.name or len(first.args) != 1:
+            return False
+        for said in chance.independences(self.r.context):
+            (member, *_), other, *_ = said.groups
+            is_own = self.r.inference.keys[first.name] == Key(member.stem, "#")
+            if (member,) == other and is_own and not said.given:
+                self._note(said.text)
+                return True
+        return ALL_INDEPENDENT in self.r.chosen
+
+    def _by_law(self, ref: Ref, factors: list[Term]) -> Term | None:
+        law = self._law(ref)
+        if all(factor == ref for factor in factors):
+            return law.moment(len(factors)) if law else self._stated(ref, len(factors))
+        rates = []
+        for factor in factors:
+            match factor:
+                case t.Call("exp", (exponent,)):
+                    for one in self._expanded(exponent):
+                        if one.factors != (ref,) or one.sums:
+                            return None
+                        rates.append(product_of(one.constants))
+                case _:
+                    return None
+        return law.generating(sum_of(rates)) if law and law.generating else None
+
+    def _matched(self, written: Sequence[s.Tree], ref: Ref) -> dict[str, Term] | None:
+        """The value of the index of `X_i`, if the variable is among those that are written."""
+        key, is_run = self.r.inference.keys[ref.name], any(isinstance(x, s.Opaque) for x in written)
+        for name in (x for x in written if isinstance(x, Name)):
+            found = self.r.usage.spelling(name)
+            if found.literal == key or (is_run and key == Key(name.stem, "#")):
+                return {}
+            match found.indices:
+                case (Name(index, None),) if found.key == key:
+                    return {index: ref.args[0]}
+                case (s.Number(value),) if found.key == key and t.rational(ref.args[0]) == value:
+                    return {}
+        return None
+
+    def _law(self, ref: Ref) -> laws.Law | None:
+        r = self.r
+        said = chance.law_of(r.context, r.inference.keys[ref.name].stem)
+        own = [
+            (one, law, at)
+            for one, left, law in said
+            if (at := self._matched(left, ref)) is not None
+        ]
+        if not own or not (own[0][0].is_stated or len({law for _, law, _ in own}) == 1):
+            return None
+        premise, written, at = own[0]
+        if any(map(r.is_said_to_be_random, s.names_in(written.bracket))):
+            return None  # it is a conditional law
+        with r.apart(premise.text):
+            law = laws.named(r, written)
+        if law is None or (ref.args and self._hides(law.moment(2), set(at))):
+            return None
+        r.guess(premise.text)
+        r.trace.axioms |= dict.fromkeys(law.conditions)
+        generating = law.generating
+        return laws.Law(
+            lambda k: substitute(law.moment(k), at),
+            generating and (lambda x: substitute(generating(x), at)) if not at else None,
+        )
+
+    def _stated(self, ref: Ref, power: int) -> Term | None:
+        """After `E[X²] = 3c`, or `E[X] = μ` and `Var(X) = σ²`."""
+        r = self.r
+        for premise in reversed(r.context.premises):
+            match premise.relation:
+                case s.Relation(((s.Applied(Name(sub=None), None) as call,), (value,)), ("=",)):
+                    kind, (inside, *others) = moment_of(call), call.bracket.items
+                case _:
+                    continue
+            order = 2 if kind == "variance" else 1
+            match inside:
+                case s.Scripted(base, s.Scripts(None, s.Number(exponent), 0)) if kind == "mean":
+                    inside, order = base, int(exponent) if exponent.denominator == 1 else 0
+            at = self._matched([inside], ref)
+            calls = (node for node in s.walk(value) if isinstance(node, s.Applied | s.Opaque))
+            if not kind or others or call.scripts != s.NO_SCRIPTS or order != power or at is None:
+                continue
+            if any(calls) or any(
+                name.stem == r.inference.keys[ref.name].stem for name in s.names_in(value)
+            ):
+                continue
+            with r.apart(premise.text):
+                term = r.term(value)
+            if not is_scalar(term) or self._hides(term, set(at)):
+                return None
+            r.guess(premise.text)
+            r.gap(moments.DISTRIBUTION, Width.NARROW if premise.is_stated else Width.WIDE)
+            term = substitute(term, at)
+            first = self._of_group([ref]) if kind == "variance" else None
+            return t.Add((term, t.Pow(first, t.TWO))) if first else term
+        return None

@@ -1,0 +1,171 @@
+"""Densities, events, moments and information."""
+
+import re
+
+import pytest
+from support import report
+
+ABOUT = "!These are probability distributions."
+ENTROPY = "!Write $H$ for entropy."
+CARDS = r"!Here $P(F) = 0.2$, $P(G \mid F) = 0.5$ and $P(G \mid \bar F) = 0.25$."
+SAMPLE = r"!Let $X_1, \dots, X_n$ be i.i.d. with $E[X_i] = \mu$ and $\text{Var}(X_i) = \sigma^2$."
+
+PROVED = [
+    (r"p(u, v, w) = p(u | v, w) p(v | w) p(w)",),
+    (r"p(w | u) = \frac{p(u | w) p(w)}{\int p(u | w') p(w') dw'}",),
+    (r"p(u \mid \theta) = \int p(u \mid v, \theta) p(v \mid \theta) \, dv",),
+    (r"p(\mathbf u \lvert \theta) p(\theta) = p(\mathbf u, \theta)",),
+    (r"p(\mathbf w | \mathbf u) \propto p(\mathbf u | \mathbf w) p(\mathbf w)",),
+    (r"\log p(w | u) = \log p(u | w) + \log p(w) + \text{const}",),
+    (r"p(u, v; \theta) = p(u | v; \theta) p(v; \theta)",),
+    (r"p(w | \mathcal D) = \frac{p(\mathcal D | w) p(w)}{p(\mathcal D)}",),
+    (r"f_{U|V}(u|v) f_V(v) = f_{U,V}(u, v)",),
+    (r"\Pr(U = u) = \sum_v \Pr(U = u \mid V = v) \Pr(V = v)",),
+    (r"\sum_{u, v} p(u, v) \log \frac{p(u, v)}{p(v)} = \sum_{u, v} p(u, v) \log p(u | v)",),
+    (r"P(F \cup G) = P(F) + P(G) - P(F \cap G)",),
+    (r"\mathbb{P}(G) = \mathbb{P}(G|F)\mathbb{P}(F) + \mathbb{P}(G|F^c)(1 - \mathbb{P}(F))",),
+    (r"P((F \cup G)^c) = P(F^c \cap G^c) = 1 - P(F \cup G)",),
+    (r"P(F \text{ and } G) = P(F | G) P(G)",),
+    (r"P(\text{wet} | \text{rain}) = \frac{P(\text{wet and rain})}{P(\text{rain})}",),
+    (r"P(F \cup G) \le P(F) + P(G)",),
+    ("!Let $F$ and $G$ be independent events.", r"P(F \cap G^c) = P(F) - P(F) P(G)"),
+    (r"!Assume $u \perp\!\!\!\perp v \mid w$.", r"p(u | v, w) = p(u | w)"),
+    (CARDS, r"P(F \mid G) = \frac{1}{3}"),
+    (r"\log p(u) \ge E_{v \sim q}[\log p(u, v) - \log q(v)]",),
+    (
+        r"\log p(u) = E_{q(v|u)}\left[\log \frac{p(u, v)}{q(v|u)}\right]"
+        r" + D_{KL}(q(v|u) \| p(v|u))",
+    ),
+    (r"\mathrm{KL}(q \| p) \ge 0",),
+    (ENTROPY, "H(U, V) = H(U) + H(V | U)"),
+    (ENTROPY, "I(U; V) = I(V; U)"),
+    (ENTROPY, r"H(p, q) = H(p) + KL(p \| q)"),
+    (r"E[U] = \sum_v E[U | V = v] P(V = v)",),
+    (r"E[E[U | V]] = E[U]",),
+    ("!Let $U$ and $V$ be independent.", r"\text{Var}(U - 2V) = \text{Var}(U) + 4\text{Var}(V)"),
+    ("!Let $U$ and $V$ be independent.", "E[U | V] = E[U]"),
+    (SAMPLE, r"\text{Var}\left(\frac{1}{n}\sum_{i=1}^n X_i\right) = \frac{\sigma^2}{n}"),
+    (SAMPLE, r"E\left[\sum_{i=1}^n X_i^2\right] = n(\mu^2 + \sigma^2)"),
+    ("E[X^2] = 3c", "E[2X^2] = 6c"),
+    (r"!Let $U \sim N(m, \sigma^2)$.", r"E[(U - m)^4] = 3\sigma^4"),
+    (r"!Let $K \sim \text{Pois}(\lambda)$.", r"E[K(K-1)] = \lambda^2"),
+    (r"!Let $U \sim \text{Beta}(a, b)$.", r"\text{Var}(U) = \frac{ab}{(a+b)^2(a+b+1)}"),
+    (
+        "P(C = c | u) = g(u)^c (1 - g(u))^{1-c}",
+        r"\prod_{n=1}^N P(C = c_n | u_n) = \prod_{n=1}^N g(u_n)^{c_n} (1 - g(u_n))^{1-c_n}",
+    ),
+]
+
+SLIPS = [
+    (r"p(w | u) = \frac{p(u, w)}{p(u)} = \frac{p(u | w) p(w)}{p(w)} = \frac{p(w) p(u | w)}{p(u)}",),
+    (r"p(u, v, w) = p(u | v, w) p(v, w) = p(u | v, w) p(w | v) p(w)",),
+    (r"P(F \cup G) = P(F) + P(G) + P(F \cap G)",),
+    (r"P(F \cap G) = P(F) + P(G) - P(F \cap G)",),
+    (r"P(F | G) = \frac{P(F | G) P(F)}{P(G)}",),
+    (r"\log p(u) = \log \sum_v p(u, v) \le \sum_v q(v) \log \frac{p(u, v)}{q(v)}",),
+    (r"\sum_u p(u | v) p(v) = p(v) \sum_u p(u | v) = p(u)",),
+    (ENTROPY, "H(U, V) = H(U) - H(V | U)"),
+    (CARDS, r"P(F \mid G) = 0.5"),
+    ("!Let $U$ and $V$ be independent.", r"\text{Var}(U - V) = \text{Var}(U) - \text{Var}(V)"),
+    (r"!Let $K \sim \text{Bin}(12, 1/2)$.", r"\text{Var}(K) = 6"),
+    (r"\mathbb{E}[4U - 1] = 4U - 1",),
+]
+
+# False in general, or under a reading that is as likely.
+UNPROVED = [
+    (ABOUT, r"p(u) \le 1"),
+    (ENTROPY, r"H(U) \ge 0"),
+    (r"p(u, v) \le p(u | v)",),
+    (r"P(F \cap G) < P(F)",),
+    (r"P(F | G) > 0",),
+    (r"\int p(x) dx = 1",),
+    (ABOUT, "!Let $p(x) = x^2 + 1$.", r"\int p(x) dx = 1"),
+    (r"\sum_v p(u | v) = 1",),
+    (r"\sum_{u=1}^3 p(u | v) = 1",),
+    (r"\int_0^1 p(u | v) du = 1",),
+    (r"\sum_{u \in A} p(u | v) = 1",),
+    (r"\int \tilde p(u | v) du = 1",),
+    (r"\int p(u | v) du = \sum_u p(u | v)^2",),
+    (r"p(u | v) q(v) = p(u, v)",),
+    (r"p_\theta(u | v) p_\phi(v) = p_\theta(u, v)",),
+    (r"\sum_{s'} p(s' | s) p(s) = p(s')",),
+    (r"E_{\tau \sim p}[R] = R",),
+    (r"E_{\tau \sim p}[\log \pi(a | s)] = \log \pi(a | s)",),
+    (r"E_{q(z)}[z_k] = z_k",),
+    (r"\nabla_\theta E_{u \sim p_\theta}[f(u)] = 0",),
+    (r"F(t) := P(U \le t)", "F(a) = F(b)"),
+    (r"\sum_{k=1}^n P(U > k) = n P(U > k)",),
+    (r"\sum_{i=1}^n P(A_i \cap B) = n P(A_i \cap B)",),
+    (r"P(F') = 1 - P(F)",),
+    ("E[NT] = N E[T]",),
+    ("E[U V | W] = V E[U | W]",),
+    ("!Suppose $U$ and $V$ are not independent.", "E[UV] = E[U] E[V]"),
+    ("!Let $U$, $V$ and $W$ be pairwise independent.", "E[UVW] = E[U] E[V] E[W]"),
+    ("!Let $U$ and $V$ be independent given $W$.", "E[UV] = E[U] E[V]"),
+    ("!Let $U$ and $V$ be independent given the season.", "E[UV] = E[U] E[V]"),
+    ("!Let $u$ and $v$ be independent.", "p(u, v | w) = p(u | w) p(v | w)"),
+    ("!If $U$ and $V$ are independent, all is well. In general,", "E[UV] = E[U] E[V]"),
+    ("!Let $U$ be independent of $V$ and $W$.", "E[VW] = E[V] E[W]"),
+    (r"!Let $X_i \sim N(0, 1)$.", r"E[X_1 X_2] = 0"),
+    (SAMPLE, r"E[X_i X_j] = \mu^2"),
+    (r"!Let $U \sim \text{Exp}(\theta)$.", r"E[U] = 1/\theta"),
+    (r"!Let $K \sim \text{Geom}(p)$.", r"E[K] = 1/p"),
+    (r"!Let $U \sim N(0, \sigma)$.", r"E[U^2] = \sigma"),
+    (r"!Let $U \sim N(0, 1)$. Now let $U$ be the height of a tree.", "E[U] = 0"),
+    (r"!Let $M \sim N(0, 1)$ and $U \sim N(M, 1)$.", r"\text{Var}(U) = 1"),
+    (r"!Here $P(F) = 0.2$ and $P(G) = 0.5$.", r"P(F \cap G) = 0.1"),
+]
+
+# They rest on what the author knows.
+NO_ERROR = [
+    (r"p(u, v, w) = p(u | v, w) p(v | w) p(w) = p(u | v) p(v | w) p(w)",),
+    (r"p(y | u, D) = \int p(y | u, w) p(w | D) dw",),
+    (r"p(w | u, y) = \frac{p(y | u, w) p(w)}{p(y | u)}",),
+    (r"p_\theta(u) = \int p_\theta(u, v) dv = \int p_\theta(u | v) p(v) dv",),
+    (r"P(F \cup G) = P(F) + P(G)",),
+    (r"P(A_1 | B) = \frac{P(B | A_1) P(A_1)}{P(B | A_1) P(A_1) + P(B | A_2) P(A_2)}",),
+    (r"\text{Var}(U + V) = \text{Var}(U) + \text{Var}(V)",),
+    (r"\text{Var}(U) = E[U^2] - E[U]^2 = E[U^2]",),
+    (ENTROPY, "H(U, V) = H(U) + H(V)"),
+    (r"!Let $U \sim N(0, 4)$.", r"\text{Var}(U) = 16"),
+    (r"!Let $U \sim \text{Exp}(\lambda)$.", r"\text{Var}(U) = \lambda^2"),
+    (r"!Let $K \sim \text{Pois}(\lambda)$. The data give", "E[K] = 3"),
+    (CARDS, "!In another town,", "P(F) = 0.6"),
+    (CARDS, r"P(F \mid G) = 0.33"),
+]
+
+
+@pytest.mark.parametrize("parts", PROVED)
+def test_a_law_is_proved(parts):
+    found = report(*parts)
+    assert found.steps[-1].verdict == "proved" and not found.errors
+
+
+@pytest.mark.parametrize("parts", SLIPS)
+def test_a_slip_is_one_error_in_the_authors_notation(parts):
+    [error] = report(*parts).errors
+    assert "chance" not in error.note and "#" not in error.note
+
+
+@pytest.mark.parametrize("parts", UNPROVED)
+def test_a_near_miss_is_not_confirmed(parts):
+    assert report(*parts).steps[-1].verdict not in ("proved", "tested")
+
+
+@pytest.mark.parametrize("parts", NO_ERROR)
+def test_an_unstated_assumption_is_no_error(parts):
+    assert not report(*parts).errors
+
+
+def test_an_independence_beyond_the_stated_one_is_a_condition():
+    found = report(
+        "!Let $u$ and $v$ be independent given $w$.",
+        r"p(u, v) = \sum_w p(u, v, w) = \sum_w p(u | w) p(v) p(w)",
+    )
+    assert [step.verdict for step in found.steps] == ["proved", "conditional"]
+
+
+def test_a_counterexample_is_a_table_that_sums_to_one():
+    [error] = report(r"E[UV] = E[E[UV | U]] = E[V E[V | U]]").errors
+    chances = [float(x) for x in re.findall(r"P\(u = \d, v = \d\) = ([\d.]*\d)", error.note)]
+    assert len(chances) == 4 and sum(chances) == pytest.approx(1, abs=1e-3)
