@@ -31,6 +31,9 @@ PROVED = [
     ("!Let $F$ and $G$ be independent events.", r"P(F \cap G^c) = P(F) - P(F) P(G)"),
     (r"!Assume $u \perp\!\!\!\perp v \mid w$.", r"p(u | v, w) = p(u | w)"),
     (CARDS, r"P(F \mid G) = \frac{1}{3}"),
+    (r"!Let $y \in \{0, 1\}$.", "P(y = 0 | u) = 1 - P(y = 1 | u)"),
+    (r"p(\mathbf u_i, \mathbf v) = p(\mathbf u_i | \mathbf v) p(\mathbf v)",),
+    (r"P(A_1 \cap A_2 \cap A_3) = P(A_1 \cap A_2) P(A_3 | A_1 \cap A_2)",),
     (r"\log p(u) \ge E_{v \sim q}[\log p(u, v) - \log q(v)]",),
     (
         r"\log p(u) = E_{q(v|u)}\left[\log \frac{p(u, v)}{q(v|u)}\right]"
@@ -96,6 +99,8 @@ UNPROVED = [
     (r"F(t) := P(U \le t)", "F(a) = F(b)"),
     (r"\sum_{k=1}^n P(U > k) = n P(U > k)",),
     (r"\sum_{i=1}^n P(A_i \cap B) = n P(A_i \cap B)",),
+    ("P(Y = 0 | u) = 1 - P(Y = 1 | u)",),
+    (ABOUT, r"\sum_a Q_\pi(s, a) \ge 0"),
     (r"P(F') = 1 - P(F)",),
     ("E[NT] = N E[T]",),
     ("E[U V | W] = V E[U | W]",),

@@ -108,6 +108,7 @@ def _likelihood(failure: Failure) -> int:
         )
     score = {Kind.CLAIM: 25, Kind.LONE: 5}.get(failure.role.kind, 0)
     score += 10 * failure.chain.display - 12 * failure.width - 5 * min(len(failure.gaps), 3)
+    score -= 12 * bool(failure.context.joint)  # much is known of a distribution, and not said
     score += 15 * failure.is_like_an_identity - 10 * failure.brings_a_letter
     score += round(35 * (1 - changed_share(failure.left.tree, failure.right.tree)))
     score += 10 * failure.trusted - 15 * (failure.found.posed is None) - 10 * failure.may_be_solved

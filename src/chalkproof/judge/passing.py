@@ -31,6 +31,7 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     if (
         not (found.question and found.posed)
         or found.question.left.tree is not assessor.trees[link.left]
+        or assessor.context.joint  # to condition on an event is to take it as possible
     ):
         return ruling
     stated = Means(found.question, assessor.premises).premises

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 
 from chalkproof.bind import conventions
@@ -13,7 +14,7 @@ from chalkproof.bind.heads import keys_in, moment_of
 from chalkproof.bind.keys import Key, family_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.probability import forms
-from chalkproof.elaborate.probability.events import Happens, Slot, label, variable_named
+from chalkproof.elaborate.probability.events import Happens, Slot, label, spelt, variable_named
 from chalkproof.elaborate.probability.forms import PROBABILITY, Density
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
@@ -77,6 +78,21 @@ class Census:
             return leaf.variable
         return leaf.variable.rstrip("'")
 
+    @cached_property
+    def two_valued(self) -> dict[str, bool]:
+        """The variables that are only ever 0 or 1 here, and whether they are said to be binary."""
+        values: dict[str, set[str]] = defaultdict(set)
+        for one in (*self.densities, *self._implied()):
+            for slot in (leaf for leaf in one.leaves if isinstance(leaf, Slot)):
+                values[slot.variable].add(spelt(slot.value))
+        said = set[str]()
+        for premise in self._context.premises:
+            match premise.relation:
+                case s.Relation(((Name() as name,), (s.Group(r"\{ \}", members),)), (r"\in",)):
+                    if values.get(variable_named(name)) == set(map(spelt, members)):
+                        said |= {variable_named(name)} if premise.is_stated else set()
+        return {x: x in said for x, own in values.items() if own in ({"0", "1"}, {"-1", "1"})}
+
     def is_discrete(self, variable: str) -> bool:
         return any(variable in self.ranging.get(letter, ()) for letter in self.summed)
 
@@ -116,7 +132,7 @@ class Census:
         return None if letters & self._moving else one
 
     def targets_of(self, one: Density) -> list[Slot]:
-        """For a bare letter: those that it has elsewhere in the chain, or the other letters have."""
+        """For a bare letter: those that it, or another letter, has elsewhere in the chain."""
         written = [x for x in self.densities if x.targets]
         own = [x for x in written if x.letter == one.letter] or written
         lists = {tuple(sorted(x.leaves, key=self.variable)) for x in own}

@@ -37,6 +37,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 
 ALL_INDEPENDENT = "all independent"  # the choice of a reading in which they are
+_MOST_WORDS = 3  # in the name of an event; more describe it
 UNCLEAR = say("it is not clear what its probabilities are of")
 
 
@@ -50,6 +51,9 @@ class Densities:
         variable = self.census.variable(leaf)
         if isinstance(leaf, Happens):
             return Axis(variable, is_event=True)
+        if (is_said := self.census.two_valued.get(variable)) is not None:
+            if is_said or self.r.choose("binary", say("its variables take only two values")):
+                return Axis(variable, is_event=True)
         tables = self.census.variables.values()
         first = next((table[variable] for table in tables if variable in table), leaf)
         shape = t.SCALAR
@@ -74,6 +78,8 @@ class Densities:
         r.trace.axioms |= dict.fromkeys(joint.axioms())
         self.joints[joint], r.trace.joint = None, True
         r.gap(DISTRIBUTION)
+        if any(len(leaf.variable.split()) > _MOST_WORDS for leaf in one.leaves):
+            r.gap(DISTRIBUTION, Width.TOTAL)
         alike = {x.rstrip(";").partition("_")[0] for x in self.census.variables if x != one.letter}
         if one.letter.rstrip(";").partition("_")[0] in alike:
             r.gap(say("its densities may share their parameters"), Width.WIDE)
@@ -107,13 +113,15 @@ class Densities:
         for slot in (leaf for leaf in one.leaves if isinstance(leaf, Slot)):
             axis = self.axis(slot)
             at[axis] = (values or {}).get(axis.name) or self.r.term(slot.value)
-            if self.r.shaper.shape(at[axis]) != axis.shape and not self.r.inference.changed:
+            if axis.is_event:
+                at[axis] = ONE if at[axis] == ONE else ZERO
+            elif self.r.shaper.shape(at[axis]) != axis.shape and not self.r.inference.changed:
                 at[axis] = self.r.shaper.alike([axis.node, at[axis]])[1]
 
         def mass(events: Sequence[Event]) -> Term:
             own = list(dict.fromkeys(self.axis(x) for event in events for x in leaves(event)))
-            held = {axis: at[axis] for axis in own if not axis.is_event}
-            either, cases = [axis for axis in own if axis.is_event], []
+            held = {axis: at[axis] for axis in own if axis in at}
+            either, cases = [axis for axis in own if axis not in at], []
             for truths in product((True, False), repeat=len(either)):
                 outcome = dict(zip(either, truths, strict=True))
                 named = {x.name: truth for x, truth in outcome.items()}

@@ -22,6 +22,7 @@ PROBABILITY = "P"
 OPERATORS = (r"\mathbb{P}", r"\mathrm{P}", r"\mathbf{P}", r"\text{Pr}", r"\text{Prob}", r"\text{P}")
 USUAL = ("p", "q", "P", *OPERATORS)  # densities wherever the document is about probability
 _OTHERS = ("Q", r"\pi", "f")  # only with a bar, or with variables for a subscript
+_PARAMETERS = (r"\theta", r"\phi", r"\boldsymbol{\theta}")
 _DIVERGENCES = ("KL", "DKL")
 
 
@@ -86,7 +87,8 @@ def density(tree: Tree, summed: frozenset[str]) -> Density | None:
         parameters = [*(name for name in below if not word_of(name.stem)), *parameters]
     found = tuple(filter(None, events))
     slots = [x.variable for event in found for x in leaves(event) if isinstance(x, Slot)]
-    is_sure = stem in USUAL or named or after or not bracket or (stem != "f" and head.sub)
+    is_policy = stem == r"\pi" and head.sub is not None and head.sub.text in _PARAMETERS
+    is_sure = stem in USUAL or named or after or not bracket or is_policy
     if len(found) < len(events) or len(set(slots)) < len(slots) or not is_sure:
         return None
     letter += ";" * len(parts[2])

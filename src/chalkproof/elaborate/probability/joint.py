@@ -5,7 +5,7 @@ bounds a density. Independence is built in, as a table that is a product of smal
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from chalkproof.elaborate.moments import WEIGHT
@@ -20,7 +20,7 @@ class Axis:
     """The values of one variable."""
 
     name: str
-    shape: Shape = t.SCALAR
+    shape: Shape = field(default=t.SCALAR, compare=False)  # which may yet be settled
     is_event: bool = False  # it is 1 or 0
     is_discrete: bool = False
 
