@@ -415,7 +415,7 @@ EXPECTATIONS = [
     ("unchecked", r"2E_p[X] = 2E_q[X]"),
     ("unchecked", r"2E_p[E_q[XY]] = 2E_q[XY]"),
     ("unchecked", r"\frac{d}{dc} E[cX] = E[X]"),
-    ("unchecked unchecked", r"p(a, b) = p(a | b) p(b) = p(b | a) p(a)"),
+    ("proved proved", r"p(a, b) = p(a | b) p(b) = p(b | a) p(a)"),
     ("unchecked", r"Var(X - Y) = Var(X) + Var(Y)"),
     ("unchecked", r"2 Var(X - Y) = 2 Var(X) + 2 Var(Y)"),
     ("given unchecked", "!Here $E[N] = c$.", r"2E[\sum_{i=1}^N X_i] = 2\sum_{i=1}^N E[X_i]"),

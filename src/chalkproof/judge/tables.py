@@ -65,7 +65,7 @@ def _rows(joint: Joint) -> Iterator[tuple[str, Term]]:
     if 2 ** len(joint.axes) > _MOST_ROWS:
         return
     for firsts in product((True, False), repeat=len(joint.axes)):
-        at, texts = {}, []
+        at, texts = dict[Axis, Term](), []
         for axis, is_first in zip(joint.axes, firsts, strict=True):
             if axis.is_event:
                 at[axis] = ONE if is_first else ZERO

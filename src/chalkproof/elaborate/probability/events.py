@@ -210,7 +210,7 @@ def _of_sets(tree: s.Opaque) -> Event | None:
             return None
         event = event_of(next(parts))
         if found["sup"]:
-            is_power = "#" in found["sup"] and next(parts) not in map(Name, _COMPLEMENTS)
+            is_power = "#" in found["sup"] and next(parts) not in [*map(Name, _COMPLEMENTS)]
             event = None if is_power else _opposite(event)
         event = _opposite(event) if found["not"] else event
         operands.append(_opposite(event) if operands and signs[0] == r"\setminus" else event)

@@ -152,7 +152,7 @@ def named(r: Lowering, law: s.Applied) -> Law | None:
         case "beta" | "bet", [a, b]:
             return beta(a, b)
         case "uniform" | "unif" | "u", [low, high]:
-            may_be_discrete = t.rational(low) == 1 or trees[1] in map(Name, "nN")
+            may_be_discrete = t.rational(low) == 1 or trees[1] in (Name("n"), Name("N"))
             return None if may_be_discrete else uniform(low, high)
     return None
 
