@@ -107,6 +107,7 @@ PROVED = [
     (r"r = \frac{1}{1 + e^{a^\top z}}", r"1 - r = \frac{1}{1 + e^{-a^\top z}}"),
 ]
 SLIPS = [
+    (r"!For an $m \times m$ matrix $B$, we have $$\det(-B) = -\det B.$$",),
     ("(p + q)(p - q) =" + grid("p & q", "q & p"),),
     (LAYER, slope("u") + "= U" + slope("z")),
     (
@@ -128,6 +129,30 @@ SLIPS = [
 ]
 # Neither proved nor an error: they are false, or true, for a reason that is not read.
 UNDECIDED = [
+    (LAYER, r"!Let $g = \partial J / \partial z$.", slope("U") + r"= g^\top u^\top"),
+    (
+        r"z_j = \sum_i c_{ij} u_i",
+        slope("u_i") + "=" + slope("z_j") + r"\frac{\partial z_j}{\partial u_i}",
+    ),
+    (
+        SQUARE,
+        grid(r"E^\top", r"F^\top")
+        + grid("E & F")
+        + "="
+        + grid(r"E^\top E & E^\top F", r"F^\top E & F^\top F")
+        + "="
+        + grid(r"E^\top E & 0", r"0 & F^\top F"),
+    ),
+    (
+        grid(r"u^\top & v^\top")
+        + grid("K_{11} & K_{12}", "K_{21} & K_{22}")
+        + grid("u", "v")
+        + r"= u^\top K_{11} u + u^\top K_{12} v + v^\top K_{21} u + v^\top K_{22} v"
+        + r"= u^\top K_{11} u + 2 u^\top K_{12} v + v^\top K_{22} v",
+    ),
+    ("s = u + v", r"\frac{\partial g}{\partial u} = \frac{\partial g}{\partial v}"),
+    ("z = cu", slope("u") + "=" + slope("u") + "+ c" + slope("z")),
+    (r"!For vectors $u$ and $v$, $\|u + v\| = \|u\| + \|v\|$ when they point one way.",),
     (*BRANCHES, slope("u") + r"= U^\top" + slope("z")),
     (LAYER, slope("U") + "=" + slope("z") + r"u^\top + \lambda U"),
     (LAYER, slope("U") + r"= \frac{1}{m}" + slope("z") + r"u^\top"),

@@ -51,6 +51,7 @@ class Cue(StrEnum):
     BINARY_LG = auto()
     DECIMAL_LG = auto()
     MATRICES = auto()
+    GENERIC = auto()
     BLOCKS = auto()
     CROSSED = auto()
     PRIMES = auto()

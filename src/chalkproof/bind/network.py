@@ -51,6 +51,7 @@ class Network:
             for layer, key in self.keys.items()
             if context.usage.has(Use.DIFFERENTIATED, loss.family, key.stem)
         }
+        self._is_loss = loss.stem in LOSSES  # any other function may well have its variables apart
         self._near = {x for x, key in self.keys.items() if not context.definitions[key].elsewhere}
 
     def after(self, layers: Iterable[Key], until: Iterable[Key] = ()) -> set[Key]:
@@ -74,7 +75,7 @@ class Network:
             cut = self.last(layers)
             is_bypassed = self.after(variables, cut) & (self.last(known) - cut)
             if not is_bypassed and cut & fed and (cut <= fed or layers is known):
-                return cut
+                return cut if self._is_loss or cut <= variables | self.named else None
         return None
 
 

@@ -1,6 +1,7 @@
 """Reads block matrices, Kronecker products, vec and cross products, and gives them their sizes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.lowering import Lowering
@@ -8,12 +9,14 @@ from chalkproof.elaborate.shaping import zero_of
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.vocabulary import plain
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import walk
 from chalkproof.terms.tree import ONE, ZERO, Term
 
 _BY_ROWS = say("vec stacks rows")
+_SYMMETRIC = say("its blocks are those of a symmetric matrix")
 _THREE = t.number(3)
 _TURNS = ((2, 3), (3, 1), (1, 2))
 
@@ -24,6 +27,24 @@ def cell_of(r: Lowering, tree: s.Tree) -> Term:
         case s.Scripted(s.Number(0), s.Scripts(sup=None | s.Transpose())):
             return ZERO
     return r.term(tree)
+
+
+def is_trivial_block(tree: s.Tree) -> bool:
+    """A 0 or an I, which a block may be for reasons of its own."""
+    is_zero = isinstance(tree, s.Number) and not tree.value
+    return is_zero or (isinstance(tree, s.Name) and plain(tree.stem) in ("0", "I"))
+
+
+def mirrored(r: Lowering, name: s.Name, term: Term) -> Term:
+    """`Σ_{21}` may be `Σ_{12}ᵀ`, and `Σ_{11}` symmetric."""
+    place = name.sub.text if name.sub else ""
+    if len(place) != 2 or not isinstance(term, t.Ref) or term.args or is_scalar(term):
+        return term
+    if place[0] < place[1] or not r.choose(_SYMMETRIC, _SYMMETRIC):
+        return term
+    key = replace(r.inference.keys[term.name], below=place[::-1])
+    mirror = r.shaper.transpose(r.member(key))
+    return t.Div(r.shaper.add([term, mirror]), t.TWO) if place[0] == place[1] else mirror
 
 
 def has_blocks(r: Lowering, rows: Sequence[Sequence[Term]]) -> bool:

@@ -230,7 +230,7 @@ class Elaborator(Lowering):
         if name == Name("e") and power and not isinstance(power, s.Number | s.Transpose):
             if not self.is_known(Key("e")) and not self.is_local(Key("e")):
                 return raised(self, t.Const("e"), power)
-        return raised(self, names.symbol(self, name), power, name)
+        return raised(self, blocks.mirrored(self, name, names.symbol(self, name)), power, name)
 
     def _entry_of_power(self, name: Name, power: Tree) -> Term | None:
         """`Aᵀ_{ij}` is an entry of the transpose, and `A⁻¹_{ij}` may be one of the inverse."""

@@ -47,9 +47,10 @@ def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
 
 
 def laid_out(r: Lowering, slope: Term, body: Term) -> Term:
-    is_turned = (
-        body in r.shaper.stand_ins and not is_scalar(slope) and r.choose(_TRANSPOSED, _TRANSPOSED)
-    )
+    """Some authors transpose every gradient, and some only those by vectors."""
+    if body not in r.shaper.stand_ins or is_scalar(slope):
+        return slope
+    is_turned = r.choose((_TRANSPOSED, ONE in r.shaper.shape(slope)), _TRANSPOSED)
     return t.call("transpose", slope) if is_turned else slope
 
 

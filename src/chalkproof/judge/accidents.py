@@ -56,6 +56,14 @@ class Change:
         return not set(old) <= set(new)
 
     @property
+    def differentiates_another(self) -> bool:
+        old, new = (
+            {x for x in s.walk(side.tree) if isinstance(x, s.Derivative | s.Gradient)}
+            for side in (self.old, self.new)
+        )
+        return old != new
+
+    @property
     def leaves_nothing_random(self) -> bool:
         old, *others = (side.trace.distributions for side in (self.old, self.new, self.other))
         return bool(old) and not any(others)

@@ -302,7 +302,8 @@ def _cell_signs(site: Site) -> Iterator[Edit]:
 
 def _exchanges(site: Site) -> Iterator[Edit]:
     """Two matrices in each other's places, as in `GᵀX` for `XᵀG`."""
-    letters = sorted(filter(is_variable, site.atoms("letter")), key=lambda atom: atom.start)
+    matrices = (atom for atom in site.atoms("letter") if is_variable(atom) and atom.text != "I")
+    letters = sorted(matrices, key=lambda atom: atom.start)
     names = [(atom.start, name_end(site.text, atom)) for atom in letters]
     for place, (start, end) in enumerate(names):
         for later, last in names[place + 1 : place + 4]:

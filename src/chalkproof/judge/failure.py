@@ -21,6 +21,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
 from chalkproof.elaborate.expressions import LABELLED
+from chalkproof.elaborate.blocks import is_trivial_block
 from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.steps import MAY_BE_SQUARE
 from chalkproof.elaborate.trace import Gap, Width
@@ -118,6 +119,8 @@ class Failure:
     def _gaps_of_the_change(self) -> Iterator[Gap]:
         left, right = self.left.tree, self.right.tree
         for old, new in changes(left, right):
+            if self.reading.r.has_blocks and old is not left and is_trivial_block(new):
+                yield Gap(say("it may rest on something that the prose says"))
             old, new = (x.tree if isinstance(x, s.Negated) else x for x in (old, new))
             if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
                 if not any(s.names_in(new)):
@@ -409,7 +412,9 @@ class Failure:
             return True
         if change.word == edits.DETERMINANT:
             return False
-        if self.reading.r.shaper.stand_ins and change.drops_an_average:
+        if self.reading.r.shaper.stand_ins and (
+            change.drops_an_average or change.differentiates_another
+        ):
             return True
         if self.is_of_parts and change.keeps_its_letters and old is self.right:
             return self.width >= Width.WIDE

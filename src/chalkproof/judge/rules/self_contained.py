@@ -16,6 +16,8 @@ from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import children, free_names, substitute, walk
 
+_ANNOUNCING = frozenset({Cue.IDENTICAL, Cue.REWRITTEN, Cue.GENERIC})
+
 
 def declared_shapes(failure: Failure) -> bool:
     """Its shapes do not fit, and directives declare them all."""
@@ -102,7 +104,7 @@ def worked_out(failure: Failure) -> bool:
 
 def announced_identity(failure: Failure) -> bool:
     """Its sentence says that it expands, simplifies or factors, or that it holds for all values."""
-    announced = failure.context.cues & {Cue.IDENTICAL, Cue.REWRITTEN} or failure.chain.deliberate
+    announced = failure.context.cues & _ANNOUNCING or failure.chain.deliberate
     if not (announced and _is_claim(failure)) or failure.brings_a_letter:
         return False
     return not failure.may_be_solved or Cue.IDENTICAL in failure.context.cues
