@@ -20,8 +20,8 @@ from chalkproof.bind.conventions import (
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
-from chalkproof.elaborate.expressions import LABELLED
 from chalkproof.elaborate.blocks import is_trivial_block
+from chalkproof.elaborate.expressions import LABELLED
 from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.steps import MAY_BE_SQUARE
 from chalkproof.elaborate.trace import Gap, Width
