@@ -31,6 +31,9 @@ PROVED = [
     (r"\sum_{k=0}^{3} e^{2\pi i k / 4} = 0",),
     (r"\cos(\mathrm{i} x) = \cosh x",),
     (r"\left| \frac{1}{1 + \mathrm{j} \omega} \right|^2 = \frac{1}{1 + \omega^2}",),
+    (HERE, r"(1 + i) x = 1 + 3i \Rightarrow x = 2 + i"),
+    (HERE, r"\det \begin{bmatrix} 1 - i & -2 \\ 1 & -1 - i \end{bmatrix} = 0"),
+    (HERE, r"G(t) = \frac{1}{2 + jt}", r"G(t) G^*(t) = \frac{1}{4 + t^2}"),
     (HERE, r"z = 2 - i", r"z \bar{z} = 5"),
     (
         HERE,
@@ -44,6 +47,7 @@ SLIPS = [
     (HERE, r"(2 + i)^2 = 4 + 2i + i^2 = 3 + 2i"),
     (HERE, r"\frac{1}{2 - i} = \frac{2 + i}{(2 - i)(2 + i)} = \frac{2 + i}{3}"),
     (r"\cos t = \frac{e^{it} - e^{-it}}{2}",),
+    (HERE, r"(1 + i) x = 1 + 3i \Rightarrow x = 2 - i"),
     (r"e^{it} - e^{-it} = 2 \sin t",),
     (ANY, r"|u - v|^2 = (u - v)(\bar u - \bar v) = |u|^2 - u \bar v + \bar u v + |v|^2"),
     (r"\frac{d}{dt} e^{j \omega t} = \omega e^{j \omega t}",),
@@ -68,6 +72,7 @@ NEVER_CONFIRMED = [
     (ANY, r"|e^{u}| = e^{u}"),
     (ANY, r"u^3 = 1 \Rightarrow u = 1"),
     (r"(1 + i)^2 = 2i",),
+    (HERE, r"x^4 = 16 \Rightarrow x^2 = 4"),
     (HERE, r"x_i + i^2 = x_i - 1"),
     ("!In the quaternions, $i^2 = -1$ and $j^2 = -1$.", "i j = -1"),
 ]

@@ -116,6 +116,10 @@ NO_ERROR = [
     ("!Rounded up,", r"\frac{2001}{14} \approx 143"),
     ("!Rounded up,", r"\frac{2003}{14} \approx 144"),
     (r"2^{10} \approx 1000",),
+    (
+        r"!Define $\Psi(S_0) = 0$. For the first step,",
+        r"b_k = a_k + \Psi(S_k) - \Psi(S_{k - 1}) = 1 + \Psi(S_k) - 0 + \lg k = 1",
+    ),
     (r"23 = 3 \mod 5",),
     (r"-7 \bmod 3 = -1",),
     (r"4 \cdot 5 = 6 \equiv -1 \pmod 7",),

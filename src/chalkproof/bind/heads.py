@@ -37,7 +37,7 @@ def head_of(tree: Tree, body: Tree, usage: Usage) -> Head | None:
             arguments = arguments_of(bracket, variances=True)
             names = [one for one in map(s.likeliest, arguments.trees) if isinstance(one, Name)]
             spellings = list(map(usage.spelling, names))
-            if word_of(name.stem) in COMPLEX_PARTS:
+            if word_of(name.stem) in (*COMPLEX_PARTS, "gcd", "lcm"):
                 return None
             if head is None or name.primes or moment_of(call) or " " in arguments.pattern:
                 return None

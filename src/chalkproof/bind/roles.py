@@ -319,7 +319,8 @@ def _with_plain_sign(
             return Casting((role, *rest))
         return Casting((role, *rest), (restated,), restates=True)
     is_chance = v.plain(key.stem) in DENSITIES and any(v.is_capital(x.stem) for x in head.arguments)
-    if is_number and head.arguments and (is_chance or Cue.SUPPOSED not in cues):
+    is_point = is_chance or any(name.sub for name in head.arguments)
+    if is_number and head.arguments and (is_point or Cue.SUPPOSED not in cues):
         # `H(X) = 2` gives one value, and not the function. A chance may follow from others.
         may_follow = is_chance and roles[0].kind is not Kind.POSED
         return Casting((replace(PREMISE, is_guess=may_follow), *rest))

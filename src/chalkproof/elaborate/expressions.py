@@ -250,6 +250,8 @@ class Elaborator(Lowering):
             return [functions.call(self, word, tree)]
         if special := conditions.indicator(self, tree) or moments.moment(self, tree):
             return [special]
+        if conjugate := marks.conjugate_of_call(self, tree):
+            return [conjugate]
         if part := marks.part(self, tree) or residues.common(self, tree):
             return [scripted(self, raised(self, part, tree.power), tree.scripts)]
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))

@@ -219,7 +219,8 @@ class _Builder:
             link: Link = piece.link if piece.link in ("implies", "iff", "or") else ""  # type: ignore[assignment]
             self.main = self.start(atoms, link)
             self.main.listed = piece.gap != "row" and link in ("", "or")
-            if piece.comma and piece.comma.end == atoms[0].start and atoms[0].kind == "number":
+            comma = piece.comma if piece.comma and piece.comma.text == "," else None
+            if comma and comma.end == atoms[0].start and atoms[0].kind == "number":
                 self.main.doubts[0] = say("the comma before it may be a decimal mark")
 
     def add_aside(self, piece: _Piece, link: Link) -> None:

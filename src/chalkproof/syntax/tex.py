@@ -293,7 +293,7 @@ class _Parser:
                 lines = self.argument()
                 return [replace(a, text=",") if a.text == r"\\" else a for a in lines]
             case r"\SI" | r"\qty" if found := siunitx_unit(self.text, token.end):
-                figure = self.argument()
+                figure = self.unwrapped(self.argument(), token.start)
                 start = self.next.start
                 self.raw_argument()
                 return [*figure, self.make("unit", found, start)]

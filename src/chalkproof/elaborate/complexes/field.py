@@ -66,13 +66,9 @@ class Field:
 
     def split(self, claim: Claim, shown: tuple[Term, Term]) -> Split:
         """An identity between entire functions that holds for real values holds for complex."""
-        sides = claim.left, claim.right
-        if not (
-            self._is_marked((*sides, *claim.assumptions))
-            or self._said
-            or self._usual
-            or self._unclear
-        ):
+        sides, unknowns = (claim.left, claim.right), self._unknowns(claim)
+        has_letters = unknowns or self._said or self._usual or self._unclear
+        if not (has_letters or self._is_marked((*sides, *claim.assumptions))):
             return Split(claim, shown)
         is_identity = claim.relation == "=" and all(map(_is_meromorphic, _nodes(sides)))
         if self._unclear:
@@ -83,12 +79,30 @@ class Field:
         if is_identity and not claim.assumptions:
             return self._as_pairs(claim, shown, set())
         sure, unsure = self._complex_letters(claim)
+        (sure if UNIT.name in _names_in((*sides, *claim.assumptions)) else unsure).update(unknowns)
+        unsure -= sure
         self._require_real_variables(sure | unsure)
         found = self._as_pairs(claim, shown, sure | unsure)
         doubts = (
             Gap(say("{x} may be real", x=self._shown(x)), Width.TOTAL) for x in sorted(unsure)
         )
         return replace(found, gaps=(*found.gaps, *doubts))
+
+    def _unknowns(self, claim: Claim) -> set[str]:
+        """Among complex numbers, the one letter of a polynomial equation has all its roots."""
+        if Cue.COMPLEX not in self._reading.context.cues:
+            return set()
+        found = set[str]()
+        for one in claim.assumptions:
+            if isinstance(one, t.Compare) and one.relation == "=":
+                nodes = list(_nodes((one.left, one.right)))
+                is_polynomial = all(
+                    _is_meromorphic(x) and not isinstance(x, t.Call | t.Const) for x in nodes
+                )
+                is_linear = UNIT not in nodes and not any(isinstance(x, t.Pow) for x in nodes)
+                if is_polynomial and not is_linear and len(own := free_names(one) - MARKS) == 1:
+                    found |= {x for x in own & self._keys.keys() if Ref(x) in nodes}
+        return {name for name in found if not self._is_said_to_be_real(name)}
 
     def _is_marked(self, wholes: Sequence[Node]) -> bool:
         """Among complex numbers, the root of a negative number is one too."""
@@ -130,7 +144,7 @@ class Field:
     def _looks_real(self, name: str, wholes: Iterable[Node]) -> bool:
         """By its letter, or as a and b do in a + bi."""
         key = self._keys.get(name)
-        if key is None or key.call or name in self._reading.r.lowered:
+        if key is None or "#" in name or name in self._reading.r.lowered:
             return False
         return plain(key.stem) in conventions.REAL_LETTERS or any(
             name in free_names(node) for node in _nodes(wholes) if _is_cartesian(node)

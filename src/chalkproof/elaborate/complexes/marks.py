@@ -19,6 +19,7 @@ CONJUGATE, REAL_PART, IMAGINARY_PART = r"\overline{#}", r"\Re(#)", r"\Im(#)"
 PARTS = frozenset({CONJUGATE, REAL_PART, IMAGINARY_PART})
 MARKS = PARTS | {UNIT.name}
 _STARS = ("*", r"\star")
+_STARRED = tuple(f"^{{{star}}}" for star in _STARS)
 
 
 def unit(r: Lowering, key: Key) -> Term | None:
@@ -36,7 +37,7 @@ def conjugate_of_name(r: Lowering, name: Name) -> Term | None:
     """Else a bar may make a mean, and a star an optimum."""
     if r.usage.spelling(name).literal in r.context.definitions:
         return None
-    if name.mark in (f"^{{{star}}}" for star in _STARS):
+    if name.mark in _STARRED:
         return conjugate(r, replace(name, mark=""), starred=True)
     if (inner := under_bar(name)) is None:
         return None
@@ -45,13 +46,23 @@ def conjugate_of_name(r: Lowering, name: Name) -> Term | None:
     return None if name != Name(name.stem) else conjugate(r, inner)
 
 
+def conjugate_of_call(r: Lowering, tree: s.Applied) -> Term | None:
+    """As in H*(ω), where H is defined. At a complex point, the star might spare the argument."""
+    head = replace(tree.head, mark="")
+    if tree.head.mark not in _STARRED or _meanings(r, tree.head) or tree.power:
+        return None
+    if not r.context.functions(Key(head.stem)) or _looks_complex(r, tree.bracket):
+        return None
+    return conjugate(r, replace(tree, head=head))
+
+
 def is_star(power: Tree | None) -> bool:
     return isinstance(power, s.Opaque) and power.outline in _STARS
 
 
 def conjugate(r: Lowering, tree: Tree, starred: bool = False) -> Term | None:
     """A star on a capital may make an adjoint, which turns products round."""
-    names = list(s.names_in(tree))
+    names = [name for name in s.names_in(tree) if not _meanings(r, name)]
     if not _looks_complex(r, tree) or (starred and any(v.is_capital(x.stem) for x in names)):
         return None
     term = r.term(tree)
@@ -72,14 +83,18 @@ def part(r: Lowering, tree: s.Applied) -> Term | None:
     return Ref(REAL_PART if word == "Re" else IMAGINARY_PART, (r.scalar(inner),))
 
 
+def _meanings(r: Lowering, name: Name) -> list[Tree]:
+    key, definitions = r.usage.spelling(name).literal, r.context.definitions
+    return [definitions[x].body for x in (key, *r.context.functions(key)) if x in definitions]
+
+
 def _looks_complex(r: Lowering, tree: Tree) -> bool:
     def is_complex(name: Name) -> bool:
         if inner := under_bar(name):
             return _looks_complex(r, inner)
         if r.usage.has(Use.COMPLEX, name.stem) or r.context.has(family_of(name), Trait.COMPLEX):
             return True
-        said = r.context.definitions.get(r.usage.spelling(name).literal)
-        written = (name, *(s.names_in(said.body) if said else ()))
+        written = (name, *s.names_in(*_meanings(r, name)))
         return any(r.usage.has(Use.IMAGINARY, one.stem) for one in written)
 
     free = s.free_letters(tree) - r.frame.counters - r.shaper.bound.keys()

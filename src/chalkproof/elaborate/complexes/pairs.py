@@ -137,6 +137,11 @@ class Splitter:
                 return ENTIRE[function](*pair(inner))
             case t.Call("transpose" | "trace" as function, (inner,)):
                 return pair(inner).each(lambda x: t.call(function, x))
+            case t.Call("det", (inner,)) if t.rational(shape_of(inner)[0]) in (2, 3):
+                places = list(map(t.number, range(1, 3 if shape_of(inner)[0] == TWO else 4)))
+                return pair(_determinant(inner, places, places))
+            case t.Entry(matrix, row, column):
+                return pair(matrix).each(lambda x: t.Entry(x, self.real(row), self.real(column)))
             case t.Matrix(rows):
                 grids = (tuple(tuple(pair(x)[k] for x in row) for row in rows) for k in (0, 1))
                 return Pair(*map(t.Matrix, grids))
@@ -219,6 +224,16 @@ def _is_written_as_positive(node: t.Node) -> bool:
         case t.Neg() | t.Call("sin" | "cos" | "tan" | "log"):
             return False
     return all(map(_is_written_as_positive, children(node)))
+
+
+def _determinant(matrix: Term, rows: list[Term], columns: list[Term]) -> Term:
+    if not rows:
+        return ONE
+    terms: list[Term] = []
+    for place, column in enumerate(columns):
+        minor = _determinant(matrix, rows[1:], columns[:place] + columns[place + 1 :])
+        terms.append(t.Mul((t.number((-1) ** place), t.Entry(matrix, rows[0], column), minor)))
+    return t.Add(tuple(terms))
 
 
 def _negated(term: Term) -> Term:
