@@ -65,6 +65,7 @@ SLIPS = [
     (r"0,4 \cdot 2,5 = 1,2",),
     (r"37 \times 43.6 \approx 1300",),
     (r"!It takes $O(n \lg n)$ steps.", r"n \lg(n/2) + n = n(\lg n - 1) + n = n \lg n + 2n"),
+    ("!To the nearest unit,", r"37 \times 47 \approx 1600"),
     (r"1101_2 = 11",),
     (r"29 \cdot 31 \equiv 5 \cdot 8 \equiv 4 \pmod{12}",),
     ("!To the nearest hundred,", r"37 \times 43.6 \approx 1300"),

@@ -59,13 +59,14 @@ def rounded(failure: Failure) -> Ruling | None:
     )
     long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
     long = [x for x in long if x not in decimals.round_shares(failure.left.tree)]
-    if result and Cue.ROUNDED in failure.context.cues:  # perhaps upwards
+    is_loose = link.sign != "=" and decimals.is_round(failure.right.tree)
+    if is_loose and (looseness := decimals.looseness(failure.right.tree)):
+        slack = [t.ZERO, t.number(looseness)]  # it takes in the rounding
+    elif result and Cue.ROUNDED in failure.context.cues:  # perhaps upwards
         slack.append(t.number(Fraction(decimals.last_place(result), 10**result.decimals)))
     if error := decimals.rounding_error(failure.reading, failure.left, long):
         close = found.question.unfolder(found.extent)
         slack.append(quantities.converter(_measured(failure))(close(error)))
-    if link.sign != "=" and decimals.is_round(failure.right.tree):
-        slack.append(t.number(decimals.looseness(failure.right.tree) or 0))
     if angle := decimals.degrees_of(failure.right.tree):
         slack.append(t.Div(t.call("abs", right), t.number(angle.value * 10**angle.decimals * 2)))
     elif in_degrees:
