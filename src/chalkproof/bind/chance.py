@@ -148,7 +148,9 @@ def _mutual(items: Sequence[Row], given: list[Row]) -> Iterator[_Statement]:
             yield [[last], [last]], given
 
 
-def law_of(context: Context, stem: str) -> Iterator[tuple[Premise, tuple[Tree, ...], s.Applied]]:
+def laws_given(
+    context: Context, stem: str
+) -> Iterator[tuple[Premise, tuple[Tree, ...], s.Applied]]:
     """Each `X ∼ Law(…)` about names with this stem, with its left side; the latest first."""
     for premise in reversed(context.premises):
         match premise.relation:

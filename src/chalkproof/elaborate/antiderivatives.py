@@ -33,7 +33,8 @@ _ANGLES = {
 def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Comparison | None:
     own = list(left.trace.antiderivatives | right.trace.antiderivatives)
     chain = list({x: None for side in reading.sides for x in side.trace.antiderivatives})
-    if not own and not (chain and all(_has_constant(reading, x) for x in (left, right))):
+    has_constants = _adds_a_constant(right) or all(_has_constant(reading, x) for x in (left, right))
+    if not own and not (chain and has_constants):
         return None
     base = _base(reading, own or chain, chain, (left, right))
     if base is None and not own:
@@ -45,7 +46,11 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
         raise Unreadable(say("its value depends on the constant of an indefinite integral"))
     slopes = [_slope(term, variables, own) for term in plain.terms]
     found = Comparison(slopes, "=", _DIFFERENT, tuple(_gaps(reading, variables, left, right)))
-    return _on_usual_angles(reading, found, base, left.names | right.names) if base else found
+    return _on_usual_angles(reading, found, base) if base else found
+
+
+def _adds_a_constant(side: Read) -> bool:
+    return isinstance(side.term, t.Add) and side.term.terms[-1] == Ref(conventions.RENAMED_CONSTANT)
 
 
 def _has_constant(reading: Reading, side: Read) -> bool:
@@ -67,11 +72,15 @@ def _base(
     """The variable that all the others are functions of, as x is after `u = x²`."""
     shared = frozenset[str].intersection(*(_inputs(reading, one) for one in own))
     shared = frozenset(x for x in shared if not reading.r.reached(Ref(x)) - {x})
+    written = frozenset[str]().union(*(free_names(x.term) for x in sides if x.term))
+    lone = [one for one in own if one.name in written]
+    if len(lone) == 1 and not _inputs(reading, lone[0]) & (written - {lone[0].name}):
+        if not any(lone[0].name in reading.r.reached(Ref(x)) for x in written - {lone[0].name}):
+            return lone[0]
     if found := [one for one in chain if one.name in shared]:
         return found[0] if len(found) == 1 else None
     integrands = (n.body for x in sides for n in s.walk(x.tree) if isinstance(n, s.Integral))
     inside = frozenset[str]().union(*map(s.free_letters, integrands))
-    written = frozenset[str]().union(*(free_names(x.term) for x in sides if x.term))
     if len(own) == 1 and not shared & (written - inside):
         return own[0]
     for names in (shared, shared - conventions.PARAMETERS, shared & conventions.ARGUMENTS):
@@ -95,15 +104,15 @@ def _gaps(reading: Reading, variables: list[Ref], left: Read, right: Read) -> It
         yield Gap(unrelated, Width.TOTAL)
     elif variables[1:]:
         yield Gap(unrelated)
-    for name in sorted(x.name for x in variables if _inputs(reading, x) != {x.name}):
-        yield Gap(say("{x} may be a substitution", x=name))
+    written = frozenset[str]().union(*(free_names(x.term) for x in (left, right) if x.term))
+    for variable in variables:
+        if (_inputs(reading, variable) - {variable.name}) & written:
+            yield Gap(say("{x} may be a substitution", x=variable.name))
 
 
-def _on_usual_angles(
-    reading: Reading, found: Comparison, base: Ref, names: frozenset[str]
-) -> Comparison:
+def _on_usual_angles(reading: Reading, found: Comparison, base: Ref) -> Comparison:
     """`x = a sin θ` means that θ is an arc sine."""
-    given = (reading.definitions.get(name) for name in sorted(names & conventions.COORDINATES))
+    given = (reading.definitions.get(name) for name in sorted(conventions.COORDINATES))
     calls = [n for one in given if one for n in walk(one.body) if isinstance(n, t.Call)]
     if len(calls) != 1 or calls[0].function not in _ANGLES or calls[0].args != (base,):
         return found

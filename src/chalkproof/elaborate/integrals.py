@@ -99,6 +99,7 @@ def _note_constants(r: Lowering, tree: s.Integral, variable: Ref, body: Term) ->
     """A letter that nothing is said of may be a function of the variable, as p is in ∫ p dV."""
     ends = s.names_in(*filter(None, (tree.low, tree.high)))
     known = {variable.name, *r.shaper.bound, *r.frame.parameters, *(name.stem for name in ends)}
+    known |= said.letters if (said := r.meaning(r.inference.keys[variable.name])) else set()
     for name, ref in free_symbols(body).items():
         key = r.inference.keys.get(name)
         if key and name not in known and ref.domain == "real" and not ref.args:

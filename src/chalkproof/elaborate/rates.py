@@ -13,7 +13,7 @@ from chalkproof.messages import say
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_symbols
+from chalkproof.terms.traverse import free_names, free_symbols, walk
 from chalkproof.terms.tree import Ref, Term
 
 _TIME = Key(conventions.TIME)
@@ -75,7 +75,7 @@ def by_time(r: Lowering, body: Term) -> Term | None:
     """What is written with a dot somewhere moves. `None` if nothing in the body is."""
     keys, definitions = r.inference.keys, r.shaper.definitions
     reached = r.reached(body)
-    bodies = (definitions[name].body for name in sorted(reached & definitions.keys()))
+    bodies = [definitions[name].body for name in sorted(reached & definitions.keys())]
     symbols = {
         name: ref
         for name, ref in free_symbols(body, *bodies).items()
@@ -84,8 +84,11 @@ def by_time(r: Lowering, body: Term) -> Term | None:
     moving = [ref for name, ref in symbols.items() if _moves(r, keys[name])]
     if not moving or any(ref.args or ref.name in r.lowered for ref in moving):
         return None
+    slopes = (n for x in (body, *bodies) for n in walk(x) if isinstance(n, t.Partial))
+    idle = (n.body for n in slopes if r.reached(n.body).isdisjoint(free_names(n.variable)))
+    hiding = frozenset[str]().union(*map(r.reached, idle))  # as L does in ∂L/∂q
     for name in sorted(symbols.keys() - {ref.name for ref in moving}):
-        _take_as_steady(r, keys[name])
+        _take_as_steady(r, keys[name], name in hiding)
     time = r.variable(_TIME)
     for ref in sorted(moving, key=lambda ref: -undotted(keys[ref.name])[1]):
         if (faster := dotted(keys[ref.name])) is None:
@@ -105,14 +108,14 @@ def _moves(r: Lowering, key: Key) -> bool:
     return not key.call and (bool(dots) or any(r.usage.has(Use.VALUE, one) for one in forms))
 
 
-def _take_as_steady(r: Lowering, key: Key) -> None:
+def _take_as_steady(r: Lowering, key: Key, is_differentiated: bool) -> None:
     if key.call or r.context.has(key.family, Trait.CONSTANT):
         return
     if r.usage.has(Use.DIFFERENTIATED, key.family) or r.context.has(key.family, Trait.DEPENDENT):
         r.gap(
             say("it is not clear which of its letters change with {x}", x=_TIME.latex), Width.WIDE
         )
-    elif key.stem in conventions.MOVING or r.rank(key):
+    elif key.stem in conventions.MOVING or r.rank(key) or is_differentiated:
         raise Unreadable(say("it is not clear which of its letters change with {x}", x=_TIME.latex))
     else:
         r.guess(say("{x} does not depend on {y}", x=key.shown, y=_TIME.latex))

@@ -192,6 +192,10 @@ def _numbers(site: Site) -> Iterator[Edit]:
                 yield site.replace(atom.start, atom.stem, f"{other:f}")
 
 
+def _squares(site: Site) -> Iterator[Edit]:
+    return (edit for edit in _powers(site) if edit.text == "^2")
+
+
 def _powers(site: Site) -> Iterator[Edit]:
     for row in site.value_rows():
         for atom in row:
@@ -422,8 +426,9 @@ def _transplants(site: Site) -> Iterator[Edit]:
 Family = Callable[[Site], Iterator[Edit]]
 
 # Edits so small that one which makes a step provable is itself evidence of a slip.
-SLIGHT: tuple[Family, ...] = (_indices, _signs, _numbers, _powers, _letters)  # of one token
-TELLING: tuple[Family, ...] = (*SLIGHT[:3], _shapes, _powers, _symbols, _factors, _letters)
+_COMMONEST = (_signs, _squares, _indices, _numbers)
+SLIGHT: tuple[Family, ...] = (*_COMMONEST, _powers, _letters)  # of one token
+TELLING: tuple[Family, ...] = (*_COMMONEST, _shapes, _powers, _symbols, _factors, _letters)
 TELLING += (_imaginary, _densities, _means)
 OF_MISFITS: tuple[Family, ...] = (_determinant,)
 OF_MATRICES: tuple[Family, ...] = (_cell_signs, _transposes, _exchanges)

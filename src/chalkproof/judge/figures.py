@@ -60,8 +60,8 @@ def rounded(failure: Failure) -> Ruling | None:
     long = [x for x in figures if decimals.may_be_rounded(x) or link.sign != "="]
     long = [x for x in long if x not in decimals.round_shares(failure.left.tree)]
     is_loose = link.sign != "=" and decimals.is_round(failure.right.tree)
-    if is_loose and (looseness := decimals.looseness(failure.right.tree)):
-        slack = [t.ZERO, t.number(looseness)]  # it takes in the rounding
+    if looseness := decimals.looseness(failure.right.tree) if is_loose else None:
+        slack.append(t.number(looseness))
     elif result and Cue.ROUNDED in failure.context.cues:  # perhaps upwards
         slack.append(t.number(Fraction(decimals.last_place(result), 10**result.decimals)))
     if error := decimals.rounding_error(failure.reading, failure.left, long):
@@ -82,7 +82,8 @@ def rounded(failure: Failure) -> Ruling | None:
     if is_long and not found.posed.slack:
         slack.append(t.number(Fraction(99, 100)))  # as in `2π · 50 = 314`
     gap = t.call("abs", t.minus(left, right))
-    if slack[1:] and sample(Claim(gap, "<=", t.Add(tuple(slack)))).status == "holds":
+    allowed = t.call("max", *slack) if looseness else t.Add(tuple(slack))  # it takes in the rest
+    if slack[1:] and sample(Claim(gap, "<=", allowed)).status == "holds":
         return failure.unchecked(say("it holds only if its figures were rounded: show more digits"))
     return None
 

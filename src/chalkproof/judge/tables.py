@@ -40,7 +40,8 @@ def tabulated(failure: Assessment) -> Counterexample | None:
     outcome, shown, values = examine(simpler), posed.shown, {}
     if outcome.status == "fails" and outcome.point:
         claim, point, shown = simpler, outcome.point, (plain(shown[0]), plain(shown[1]))
-        values = dict.fromkeys(sorted(plain.fixed), "1")
+        values = {axis.count.name: "2" for one in joints for axis in one.axes if axis.count}
+        values |= dict.fromkeys(sorted(plain.fixed), "1")
         if any(_has_sum(side, set(rows.values())) for side in sides) or not rows:
             rows |= {text: term for one in joints for text, term in _rows(one)}
     else:

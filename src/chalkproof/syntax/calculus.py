@@ -8,7 +8,7 @@ from functools import partial
 
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.atoms import Atom, Row, Unreadable, spell, split, summands
+from chalkproof.syntax.atoms import Atom, Row, Unreadable, atoms_in, spell, split, summands
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach
 from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.scripts import is_transpose, name_and_power, scripted, scripts_of
@@ -93,26 +93,14 @@ def _end(row: Row, letters: list[Atom], parse: Parse) -> s.Tree:
 
 def _integrand(rest: Row) -> tuple[Row, list[Atom], int]:
     """The integrand, the variable of its differential, and the number of atoms that they take."""
-    if rest and rest[0].kind == "brace" and _is_differential(rest[0].parts[0][-2:]):
-        if inside := rest[0].parts[0][:-2]:
-            return inside, [rest[0].parts[0][-1]], 1
     depth = 0
     for place, atom in enumerate(rest):
-        if depth == 0 and atom.text in ("( )", "[ ]") and not atom.scripted:
-            inside = atom.parts[0]
-            is_product = len(list(filter(None, summands(inside)))) == 1
-            if is_product and inside[2:] and _is_differential(inside[-2:]):
-                if not any(one.text == r"\int" for one in inside):
-                    bracket = replace(atom, parts=(inside[:-2],))
-                    return (*rest[:place], bracket), [inside[-1]], place + 1
         depth += atom.text == r"\int"
-        if atom.text == r"\frac" and depth == 0 and _is_differential(atom.parts[0][-2:]):
-            if not (atom.parts[1] and atom.parts[1][0].text in DIFFERENTIALS):
-                top = atom.parts[0][:-2] or (
-                    Atom("number", "1", atom.start, atom.start, atom.start),
-                )
-                quotient = replace(atom, parts=(top, atom.parts[1]))
-                return (*rest[:place], quotient), [atom.parts[0][-1]], place + 1
+        if depth == 0 and (found := _parted(atom)):
+            after = summands(rest[place + 1 :])[0]
+            words = {one.text for one in atoms_in(after)}
+            after = after if found[1].text in words and r"\int" not in words else ()
+            return (*rest[:place], found[0], *after), [found[1]], place + 1 + len(after)
         pair = atom.parts[0] if atom.kind == "brace" else rest[place : place + 2]
         if _is_differential(pair) and (depth := depth - 1) < 0:
             end = place + (1 if atom.kind == "brace" else 2)
@@ -121,6 +109,36 @@ def _integrand(rest: Row) -> tuple[Row, list[Atom], int]:
                 return after, [pair[1]], end + len(after)
             return rest[:place], [pair[1]], end
     raise Unreadable(say("an integral has no differential"))
+
+
+def _parted(atom: Atom) -> tuple[Atom, Atom] | None:
+    """A bracket or a fraction without the differential that is a factor in it, and its letter."""
+    if atom.scripted or not (atom.kind == "brace" or atom.text in (r"\frac", "( )", "[ ]")):
+        return None
+    inside, *below = atom.parts
+    if (
+        atom.kind == "brace"
+        and len(inside) == 2
+        or any(x and x[0].text in DIFFERENTIALS for x in below)
+    ):
+        return None
+    if len(list(filter(None, summands(inside)))) != 1 or any(x.text == r"\int" for x in inside):
+        return None
+    one = Atom("number", "1", atom.start, atom.start, atom.start)
+    for place, inner in enumerate(inside):
+        pair = inner.parts[0] if inner.kind == "brace" else inside[place : place + 2]
+        before, after = inside[:place], inside[place + (1 if inner.kind == "brace" else 2) :]
+        if _is_differential(pair) and (not after or _is_divisor(after)):
+            kept = before[:-1] if before and before[-1].text == r"\cdot" else before
+            kept = kept if kept and kept[-1].kind != "operator" else (*kept, one)
+            return replace(atom, parts=((*kept, *after), *below)), pair[1]
+        if inner is inside[-1] and (found := _parted(inner)):
+            return replace(atom, parts=((*before, found[0]), *below)), found[1]
+    return None
+
+
+def _is_divisor(row: Row) -> bool:
+    return row[0].text == "/" and bool(row[1:]) and row[1].text not in DIFFERENTIALS
 
 
 def _is_differential(pair: Row) -> bool:

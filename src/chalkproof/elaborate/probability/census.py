@@ -20,6 +20,7 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
 from chalkproof.syntax.tree import Name, Tree
 
+_CLASSES = ("k", "c")
 MOST_VARIABLES = 5  # of one joint
 
 
@@ -47,17 +48,19 @@ class Census:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._trees = _with_definitions(context.joint, context)
-        nodes = list(s.walk(*self._trees))
-        self._calls = [node for node in nodes if isinstance(node, s.Applied)]
+        nodes = list(map(forms.as_call, s.walk(*self._trees)))
+        self.calls = [node for node in nodes if isinstance(node, s.Applied)]
         self.summed = frozenset(x for n in nodes if isinstance(n, s.Range) for x in n.letters)
         self.integrated = {label(n.variable) for n in nodes if isinstance(n, s.Integral)}
         self.bound = self.summed | {n.variable.stem for n in nodes if isinstance(n, s.Integral)}
         self._outside = frozenset(x for tree in context.joint for x in _outside_moments(tree))
         self._moving = self.bound | _moving_letters(nodes, context)
-        self.is_conditional = any(moment_of(x) and "|" in x.bracket.separators for x in self._calls)
+        self._ranges = [node for node in nodes if isinstance(node, s.Range)]
+        self.is_conditional = any(moment_of(x) and "|" in x.bracket.separators for x in self.calls)
         written = list(self._written())
         self._kept_primed = _primed_beside_plain(written)
         self._sure = self._densities_among(written)
+        self._sure -= {x.head.stem for x, y in combinations(written, 2) if _is_reversed(x, y)}
         self.densities = list(filter(None, map(self.accepted, written)))
         stems = {one.letter for one in self.densities}
         self.default = next((x for x in ("p", PROBABILITY, "f") if x in stems), PROBABILITY)
@@ -69,8 +72,8 @@ class Census:
                 if isinstance(leaf, Slot) and isinstance(leaf.value, Name):
                     self.ranging[label(leaf.value)].add(self.variable(leaf))
         for one in self.densities:
-            if not one.targets:
-                self.variables[one.letter] |= {x.variable: x for x in self.targets_of(one)}
+            for leaf in self.completed(one).leaves:
+                self.variables[one.letter].setdefault(self.variable(leaf), leaf)
 
     def variable(self, leaf: Slot | Happens) -> str:
         """y′ is another value of y, unless one density has both."""
@@ -93,11 +96,19 @@ class Census:
                         said |= {variable_named(name)} if premise.is_stated else set()
         return {x: x in said for x, own in values.items() if own in ({"0", "1"}, {"-1", "1"})}
 
+    def count_of(self, variable: str) -> Name | None:
+        """K, if its only sums are over k from 1 to K: by custom, those are all its values."""
+        own = {x for x in self._ranges if variable in self.ranging.get(x.letters[0], ())}
+        match list(own):
+            case [s.Range((letter,), s.Number(1), Name(count, None) as high, None, ())]:
+                return high if letter in _CLASSES and count == letter.upper() else None
+        return None
+
     def is_discrete(self, variable: str) -> bool:
         return any(variable in self.ranging.get(letter, ()) for letter in self.summed)
 
     def _written(self) -> Iterator[Density]:
-        for call in self._calls:
+        for call in self.calls:
             found = [forms.density(call, self.bound)]
             if moment_of(call) and call.head.sub:
                 found.append(forms.sampled(call.head.sub, self.bound))
@@ -110,7 +121,7 @@ class Census:
         sure = {one.head.stem for one in written if _can_only_be_a_density(one)}
         sure |= {x.head.stem for x, y in combinations(written, 2) if _is_marginal(x, y)}
         is_topic = Cue.PROBABILITY in self._context.cues or any(
-            map(self._is_used_as_law, self._calls)
+            map(self._is_used_as_law, self.calls)
         )
         stems = {one.head.stem for one in written} if sure or is_topic else set()
         return sure | {stem for stem in stems if not self._has_a_formula(stem)}
@@ -131,19 +142,22 @@ class Census:
         letters = {name.stem for name in s.names_in(*events)}
         return None if letters & self._moving else one
 
-    def targets_of(self, one: Density) -> list[Slot]:
-        """For a bare letter: those that it, or another letter, has elsewhere in the chain."""
-        written = [x for x in self.densities if x.targets]
-        own = [x for x in written if x.letter == one.letter] or written
-        lists = {tuple(sorted(x.leaves, key=self.variable)) for x in own}
-        if not lists:
-            return [Slot("x", Name("x"))]
-        slots = [x for x in lists.pop() if isinstance(x, Slot)]
-        return [] if lists or any(x.givens for x in own) else slots
+    def completed(self, one: Density) -> Density:
+        """A bare q is the one q that the chain writes out; else it is of what the others are."""
+        if not one.is_short:
+            return one
+        written = [x for x in self.densities if x.targets and not x.is_short]
+        own = {x for x in written if x.letter == one.letter}
+        fitting = [x for x in own if set(x.targets) == set(one.targets) or not one.targets]
+        if len(fitting) == 1:
+            return fitting[0]
+        lists = {x.targets for x in own or written if not x.givens} or {(Slot("x", Name("x")),)}
+        is_clear = len(lists) == 1 and not any(x.givens for x in written)
+        return one.of([x for x in lists.pop() if isinstance(x, Slot)]) if is_clear else one
 
     def _implied(self) -> Iterator[Density]:
         """The joint of all that an entropy or a conditional expectation is about."""
-        for call in self._calls:
+        for call in self.calls:
             slots: list[Slot] | None = None
             if forms.measure_of(call) in ("entropy", "information"):
                 slots = forms.variables_in(call.bracket.items)
@@ -211,6 +225,14 @@ def _is_marginal(one: Density, other: Density) -> bool:
     """Only a density is written with one variable here, and with two there."""
     counts = {len(one.targets), len(other.targets)}
     return one.letter == other.letter and 0 not in counts and len(counts) > 1
+
+
+def _is_reversed(one: Density, other: Density) -> bool:
+    """p(x′|x) and p(x|x′) are one kernel at two places, and Bayes' rule does not join them."""
+    pairs = [{leaf.variable for leaf in x.leaves} for x in (one, other)]
+    twins = {x for x in pairs[0] & pairs[1] if x + "'" in pairs[0] & pairs[1]}
+    targets = [{x.variable for x in own.targets if isinstance(x, Slot)} for own in (one, other)]
+    return bool(one.givens and other.givens and twins & (targets[0] ^ targets[1]))
 
 
 def _primed_beside_plain(densities: list[Density]) -> set[str]:

@@ -54,6 +54,9 @@ class Densities:
         if (is_said := self.census.two_valued.get(variable)) is not None:
             if is_said or self.r.choose("binary", say("its variables take only two values")):
                 return Axis(variable, is_event=True)
+        if (high := self.census.count_of(variable)) and isinstance(size := self.r.size(high), Ref):
+            self.r.guess(say("the sum up to {x} is over all the values", x=high.stem))
+            return Axis(variable, is_discrete=True, count=size)
         tables = self.census.variables.values()
         first = next((table[variable] for table in tables if variable in table), leaf)
         shape = t.SCALAR

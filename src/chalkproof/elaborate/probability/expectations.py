@@ -31,7 +31,7 @@ def expectation(d: Densities, kind: str, tree: s.Applied) -> Term | None:
         law = d.census.accepted(forms.sampled(tree.head.sub, d.census.bound))
         if law is None or givens:
             return None
-        mean = _under(d, law.of(d.census.targets_of(law)))
+        mean = _under(d, d.census.completed(law))
     elif d.census.is_conditional or _has_densities_of(d, items):
         mean = _given(d, givens)
     elif d.census.densities or not all(is_scalar(r.term(item)) for item in items):

@@ -172,7 +172,7 @@ class Factoring:
         return ALL_INDEPENDENT in self.r.chosen
 
     def _by_law(self, ref: Ref, factors: list[Term]) -> Term | None:
-        law = self._law(ref)
+        law = self.law_of(ref)
         if all(factor == ref for factor in factors):
             return law.moment(len(factors)) if law else self._stated(ref, len(factors))
         rates = []
@@ -201,9 +201,9 @@ class Factoring:
                     return {}
         return None
 
-    def _law(self, ref: Ref) -> laws.Law | None:
+    def law_of(self, ref: Ref) -> laws.Law | None:
         r = self.r
-        said = chance.law_of(r.context, r.inference.keys[ref.name].stem)
+        said = chance.laws_given(r.context, r.inference.keys[ref.name].stem)
         own = [
             (one, law, at)
             for one, left, law in said
@@ -220,11 +220,9 @@ class Factoring:
             return None
         r.guess(premise.text)
         r.trace.axioms |= dict.fromkeys(law.conditions)
-        generating = law.generating
-        return laws.Law(
-            lambda k: substitute(law.moment(k), at),
-            generating and (lambda x: substitute(generating(x), at)) if not at else None,
-        )
+        if not free_names(law.moment(2)) & at.keys():
+            return law
+        return laws.Law(lambda k: substitute(law.moment(k), at))
 
     def _stated(self, ref: Ref, power: int) -> Term | None:
         """After `E[X²] = 3c`, or `E[X] = μ` and `Var(X) = σ²`."""

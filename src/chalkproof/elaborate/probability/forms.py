@@ -1,7 +1,7 @@
 """How densities, expectations and measures of information are written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from chalkproof.bind.chance import DISTRIBUTED
 from chalkproof.elaborate.probability.events import (
@@ -35,6 +35,7 @@ class Density:
     parameters: tuple[Tree, ...] = ()
     targets: tuple[Event, ...] = ()
     givens: tuple[Event, ...] = ()
+    is_short: bool = field(default=False, compare=False)  # it is written as a bare letter
 
     @property
     def leaves(self) -> list[Slot | Happens]:
@@ -92,7 +93,8 @@ def density(tree: Tree, summed: frozenset[str]) -> Density | None:
     if len(found) < len(events) or len(set(slots)) < len(slots) or not is_sure:
         return None
     letter += ";" * len(parts[2])
-    return Density(head, letter, tuple(parameters), found[: len(before)], found[len(before) :])
+    targets, givens = found[: len(before)], found[len(before) :]
+    return Density(head, letter, tuple(parameters), targets, givens, is_short=not bracket)
 
 
 def _is_dot(tree: s.Opaque) -> bool:
@@ -123,6 +125,15 @@ def sampled(sub: s.Subscript, summed: frozenset[str]) -> Density | None:
     return found.of(slots)
 
 
+def as_call(tree: Tree) -> Tree:
+    """`⟨f⟩_q` is `E_q[f]`."""
+    match tree:
+        case s.Scripted(s.Group(r"\langle \rangle", (_,)) as bracket, s.Scripts(sub, power, 0)):
+            if sub and sampled(sub, frozenset()):
+                return s.Applied(Name(r"\mathbb{E}", sub), None, bracket, s.Scripts(None, power))
+    return tree
+
+
 def measure_of(tree: s.Applied) -> str | None:
     """`divergence`, `entropy` or `information`, if it is written like one."""
     head, marks = tree.head, [mark for mark in tree.bracket.separators if mark != ","]
@@ -134,7 +145,8 @@ def measure_of(tree: s.Applied) -> str | None:
         return "divergence" if len(tree.bracket.items) == 2 and marks != [";"] else None
     if word == "H" and marks in ([], ["|"]):
         return "entropy"
-    return "information" if word == "I" and marks in ([";"], [";", "|"]) else None
+    is_pair = marks in ([";"], [";", "|"]) or tree.bracket.separators == (",",)
+    return "information" if word == "I" and is_pair else None
 
 
 def variables_in(items: Sequence[Tree]) -> list[Slot] | None:

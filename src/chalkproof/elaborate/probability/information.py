@@ -34,7 +34,7 @@ def measured(d: Densities, tree: s.Applied) -> Term | None:
         return None
     laws = [d.census.accepted(forms.density(item, d.census.bound)) for item in bracket.items]
     found: Term | None = None
-    if all(laws) and len(laws) <= 2:
+    if all(laws) and kind != "information" and len(laws) <= 2:
         found = _of_densities(d, kind, list(filter(None, laws)))
     elif kind != "divergence" and (slots := forms.variables_in(bracket.items)):
         marks = ("", *bracket.separators)
@@ -42,6 +42,7 @@ def measured(d: Densities, tree: s.Applied) -> Term | None:
         if kind == "entropy":
             found = _entropy(d, slots[:given], slots[given:])
         else:
+            second = second if ";" in marks else 1
             first = slots[:second]
             found = t.minus(_entropy(d, first, slots[given:]), _entropy(d, first, slots[second:]))
     if found:
@@ -59,7 +60,8 @@ def _is_usual(body: s.Tree) -> bool:
 
 def _of_densities(d: Densities, kind: str, laws: list[Density]) -> Term | None:
     """With two, an entropy is their cross-entropy."""
-    written = next((law.targets for law in laws if law.targets), d.census.targets_of(laws[0]))
+    laws = [d.census.completed(laws[0]), *laws[1:]]
+    written = next((law.targets for law in laws if law.targets), ())
     slots = [one for one in written if isinstance(one, Slot) and one.is_bare]
     first, second = laws[0].of(slots), laws[-1].of(slots)
     if not slots or not set(first.targets) == set(second.targets) == set(slots):

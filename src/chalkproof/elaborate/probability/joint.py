@@ -23,6 +23,7 @@ class Axis:
     shape: Shape = field(default=t.SCALAR, compare=False)  # which may yet be settled
     is_event: bool = False  # it is 1 or 0
     is_discrete: bool = False
+    count: Ref | None = None  # its values are from 1 to this
 
     @property
     def index(self) -> Ref:
@@ -30,10 +31,12 @@ class Axis:
 
     @property
     def size(self) -> Ref:
-        return Ref(f"{MADE_UP}n[{self.name}]", domain="size")
+        return self.count or Ref(f"{MADE_UP}n[{self.name}]", domain="size")
 
     @property
     def node(self) -> Ref:
+        if self.count:
+            return self.index
         return Ref(f"{MADE_UP}x[{self.name}]_{{#}}", (self.index,), self.shape)
 
     @property

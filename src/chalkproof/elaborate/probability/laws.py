@@ -1,4 +1,4 @@
-"""The moments of the common laws."""
+"""The moments and masses of the common laws."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,24 @@ class Law:
     moment: Callable[[int], Term]  # E[Xᵏ]
     generating: Callable[[Term], Term] | None = None  # E[exp(tX)]
     conditions: tuple[Condition, ...] = ()  # on its parameters
+    mass: Callable[[Term], Term] | None = None  # P(X = k), for an integer k
+
+
+def _from(first: int, last: Term | None, mass: Callable[[Term], Term]) -> Callable[[Term], Term]:
+    """A mass that is 0 outside these values."""
+
+    def within(k: Term) -> Term:
+        value, end = t.rational(k), last and t.rational(last)
+        if value is not None and (value.denominator > 1 or value < first or (end and value > end)):
+            return ZERO
+        if value is not None and (last is None or end):
+            return mass(k)
+        limits = [t.Compare("<=", t.number(first), k)] + (
+            [t.Compare("<=", k, last)] if last else []
+        )
+        return t.Cases(((mass(k), t.AllOf(tuple(limits))),))
+
+    return within
 
 
 def _power(base: Term, exponent: int) -> Term:
@@ -68,18 +86,27 @@ def normal(mean: Term, variance: Term) -> Law:
 
 
 def binomial(trials: Term, p: Term) -> Law:
+    def mass(k: Term) -> Term:
+        failures = t.Pow(t.minus(ONE, p), t.minus(trials, k))
+        return t.Mul((t.call("binomial", trials, k), t.Pow(p, k), failures))
+
     return Law(
         _from_factorial(lambda j: t.Mul((_stepping(trials, -1, j), _power(p, j)))),
         lambda x: t.Pow(t.Add((ONE, t.Neg(p), t.Mul((p, t.call("exp", x))))), trials),
         _chance(p),
+        _from(0, trials, mass),
     )
 
 
 def poisson(rate: Term) -> Law:
+    def mass(k: Term) -> Term:
+        return t.Div(t.Mul((t.call("exp", t.Neg(rate)), t.Pow(rate, k))), t.call("factorial", k))
+
     return Law(
         _from_factorial(lambda j: _power(rate, j)),
         lambda x: t.call("exp", t.Mul((rate, t.minus(t.call("exp", x), ONE)))),
         _positive(rate),
+        _from(0, None, mass),
     )
 
 
@@ -88,7 +115,10 @@ def geometric(p: Term, first: int) -> Law:
         top = t.Mul((_stepping(ONE, 1, j), _power(t.minus(ONE, p), j - first)))
         return t.Div(top, _power(p, j))
 
-    return Law(_from_factorial(falling), None, _chance(p))
+    def mass(k: Term) -> Term:
+        return t.Mul((p, t.Pow(t.minus(ONE, p), t.minus(k, t.number(first)))))
+
+    return Law(_from_factorial(falling), None, _chance(p), _from(first, None, mass))
 
 
 def gamma(shape: Term, rate: Term) -> Law:
