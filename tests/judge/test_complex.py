@@ -34,6 +34,10 @@ PROVED = [
     (HERE, r"(1 + i) x = 1 + 3i \Rightarrow x = 2 + i"),
     (HERE, r"\det \begin{bmatrix} 1 - i & -2 \\ 1 & -1 - i \end{bmatrix} = 0"),
     (HERE, r"G(t) = \frac{1}{2 + jt}", r"G(t) G^*(t) = \frac{1}{4 + t^2}"),
+    (r"\left|\frac{1}{1 + \mathrm{j}\omega RC}\right|^2 = \frac{1}{1 + (\omega RC)^2}",),
+    (r"6 \angle 50^\circ / 2 \angle -10^\circ = 3 \angle 60^\circ",),
+    (r"(2 \operatorname{cis} 20^\circ)^3 = 8 \operatorname{cis} 60^\circ",),
+    (HERE, r"|s t| = |s| |t|"),
     (HERE, r"z = 2 - i", r"z \bar{z} = 5"),
     (
         HERE,
@@ -49,12 +53,17 @@ SLIPS = [
     (r"\cos t = \frac{e^{it} - e^{-it}}{2}",),
     (HERE, r"(1 + i) x = 1 + 3i \Rightarrow x = 2 - i"),
     (r"e^{it} - e^{-it} = 2 \sin t",),
+    (r"6 \angle 50^\circ / 2 \angle -10^\circ = 3 \angle 40^\circ",),
+    (r"!For real $t$,", r"|e^{it}| = \cos t"),
     (ANY, r"|u - v|^2 = (u - v)(\bar u - \bar v) = |u|^2 - u \bar v + \bar u v + |v|^2"),
     (r"\frac{d}{dt} e^{j \omega t} = \omega e^{j \omega t}",),
 ]
 
 NEVER_CONFIRMED = [
     (HERE, r"|z|^2 = z^2"),
+    (HERE, r"|s|^2 = s^2"),
+    (HERE, r"|X[k]|^2 = X[k]^2"),
+    (HERE, r"\overline{z w} = \bar z w"),
     (HERE, r"\overline{x + y} = x + y"),
     (HERE, r"\overline{c z} = c \bar z"),
     (HERE, r"|e^{iz}| = 1"),
@@ -82,6 +91,8 @@ NO_ERROR = [
     (HERE, r"\overline{c z + c w} = c \bar z + c \bar w"),
     (HERE, r"|e^{i k z} + e^{-i k z}|^2 = 4 \cos^2(k z)"),
     (HERE, r"2 e^{i \pi / 4} = 1.4 + 1.4i"),
+    (HERE, r"5 + 12j = 13 e^{j 67^\circ}"),
+    (HERE, r"10 \angle 45^\circ = 7 + 7j"),
     (HERE, r"\log(-1) = i \pi"),
     (HERE, r"(-8)^{1/3} = 1 + \sqrt{3} i"),
     (HERE, r"\sqrt{b^2 - 4c} = i \sqrt{4c - b^2}"),
@@ -102,7 +113,7 @@ def test_a_slip_is_one_error(parts):
 
 @pytest.mark.parametrize("parts", NEVER_CONFIRMED)
 def test_a_near_miss_is_not_confirmed(parts):
-    assert report(*parts).steps[-1].verdict not in ("proved", "tested")
+    assert report(*parts).steps[-1].verdict not in ("proved", "tested", "given")
 
 
 @pytest.mark.parametrize("parts", NO_ERROR)

@@ -50,6 +50,11 @@ PROVED = [
     (r"2 \cdot {}^{6}\mathrm{P}_{2} = 60",),
     (r"{}_nC_2 = \frac{n(n-1)}{2}",),
     (r"\sum_k 2 C_k = 2 \sum_k C_k",),
+    (r"2\text{ h } 50\text{ min} + 25\text{ min} = 3\text{ h } 15\text{ min}",),
+    (r"6\text{ ft } 2\text{ in} = 74\text{ in}",),
+    (r"15\% \text{ of } 60 = 9",),
+    (r"4\frac12 \div 1\frac12 = 3",),
+    (r"111_2 + 1_2 = 1000_2",),
     (r"x[n] = 2n + 3", r"x[4] - x[1] = 6"),
 ]
 
@@ -74,6 +79,14 @@ SLIPS = [
     (r"47 \bmod 9 = 3",),
     (r"\gcd(84, 30) = 12",),
     (r"{}_7C_3 = 21",),
+    (r"2.25\text{ h} = 2\text{ h } 25\text{ min}",),
+    (r"2\text{ m} + 30\text{ cm} = 32\text{ m}",),
+    (r"\frac{9 \text{ V}}{3 \text{ k}\Omega} = 3 \text{ A}",),
+    (r"3\text{ days} = 76\text{ h}",),
+    (r"\frac25 \text{ of } 60 = 25",),
+    (r"4\frac12 \div 1\frac12 = 6",),
+    (r"111_2 + 1_2 = 1010_2",),
+    (r"80 + 25\% = 105",),
 ]
 
 NEVER_CONFIRMED = [
@@ -86,6 +99,8 @@ NEVER_CONFIRMED = [
     (r"2.5 \text{ h} = 152 \text{ min}",),
     (r"2 \text{ km} + 3 \text{ s} = 5",),
     (r"1400 \approx 1000",),
+    (r"2\text{ m } 30\text{ s} = 230\text{ s}",),
+    (r"8 \div \frac12 \text{ of } 4 = 64",),
     (r"\lg 100 = 2",),
     (r"7^2 = 44 \equiv 4 \pmod 5",),
     (r"x \equiv 3 \pmod 7", r"x^2 = 9"),
@@ -122,6 +137,9 @@ NO_ERROR = [
         r"b_k = a_k + \Psi(S_k) - \Psi(S_{k - 1}) = 1 + \Psi(S_k) - 0 + \lg k = 1",
     ),
     (r"23 = 3 \mod 5",),
+    (r"60 + 10\% - 50\% = 33",),
+    (r"2\text{ cm} = 1\text{ km}",),
+    (r"1\text{ week} = 40\text{ hours}",),
     (r"-7 \bmod 3 = -1",),
     (r"4 \cdot 5 = 6 \equiv -1 \pmod 7",),
     (r"3x + 1 \equiv x + 4 \pmod 7",),

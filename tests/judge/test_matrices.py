@@ -22,6 +22,10 @@ VEC = r"\operatorname{vec}"
 SPACE = r"!Let $u, v, w \in \mathbb{R}^3$."
 
 PROVED = [
+    (SQUARE, rf"\det {M} = \det(E) \det(H - G E^{{-1}} F)"),
+    (SQUARE, rf"\det {M} = \det(E - F H^{{-1}} G) \det(H)"),
+    (r"\vec a \times \vec b = -\vec b \times \vec a",),
+    ("!Let $a$ and $b$ be vectors in three dimensions.", r"a \cdot (a \times b) = 0"),
     (
         r"!Let $s^{(k)} = U^{(k)} h^{(k-1)}$ and $g^{(k)} = \partial J / \partial s^{(k)}$.",
         slope("U^{(k)}") + r"= g^{(k)} (h^{(k-1)})^\top",
@@ -107,6 +111,8 @@ PROVED = [
     (r"r = \frac{1}{1 + e^{a^\top z}}", r"1 - r = \frac{1}{1 + e^{-a^\top z}}"),
 ]
 SLIPS = [
+    (SQUARE, rf"\det {M} = \det(E) \det(H + G E^{{-1}} F)"),
+    (r"!For vectors $p$ and $q$ in space,", r"p \times q = q \times p"),
     (r"!For an $m \times m$ matrix $B$, we have $$\det(-B) = -\det B.$$",),
     ("(p + q)(p - q) =" + grid("p & q", "q & p"),),
     (LAYER, slope("u") + "= U" + slope("z")),

@@ -32,11 +32,15 @@ PASSED_AS_FUNCTIONS = frozenset("pqPQfg")
 WITH_HIDDEN_PARAMETERS = frozenset("pqPQE")  # densities and energies
 ORTHOGONAL = frozenset("uvqrp")
 OPERATORS = frozenset({*"JLSR", r"\sigma"})  # with an axis below: spins and rotations
+ELEMENTS = frozenset({*"abcghrstuvwxyz", r"\sigma", r"\tau", r"\rho", r"\alpha", r"\beta"})
+QUATERNIONS = frozenset({*"ijkpq", r"\mathrm{i}", r"\mathrm{j}", r"\mathrm{k}"})
+NUMBER_SETS = frozenset(rf"\mathbb{{{letter}}}" for letter in "NZQRC")
 IMAGINARY = frozenset({"i", r"\mathrm{i}", r"\mathrm{j}"})
 UNIT_LETTERS = (r"\mathrm{i}", r"\mathrm{j}", "i", "j")
 IMAGINARY_UNITS = {letter: f"{letter}^2 = -1" for letter in "ij"}  # as a report lists each
 COMPLEX_LETTERS = frozenset("zw")  # in a section about complex numbers
 REAL_LETTERS = frozenset({*"xytrkmnNT", r"\theta", r"\phi", r"\varphi", r"\omega", r"\Omega"})
+CIRCUIT_LETTERS = frozenset({*"RLC", r"\tau"})  # real, beside a frequency ω
 LG = {base: rf"\lg x = \log_{{{base}}} x" for base in (2, 10)}
 SEQUENCES = frozenset("abcdfghsuvwxyzABFGHSUWXYZ") | {r"\delta"}  # as in x[n]
 MOMENTS = {"E": "mean", "V": "variance", "var": "variance", "cov": "covariance"}

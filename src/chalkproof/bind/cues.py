@@ -45,6 +45,9 @@ class Cue(StrEnum):
     ROUNDED = auto()
     VECTOR_PRODUCT = auto()
     OTHER_ARITHMETIC = auto()
+    GROUPS = auto()
+    QUATERNIONS = auto()
+    RESIDUE_SYMBOLS = auto()
     CONVOLUTION = auto()
     DEGREES = auto()
     COMPLEX = auto()
@@ -95,6 +98,7 @@ class Trait(StrEnum):
     ACUTE = auto()
     COMPLEX = auto()
     OPERATOR = auto()
+    SPACE = auto()  # its members are vectors
     RANDOM = auto()
     DEPENDENT = auto()
     CONSTANT = auto()

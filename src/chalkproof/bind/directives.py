@@ -1,12 +1,14 @@
 """The `chalk:` directives, and what a formula declares."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from chalkproof.bind.context import Base, Declaration, Definition, Premise, Source, Standing
+from chalkproof.bind.algebras import is_in_an_algebra
+from chalkproof.bind.context import Base, Declaration, Definition, Premise, Rank, Source, Standing
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.heads import head_of
-from chalkproof.bind.keys import Key, arguments_of, called, family_of
+from chalkproof.bind.keys import Family, Key, arguments_of, called, family_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Line, lines_of
 from chalkproof.bind.prose import RELATIONS
@@ -99,10 +101,9 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
             pass
         case _:
             return False
-    if isinstance(members, Name) and memory.has_mark(family_of(members), Trait.OPERATOR):
-        for member in (tree for tree in names if isinstance(tree, Name)):
-            memory.mark(family_of(member), Trait.OPERATOR)  # it is an element of a group
     numbers, sizes = _entries_and_sizes(members)
+    if _is_of_no_numbers(memory, line, names, members):
+        return False
     if len(sizes) > 2 or not isinstance(numbers, s.NumberSet | s.Counted | s.Group):
         return False
     domain: Domain = "real"
@@ -128,6 +129,24 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
                 memory.declare(key, entry)
                 memory.forget_guess(key)
     return isinstance(numbers, s.NumberSet) and numbers.sign is None
+
+
+def _is_of_no_numbers(memory: Memory, line: Line, names: Sequence[Tree], members: Tree) -> bool:
+    """Takes in the members of a group, a ring, or a space over a field that is not known."""
+    entries, sizes = _entries_and_sizes(members)
+    whole = family_of(members) if isinstance(members, Name) else Family(line.row[-1].text)
+    if is_in_an_algebra(line.row) or (memory.has_mark(whole, Trait.OPERATOR) and not sizes):
+        for member in (tree for tree in names if isinstance(tree, Name)):
+            memory.mark(family_of(member), Trait.OPERATOR)
+        return True
+    is_of_a_field = isinstance(entries, Name) and plain(entries.stem) in "FKk" and bool(sizes)
+    if is_array := is_of_a_field or (
+        isinstance(members, Name) and memory.has_mark(whole, Trait.SPACE)
+    ):
+        rank: Rank = "matrix" if sizes[1:] else "vector"
+        for key in filter(None, (key_of(tree, memory.usage) for tree in names)):
+            memory.declare(key, Declaration(rank, sizes[:2], text="", block=memory.place.block))
+    return is_array
 
 
 def _entries_and_sizes(members: Tree) -> tuple[Tree, tuple[Tree, ...]]:

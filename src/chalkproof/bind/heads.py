@@ -9,7 +9,7 @@ from chalkproof.bind.usage import Usage, Use
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import COMPLEX_PARTS, plain, word_of
+from chalkproof.syntax.vocabulary import COMPLEX_PARTS, INDEX_LETTERS, plain, word_of
 from chalkproof.terms.functions import BY_SPELLING
 
 
@@ -55,16 +55,25 @@ def numbered(name: Name, label: object) -> Name:
     return Name(name.stem, name.sub, name.primes, f"{name.mark}^{{{label}}}")
 
 
-def _is_conjugate(name: Name, usage: Usage) -> bool:
+def is_conjugate(name: Name, usage: Usage) -> bool:
     inner = under_bar(name) or (Name(name.stem) if "*" in name.mark else None)
     stems = [one.stem for one in s.names_in(inner)] if inner else []
     return any(usage.has(use, stem) for use in (Use.COMPLEX, Use.IMAGINARY) for stem in stems)
 
 
+def has_own_meaning(name: Name, body: Tree) -> bool:
+    r"""`\delta_{ii}`, or the left side of a law of bars: `\overline{a + b} = \bar a \bar b`."""
+    if name.sub:
+        return name.stem == r"\delta" and name.sub.text in {x * 2 for x in INDEX_LETTERS}
+    inner = under_bar(name)
+    parts = set(s.names_in(inner)) if isinstance(inner, s.Sum | s.Product) else set()
+    return len(parts) > 1 and not parts.isdisjoint(map(under_bar, s.names_in(body)))
+
+
 def _named(name: Name, body: Tree, usage: Usage) -> Head | None:
     if word_of(name.stem) in BY_SPELLING or plain(name.stem).isdigit():
         return None
-    if _is_conjugate(name, usage):
+    if is_conjugate(name, usage) or has_own_meaning(name, body):
         return None
     spelling = usage.spelling(name)
     indices = [index for index in spelling.indices if isinstance(index, Name)]
@@ -86,7 +95,7 @@ def keys_in(tree: Tree, usage: Usage) -> Iterator[Key]:
         if isinstance(node, Name):
             spelling = usage.spelling(node)
             yield from (spelling.key, spelling.literal)
-            if (inner := under_bar(node)) and _is_conjugate(node, usage):
+            if (inner := under_bar(node)) and is_conjugate(node, usage):
                 yield from keys_in(inner, usage)
             if spelling.indices and not spelling.is_numbered:
                 yield Key(spelling.key.stem)

@@ -25,7 +25,8 @@ def complex_facts(trees: Sequence[Tree], facts: set[Fact], is_spoken_of: bool) -
         units = [x for x in UNIT_LETTERS if Fact(Use.VALUE, Family(x)) in facts][:1]
     found = {Fact(Use.IMAGINARY, Family(letter)) for letter in units}
     if len(set(map(plain, units))) > 1:  # quaternions, or two authors
-        return set()
+        are_stated = all(any(_says_so(Name(x), node) for node in nodes) for x in units)
+        return {Fact(Use.OPERATOR, Family(x)) for x in (*units, "k") if are_stated}
     letters = COMPLEX_LETTERS if is_complex or units else ()
     return found | {Fact(Use.COMPLEX, Family(letter)) for letter in letters}
 

@@ -8,7 +8,7 @@ from chalkproof.bind.chain import CLAIM, LONE, Kind, Role
 from chalkproof.bind.context import Context, Definition, Head, Source
 from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
-from chalkproof.bind.heads import head_of, keys_in, moment_of
+from chalkproof.bind.heads import has_own_meaning, head_of, is_conjugate, keys_in, moment_of
 from chalkproof.bind.keys import DENSITIES, Family, Key, arguments_of, family_of, letters_in
 from chalkproof.bind.marks import is_slope_of_definition
 from chalkproof.bind.network import named_gradient
@@ -199,6 +199,8 @@ def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Cas
     context, left = setting.context, s.likeliest(sides[0].tree)
     body = min(sides[1:], key=lambda side: _opacity(side.tree, context) > _CONCRETE)
     if isinstance(left, Name):
+        if has_own_meaning(left, body.tree) or (is_conjugate(left, context.usage) and not left.sub):
+            return Casting(tuple(roles))
         known = context.definitions.get(context.usage.spelling(left).key)
         if known is None or known.source <= Source.PLAIN:
             return Casting((replace(UPDATE, kind=Kind.POSED), *roles[1:]), ties=family_of(left))

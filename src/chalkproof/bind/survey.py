@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from chalkproof.bind import directives
+from chalkproof.bind.algebras import operator_facts
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.imaginary import complex_facts
 from chalkproof.bind.outline import Entry, Outline
@@ -38,6 +39,9 @@ _OF_SECTIONS = (
     Cue.MATRICES,
     Cue.BLOCKS,
     Cue.CROSSED,
+    Cue.GROUPS,
+    Cue.QUATERNIONS,
+    Cue.RESIDUE_SYMBOLS,
     Cue.OTHER_PATHS,
     Cue.NO_SUM,
     Cue.PERHAPS_EINSTEIN,
@@ -91,10 +95,12 @@ class Survey:
         self._ranges |= ranges_in(trees)
         self._section_cues = self._cues(_OF_SECTIONS, outline.prose(part)) | self._everywhere
         self._section_cues |= self._convention(list(outline.sentences(part)))
+        self._section |= operator_facts(trees, facts, self._section_cues)
         is_spoken_of = bool(self._cues([Cue.COMPLEX], outline.prose(part)))
         if found := complex_facts(trees, facts, is_spoken_of):
             self._section |= found
-            self._section_cues.add(Cue.COMPLEX)
+            if any(fact.use is Use.COMPLEX for fact in found):
+                self._section_cues.add(Cue.COMPLEX)
         self._by_block = {}
         for number in part:
             if entry := outline.entries.get(number):

@@ -29,6 +29,7 @@ class Use(Enum):
     PHASE = auto()  # it is a factor in an exponent of e
     IMAGINARY = auto()  # it is the unit, where it does not count
     COMPLEX = auto()  # by its letter, in a section about complex numbers
+    OPERATOR = auto()  # its section gives a sign that it does not commute
     ADJOINED = auto()  # it has a dagger
     SCALAR = auto()  # it is a whole denominator or exponent, or is compared with a number
     SQUARED = auto()

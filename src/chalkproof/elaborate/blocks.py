@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.lowering import Lowering
@@ -12,7 +13,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.vocabulary import plain
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
-from chalkproof.terms.traverse import walk
+from chalkproof.terms.traverse import free_symbols, map_children, walk
 from chalkproof.terms.tree import ONE, ZERO, Term
 
 _BY_ROWS = say("vec stacks rows")
@@ -97,6 +98,26 @@ def multiplied_out(sides: list[Term]) -> list[Term] | None:
     return None
 
 
+def by_schur(sides: list[Term]) -> list[Term]:
+    """A determinant of four blocks as a product, where the step itself inverts a corner."""
+    nodes = {node for side in sides for node in walk(side)}
+    if any(isinstance(node, t.Cases | t.Reduce) for node in nodes):
+        return sides  # the inverse may then have no value where the sides do
+
+    def expanded(node: Any) -> Any:
+        match node:
+            case t.Call("det", (t.Blocks(((a, b), (c, d))),)):
+                for pivot, above, below, rest in ((a, b, c, d), (d, c, b, a)):
+                    if (inverse := t.Pow(pivot, t.Neg(ONE))) in nodes:
+                        factors = pivot, t.minus(rest, t.Mul((below, inverse, above)))
+                        return t.Mul(
+                            tuple(x if is_scalar(x) else t.call("det", x) for x in factors)
+                        )
+        return map_children(node, expanded)
+
+    return list(map(expanded, sides))
+
+
 def cut_alike(sides: list[Term]) -> list[Term]:
     """A zero in blocks is added to an I or a 0 that is compared with blocks, to give it theirs."""
     heights, widths = (x.terms if isinstance(x, t.Add) else (x,) for x in shape_of(sides[0]))
@@ -131,17 +152,24 @@ def stacked(r: Lowering, matrix: Term) -> Term:
 def crossed(r: Lowering, left: Term, right: Term) -> Term | None:
     """`None` unless they have three entries, or may have and the prose names the product."""
     sizes = [r.shaper.shape(vector)[0] for vector in (left, right)]
-    if Cue.CROSSED not in r.context.cues and sizes != [_THREE, _THREE]:
+    is_named = Cue.CROSSED in r.context.cues
+    has_arrows = all(name.startswith(r"\vec") for name in _vectors_in(left, right))
+    if not (is_named or has_arrows or sizes == [_THREE, _THREE]):
         return None
     if not all(r.inference.unify(size, _THREE) for size in sizes):
         return None
-    r.guess(say("{x} is the cross product in three dimensions", x=r"\times"))
+    guesses = r.trace.evident if is_named else r.trace.guesses
+    guesses[say("{x} is the cross product in three dimensions", x=r"\times")] = None
     r.has_cross_products = True
 
     def product(i: int, j: int) -> Term:
         return t.Mul((t.Entry(left, t.number(i)), t.Entry(right, t.number(j))))
 
     return t.Matrix(tuple((t.minus(product(i, j), product(j, i)),) for i, j in _TURNS))
+
+
+def _vectors_in(*terms: Term) -> list[str]:
+    return [name for name, ref in free_symbols(*terms).items() if not is_scalar(ref)]
 
 
 def may_be_triple(r: Lowering, left: Term, right: Term) -> bool:

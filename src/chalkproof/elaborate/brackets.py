@@ -1,9 +1,10 @@
 """Brackets, bars and arrays."""
 
 from chalkproof.bind.conventions import MATRICES
+from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.usage import Use
-from chalkproof.elaborate import blocks, conditions, integrals, moments, reductions
+from chalkproof.elaborate import blocks, conditions, integrals, moments, reductions, residues
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import raised, scripted
 from chalkproof.elaborate.shaping import COLUMN
@@ -62,12 +63,14 @@ def group(r: Lowering, tree: s.Group, scripts: s.Scripts = s.NO_SCRIPTS) -> Term
                 term = t.call("transpose", term)
         case s.Group(r"\| \|", (inner,)):
             return raised(r, _norm(r, r.term(inner), scripts.sub), scripts.sup)
+        case s.Group("| |", (s.Product() | s.Scripted(),)) if Cue.GROUPS in r.context.cues:
+            raise Unreadable(say("its bars may give an order in a group"))
         case s.Group("| |", (inner,)):
             term = _between_bars(r, r.term(inner))
         case s.Group(r"\lfloor \rfloor" | r"\lceil \rceil", (inner,)):
             term = t.call("floor" if "floor" in fence else "ceil", r.term(inner))
         case s.Group(items=(inner,)) if not fence or fence in FENCES:
-            term = conditions.indicator(r, tree) or r.term(inner)
+            term = conditions.indicator(r, tree) or residues.symbol(r, tree) or r.term(inner)
             if fence == "[ ]" and _groups_nothing(term) and r.choose("floor", _INTEGER_PART):
                 term = t.call("floor", term)
         case _:

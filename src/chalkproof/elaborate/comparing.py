@@ -18,7 +18,9 @@ def _by_blocks(reading: Reading, left: Read, right: Read, plain: Comparison) -> 
     if plain.sign == "=" and (products := blocks.multiplied_out(plain.terms)):
         failure = say("the product of the matrix and its supposed inverse is not I")
         return Comparison(products, "=", failure)
-    return Comparison(blocks.cut_alike(plain.terms), plain.sign) if reading.r.has_blocks else None
+    if not reading.r.has_blocks:
+        return None
+    return Comparison(blocks.cut_alike(blocks.by_schur(plain.terms)), plain.sign)
 
 
 _KINDS = (

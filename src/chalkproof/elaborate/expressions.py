@@ -252,7 +252,7 @@ class Elaborator(Lowering):
             return [special]
         if conjugate := marks.conjugate_of_call(self, tree):
             return [conjugate]
-        if part := marks.part(self, tree) or residues.common(self, tree):
+        if part := marks.part(self, tree) or marks.turn(self, tree) or residues.common(self, tree):
             return [scripted(self, raised(self, part, tree.power), tree.scripts)]
         is_own = self.is_known(Key(head.stem)) or self.context.functions(Key(head.stem))
         if v.plain(head.stem) in ("O", "o") and not head.sub and not is_own:

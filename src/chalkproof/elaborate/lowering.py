@@ -133,6 +133,12 @@ class Lowering(ABC):
         family = Family(name.stem, name.sub is not None)
         return self.usage.has(Use.RANDOM, family) or self.context.has(family, Trait.RANDOM)
 
+    def is_operator(self, key: Key) -> bool:
+        """Or an element of a group or a ring: whatever need not commute."""
+        is_number = key in self.context.declarations or self.context.has(key.family, Trait.REAL)
+        is_usual = self.usage.has(Use.OPERATOR, key.family) and not (is_number or is_bold(key.stem))
+        return is_usual or self.context.has(key.family, Trait.OPERATOR)
+
     def is_local(self, key: Key) -> bool:
         return key.latex in self.shaper.bound or key.latex in self.frame.parameters
 
@@ -168,7 +174,7 @@ class Lowering(ABC):
             return None if shape == SCALAR else "vector" if ONE in shape else "matrix"
         if known := self.inference.ranks.get(key.latex):
             return known
-        if self.context.has(key.family, Trait.OPERATOR) and not key.call:
+        if self.is_operator(key) and not key.call:
             return "matrix"  # matrices of every size obey only the laws that all operators do
         if self.usage.has(Use.ADJOINED, key.family) and not is_bold(key.stem):
             return "matrix"
@@ -209,7 +215,7 @@ class Lowering(ABC):
         if rank == "vector":
             return self.inference.size(name), ONE
         shape = self.inference.size(name), self.inference.size(name + r"^\top")
-        if any(self.context.has(key.family, trait) for trait in (Trait.SQUARE, Trait.OPERATOR)):
+        if self.context.has(key.family, Trait.SQUARE) or self.is_operator(key):
             return shape[0], shape[0]
         if not declared:
             self.shaper.guessed_matrices[name] = shape

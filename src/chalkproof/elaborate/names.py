@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.bind import conventions
-from chalkproof.bind.cues import Trait
+from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import Family, Key, Spelling, spelling_of, with_running_label
 from chalkproof.bind.usage import Use, bold_form
 from chalkproof.elaborate import rates
@@ -225,8 +225,11 @@ def variable(r: Lowering, key: Key) -> Term:
             for _ in range(primes):
                 function = t.Partial(function, _only_argument(function))
             return function
-    if r.context.has(key.family, Trait.OPERATOR):
-        r.gap(say("{x} is said to be an operator", x=key.latex), Width.WIDE)
+    if r.is_operator(key) and Cue.GENERIC not in r.context.cues:
+        width = Width.WIDE if r.context.has(key.family, Trait.OPERATOR) else Width.TOTAL
+        r.gap(say("{x} may be an operator, or an element of a group", x=key.latex), width)
+    if key.latex in conventions.NUMBER_SETS and not r.is_known(key):
+        raise Unreadable(say("it has a relation or a set where a value must stand"))
     return r.member(key)
 
 

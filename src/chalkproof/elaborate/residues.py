@@ -1,10 +1,14 @@
-"""Remainders and greatest common divisors."""
+"""Remainders, greatest common divisors and the symbols of quadratic residues."""
 
 import math
 from collections.abc import Sequence
 
+from flint import fmpz
+
+from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.exact import exact_value
 from chalkproof.elaborate.lowering import Lowering
+from chalkproof.elaborate.trace import Width
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -14,7 +18,9 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.tree import Term
 
 OF_INTEGERS = {"gcd": math.gcd, "lcm": math.lcm}
+_SYMBOL = r"\text{Jacobi}(#,#)"
 ONLY_MODULO = say("it holds only modulo a number")
+OTHER_ARITHMETIC = say("it may be meant in another arithmetic, such as modulo a number")
 
 
 def remainder(value: Term, modulus: Term) -> Term:
@@ -40,6 +46,23 @@ def common(r: Lowering, tree: s.Applied) -> Term | None:
     whole = [int(value) for value in values if value is not None and value.denominator == 1]
     is_read = len(whole) == len(values) and set(tree.bracket.separators) == {","}
     return t.number(function(*whole)) if is_read else None
+
+
+def symbol(r: Lowering, tree: s.Group) -> Term | None:
+    """Legendre's or Jacobi's, where the prose names them."""
+    match tree:
+        case s.Group("( )", (s.Quotient(top, bottom),)) if Cue.RESIDUE_SYMBOLS in r.context.cues:
+            parts = r.scalar(top), r.scalar(bottom)
+        case _:
+            return None
+    a, n = map(exact_value, parts)
+    if n is not None and (n < 3 or n % 2 != 1):
+        return None
+    r.guess(say("a fraction in brackets is a Legendre or Jacobi symbol"))
+    r.gap(OTHER_ARITHMETIC, Width.TOTAL)
+    if a is None or n is None or a % 1:
+        return t.Ref(_SYMBOL, parts)
+    return t.number(int(fmpz(int(a)).jacobi(int(n))))
 
 
 def moduli_in(sides: Sequence[Tree]) -> list[Tree]:

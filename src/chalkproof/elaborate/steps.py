@@ -15,7 +15,7 @@ from chalkproof.elaborate.complexes.pairs import Pair
 from chalkproof.elaborate.conditions import EITHER_SIGN, RELATIONS
 from chalkproof.elaborate.constants import Variable
 from chalkproof.elaborate.moments import axioms
-from chalkproof.elaborate.products import may_be_crossed, may_not_commute
+from chalkproof.elaborate.products import may_be_crossed, may_be_traced, require_numbers
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.remainders import orders_in, without_remainders
 from chalkproof.elaborate.trace import Gap, Width
@@ -60,8 +60,7 @@ class Question:
     def __init__(self, reading: Reading, left: Read, sign: str, right: Read) -> None:
         if left.term is None or right.term is None:
             raise left.fault or right.fault or Unreadable(say("it has an empty side"))
-        if may_not_commute(reading, left.tree, right.tree):
-            raise Unreadable(say("its letters may be vectors or operators: `assume` the shapes"))
+        require_numbers(reading, left.tree, sign, right.tree)
         shaper = reading.r.shaper
         for x in (one for one in shaper.oblong if isinstance(one, Ref)):
             if x.name in shaper.guessed_matrices.keys() & (left.names | right.names):
@@ -184,9 +183,7 @@ class Question:
         )
         is_explicit = residues.is_explicit([side.tree for side in reading.sides], self.sign)
         if (symbols or not is_explicit) and (congruence or Cue.OTHER_ARITHMETIC in context.cues):
-            yield Gap(
-                say("it may be meant in another arithmetic, such as modulo a number"), Width.TOTAL
-            )
+            yield Gap(residues.OTHER_ARITHMETIC, Width.TOTAL)
         for name in sorted(self.names & keys.keys() - self.comparison.explained):
             if context.has(keys[name].family, Trait.SPECIAL):
                 yield Gap(say("it may rest on what the prose says of {x}", x=keys[name].shown))
@@ -203,7 +200,9 @@ class Question:
                         say("{x} may be the size of something: `assume` the shapes", x=letter)
                     )
         counts = any(isinstance(node, Ref) and node.domain == "integer" for node in nodes)
-        if counts and context.cues & {Cue.EINSTEIN, Cue.PERHAPS_EINSTEIN}:
+        if may_be_traced(self.left.tree, self.right.tree):
+            yield Gap(say("a repeated index may be summed over"), Width.TOTAL)
+        elif counts and context.cues & {Cue.EINSTEIN, Cue.PERHAPS_EINSTEIN}:
             yield Gap(say("a repeated index may be summed over"), Width.WIDE)
 
     def evident(self) -> Sequence[str]:
@@ -220,6 +219,7 @@ class Question:
                 name in self.names
                 and not is_scalar(ref)
                 and keys[name] not in reading.context.declarations
+                and not reading.r.is_operator(keys[name])
             ):
                 found.append(_kind_of(ref, keys[name].shown))
         if self.left.trace.distributions or self.right.trace.distributions:

@@ -124,7 +124,7 @@ def _message(failure: Failure) -> Message:
         return say("the shapes do not fit: {why}", why=found.reason)
     if found.code == "never-defined":
         return say("the two sides are never both defined")
-    if failure.consequence:
+    if failure.consequence and any(failure.letters) and not failure.is_of_parts:
         return say("this does not follow from the relation before it")
     if found.posed and found.posed.failure:
         return found.posed.failure

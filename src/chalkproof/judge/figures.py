@@ -16,7 +16,7 @@ from chalkproof.judge.rulings import Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
-from chalkproof.syntax.units import IMPERIAL, conversions, factors_of
+from chalkproof.syntax.units import IMPERIAL, conversions, factors_of, unit_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
@@ -24,6 +24,9 @@ from chalkproof.terms.traverse import free_names
 
 _MOST_DIGITS = 8  # that anyone rounds to by hand
 _MOST_UNITS = 2  # that are converted at once
+_DRAWN = {(symbol, 1) for symbol in ("mm", "cm", "in")}
+_WORKED = {(symbol, 1) for symbol in ("day", "week")}
+_OF_THE_TOTAL = say("it holds if each percentage is of the amount before it")
 _DOTTED = say("it holds if its full stops are signs of multiplication")
 
 
@@ -106,7 +109,10 @@ def in_other_units(failure: Failure) -> Ruling | None:
         slack = float(show(posed.slack or t.ZERO, point))
     except ValueError:
         return failure.unchecked(quantities.OTHER_UNITS)
-    factors = {1.0} if len(units) > 1 else set()
+    if _may_be_a_rate(failure.left.tree, failure.right.tree):
+        return failure.unchecked(say("it may give a scale, or the length of a working day"))
+    trees = failure.left.tree, failure.right.tree
+    factors = {1.0} if len(units) > 1 and any(map(_has_a_bare_figure, trees)) else set()
     if not all(map(quantities.units_in, sides)):
         power = 1 if quantities.units_in(sides[0]) else -1
         each = (conversions(words) for words in units[:_MOST_UNITS])
@@ -116,6 +122,27 @@ def in_other_units(failure: Failure) -> Ruling | None:
     if is_rough or any(isclose(left * x, right, rel_tol=0.002, abs_tol=slack) for x in factors):
         return failure.unchecked(quantities.OTHER_UNITS)
     return None
+
+
+def _has_a_bare_figure(tree: s.Tree) -> bool:
+    match tree:
+        case s.Quantity(s.Number()):
+            return False
+        case s.Scripted(base):
+            return isinstance(base, s.Number) or _has_a_bare_figure(base)
+    return isinstance(tree, s.Number | s.Name) or any(map(_has_a_bare_figure, tree.children))
+
+
+def _may_be_a_rate(left: s.Tree, right: s.Tree) -> bool:
+    """As in 1 cm = 5 km on a map, and 1 day = 8 h at work."""
+    match left, right:
+        case s.Quantity(s.Number(few), unit), s.Quantity(figure, other) if few <= 10:
+            if (many := decimals.whole_number_of(figure)) and many.value >= 1:
+                symbol, ratio = factors_of(unit)[0], unit_of(other).times(unit_of(unit), -1).size
+                if symbol in _DRAWN:
+                    return ratio > 10
+                return symbol in _WORKED and many.value * ratio < few * Fraction(6, 7)
+    return False
 
 
 def congruent(failure: Failure) -> Ruling | None:
@@ -132,7 +159,8 @@ def congruent(failure: Failure) -> Ruling | None:
 
 
 def _rounded_parts(failure: Failure, sides: tuple[t.Term, t.Term]) -> Ruling | None:
-    if not any(decimals.decimals_in(side.tree) for side in (failure.left, failure.right)):
+    trees = failure.left.tree, failure.right.tree
+    if not any(map(decimals.decimals_in, trees)) and not any(map(decimals.is_in_degrees, trees)):
         return None
     gap, size = (t.call("norm", term) for term in (t.minus(*sides), sides[0]))
     is_close = sample(Claim(gap, "<=", t.Div(size, t.number(10)))).status == "holds"
@@ -156,6 +184,7 @@ def in_other_figures(failure: Failure) -> Ruling | None:
     if failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
         return None
     others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
+    others[_OF_THE_TOTAL] = [_with_shares_of_the_total(trees[0]), trees[1]]
     for factor in (100, 1000):
         others[say("it holds in a unit {n} times as small", n=factor)] = [
             _times(trees[0], factor),
@@ -165,6 +194,19 @@ def in_other_figures(failure: Failure) -> Ruling | None:
         if pair != trees and failure.assessor.of(pair).assess(Link(0, "=", 1)).holds:
             return failure.unchecked(why)
     return None
+
+
+def _with_shares_of_the_total(tree: s.Tree) -> s.Tree:
+    """80 + 25% is 100 on a calculator."""
+    if not isinstance(tree, s.Sum):
+        return tree
+    *before, last = tree.terms
+    share = last.tree if isinstance(last, s.Negated) else last
+    if not (isinstance(share, s.Ambiguous) and share.kind is s.Ambiguity.UNIT):
+        return tree
+    total = _with_shares_of_the_total(s.Sum(tuple(before))) if before[1:] else before[0]
+    factors = total, s.Sum((whole_number(1), last))
+    return s.Product(tuple(s.Group("( )", (x,)) for x in factors), (r"\cdot",))
 
 
 def _times(tree: s.Tree, factor: int) -> s.Tree:

@@ -7,6 +7,7 @@ from chalkproof.syntax import units
 from chalkproof.syntax.atoms import Atom, Row
 
 MODULUS, REMAINDER, ARRANGEMENTS = r"\pmod", r"\bmod", r"\mathrm{P}"
+CIS = r"\text{cis}"
 _GAP = r"(?:\s|~|\\[ ,;:!]|\\q?quad\b)*"
 _WORD = r"\\(?:text\w*|mathrm|mbox|operatorname)\s*\{"
 _MOD = rf"(?:\\b?mod(?![a-zA-Z])|{_WORD}{_GAP}mod(?:ulo)?{_GAP}\}}|\{{\\rm\s+mod\}})"
@@ -20,6 +21,9 @@ CHOICES = re.compile(
 _COMMA = re.compile(r"(?<![\d,.])\d+,\d+(?![\d.]|,\d)", re.ASCII)
 _ARITHMETIC = re.compile(r"[\d})]\s*(?:[-+/:]|\\(?:cdot|times|div))|\\(?:d?frac|sqrt|%)")
 _LISTING = re.compile(r"\\(?:pm|mp|[lc]?dots|in)\b")
+_FIGURE = re.compile(rf"{_GAP}\d+(?:\.\d+)?{_GAP}")
+_OF = re.compile(rf"{_WORD}{_GAP}of{_GAP}\}}(?={_GAP}(?:\d|\\[dt]?frac|\\\$))")
+_ONE_IN_A_BASE = re.compile(r"1_\{?(?P<base>[2-9]|1[0-6](?=\}))")
 _NAMED = re.compile(r"^[^=\d]{1,12}=")
 _AFTER_A_UNIT = re.compile(
     rf"{_GAP}(?:$|[-+*/=<>,.;:)\]}}&]|\\\\|\\(?:cdot|times|div|approx|[lg]eq?|right|end|label|tag"
@@ -55,13 +59,35 @@ def unit_after(atoms: Sequence[Atom], text: str, start: int, spaced: bool) -> At
         is_figure = atoms[-1].kind == "number" and (words.islower() or atoms[-1].sup)
         if not (is_apart or is_figure) or text[end:].lstrip().startswith("("):
             return None
-    if not _AFTER_A_UNIT.match(text, end) or (
-        words == "in" and text[end:].lstrip().startswith("(")
-    ):
+    ends = _AFTER_A_UNIT.match(text, end) or _has_a_smaller_part(words, text, end)
+    if not ends or (words == "in" and text[end:].lstrip().startswith("(")):
         return None
     if [mark.text for mark in atoms[-1].sup or ()] == [r"\circ"]:
         words = "°" + words
     return Atom("unit", words, start, end, end) if units.factors_of(words) else None
+
+
+def _has_a_smaller_part(words: str, text: str, end: int) -> bool:
+    """As the hours of 2 h 30 min have."""
+    figure = _FIGURE.match(text, end)
+    following = figure and units.written_unit(text, figure.end())
+    return bool(following and units.parts_in(words, following[0]))
+
+
+def times_of(atoms: Sequence[Atom], text: str, start: int) -> Atom | None:
+    """The "of" in `20% of 150`. It binds more tightly than a division, so it is not read there."""
+    is_share = bool(atoms) and (atoms[-1].text == r"\frac" or atoms[-1].text.endswith(r"\%"))
+    if not (is_share and (found := _OF.match(text, start))):
+        return None
+    if any(atom.text in ("/", r"\div") for atom in atoms):
+        return None
+    return Atom("operator", r"\cdot", start, found.end(), found.end())
+
+
+def is_digit(text: str, start: int) -> bool:
+    """The `1_2` of `11_2 + 1_2` is no vector of ones."""
+    found = _ONE_IN_A_BASE.match(text, start)
+    return bool(found and re.search(rf"\d\d\)?_\{{?{found['base']}(?!\d)", text))
 
 
 def with_moduli(atoms: Sequence[Atom]) -> Row:

@@ -321,6 +321,8 @@ def _cuts_between(factors: Sequence[Piece], kind: Ambiguity) -> Iterator[_Cut]:
 
 def _plain_product(run: Sequence[Piece], forks: int, excuses: bool) -> Tree:
     """Operands and the signs between them, from the left."""
+    if run and _is_sign(run[0], "*", r"\times", r"\cdot"):  # as in (AB)* and ∇ × F
+        raise Unreadable(say("{code} is not understood here", code=run[0].atoms[0].text))
     if not run or not _ends_operand(run[-1]) or not isinstance(run[0], Operand):
         raise Unreadable(_INCOMPLETE)
     for place, piece in enumerate(run):
@@ -329,7 +331,9 @@ def _plain_product(run: Sequence[Piece], forks: int, excuses: bool) -> Tree:
             whole = Operand(_atoms(run[: place + 1]), evaluated(body, piece.atoms[0], parse))
             return _plain_product([whole, *run[place + 1 :]], forks, excuses)
         if _is_sign(piece, "/", r"\div") and not any(_is_sign(p, "|") for p in run[:place]):
-            return _divided(run[:place], run[place + 1 :], forks, excuses)
+            rest = run[place + 1 :]
+            rest = _with_mixed_divisor(rest) if _is_sign(piece, r"\div") else rest
+            return _divided(run[:place], rest, forks, excuses)
     factors: list[Tree] = []
     signs: list[str] = []
     sign, negative = "", False
@@ -347,6 +351,14 @@ def _plain_product(run: Sequence[Piece], forks: int, excuses: bool) -> Tree:
         factors.append(s.Negated(piece.tree) if negative else piece.tree)
         sign, negative = "", False
     return _with_mixed_numbers(factors, signs)
+
+
+def _with_mixed_divisor(run: Sequence[Piece]) -> Sequence[Piece]:
+    """After ÷, a mixed number is one operand."""
+    pair = [piece.tree for piece in run[:2] if isinstance(piece, Operand)]
+    if len(pair) == 2 and isinstance(mixed := _with_mixed_numbers(pair, [""]), Ambiguous):
+        return [Operand(_atoms(run[:2]), mixed), *run[2:]]
+    return run
 
 
 def _divided(top: Sequence[Piece], rest: Sequence[Piece], forks: int, excuses: bool) -> Tree:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from chalkproof.messages import Message, say
 from chalkproof.syntax import calculus, ellipses
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
-from chalkproof.syntax.atoms import Atom, Row, Unreadable, cells, spell, split
-from chalkproof.syntax.everyday import ARRANGEMENTS, MODULUS
+from chalkproof.syntax.atoms import Atom, Row, Unreadable, atoms_in, cells, spell, split
+from chalkproof.syntax.everyday import ARRANGEMENTS, CIS, MODULUS
 from chalkproof.syntax.numbers import number, numeral
 from chalkproof.syntax.optimisers import OPTIMUM, optimiser
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
@@ -24,6 +25,7 @@ from chalkproof.syntax.scripts import (
     subscript,
 )
 from chalkproof.syntax.tree import Parse, Tree
+from chalkproof.syntax.units import parts_in
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", r"\mid": "|", r"\|": r"\|"}
 _OPTIMISERS = ("arg", "sup", "inf")
@@ -76,6 +78,8 @@ def _piece(row: Row, parse: Parse) -> Piece:
     atom = row[0]
     if found := calculus.derivative(row, parse) or optimiser(row, parse):
         return found
+    if figure := _in_several_units(row) or _phasor(row, parse):
+        return figure
     if atom.kind == "unit":  # a currency, before its figure
         if atom.scripted or not row[1:] or row[1].kind != "number":
             raise Unreadable(say("{code} is not understood here", code=spell(row[:1])))
@@ -102,10 +106,35 @@ def _piece(row: Row, parse: Parse) -> Piece:
     return Operand(row[:1], _enclosed(atom, parse))
 
 
+def _in_several_units(row: Row) -> Operand | None:
+    """2 h 30 min, as so many of its last unit."""
+    total, unit, end = s.Number(Fraction(0)), "", 0
+    while [atom.kind for atom in row[end : end + 2] if not atom.scripted] == ["number", "unit"]:
+        figure, count = number(row[end].text), parts_in(unit, row[end + 1].text)
+        if not isinstance(figure, s.Number) or (end and not count):
+            break
+        total = replace(figure, value=total.value * count + figure.value)
+        unit, end = row[end + 1].text, end + 2
+    return Operand(row[:end], s.Quantity(total, unit)) if end > 2 else None
+
+
+def _phasor(row: Row, parse: Parse) -> Operand | None:
+    """5∠30°. An angle of a figure has a name, and no degrees."""
+    if len(row) < 3 or row[0].kind not in ("number", "command") or row[1].text != r"\angle":
+        return None
+    atoms = row[: 4 if row[2].text == "-" else 3]
+    if not any(atom.text == r"\circ" for atom in atoms_in(atoms[2:])):
+        return None
+    turn = s.Applied(s.Name(CIS), None, s.Group("", (parse(atoms[2:]),)))
+    return Operand(atoms, s.Product((_enclosed(row[0], parse), turn), (r"\cdot",)))
+
+
 def _named(row: Row, parse: Parse) -> Piece:
     atom, following = row[0], row[1] if row[1:] else None
     if atom.text in _OPTIMISERS and following:
-        return _opaque_operator(row[:1], OPTIMUM, parse)
+        is_phase = atom.text == "arg" and not following.text.endswith(("max", "min"))
+        why = say("{code} is not understood here", code=r"\arg") if is_phase else OPTIMUM
+        return _opaque_operator(row[:1], why, parse)
     atoms = row[:1]
     if atom.text == r"\Delta" and following and following.kind == "letter" and not atom.scripted:
         atom, atoms = replace(following, text=rf"\Delta {following.text}"), row[:2]
@@ -115,9 +144,9 @@ def _named(row: Row, parse: Parse) -> Piece:
         reach = Reach.LOGARITHM if atom.text in ("log", "ln") else Reach.FUNCTION
         return Prefix(atoms, reach, partial(_function, name, power, reach))
     if (
-        atom.text in v.COMPLEX_PARTS
+        atom.text in (*v.COMPLEX_PARTS, "cis")
         and following
-        and following.kind in ("letter", "word", "command")
+        and following.kind in ("letter", "word", "command", "number")
     ):
         return Prefix(atoms, Reach.FUNCTION, partial(_function, name, power, Reach.FUNCTION))
     if atom.text == r"\mathbb{E}" and following and following.kind not in ("bracket", "operator"):

@@ -109,9 +109,10 @@ class _Parser:
         token, text = self.next, self.text
         if token.text.isalnum():
             return None
-        if unit := everyday.unit_after(atoms, text, token.start, spaced):
-            self.skip_to(unit.end)
-            return unit
+        unit = everyday.unit_after(atoms, text, token.start, spaced)
+        if found := unit or everyday.times_of(atoms, text, token.start):
+            self.skip_to(found.end)
+            return found
         if token.text in CURRENCIES:
             return self.make("unit", CURRENCIES[self.take().text], token.start)
         if choices := everyday.CHOICES.match(text, token.start):
@@ -231,7 +232,8 @@ class _Parser:
         if text[0] in "0123456789." and (found := self.number(start)):
             self.skip_to(found.end())
             share = self.next.text == PERCENT and self.take().text
-            return [self.make("number", found[0] + (share or ""), start)]
+            digits = "01" if everyday.is_digit(self.text, start) else found[0]
+            return [self.make("number", digits + (share or ""), start)]
         if len(text) == 1 and text.isalpha():
             return [self.name()]
         if text == "{":

@@ -143,6 +143,12 @@ def unit_of(words: str) -> Unit:
     return unit
 
 
+def parts_in(whole: str, part: str) -> int:
+    """How many of the second unit make the first; 0 unless that is a whole number above 1."""
+    ratio = unit_of(whole).times(unit_of(part), -1)
+    return int(ratio.size) if not ratio.powers and ratio.size > 1 and ratio.size % 1 == 0 else 0
+
+
 def conversions(words: str) -> set[Fraction]:
     """What a figure in this unit is multiplied by, when it is given in others of the same kinds."""
     found = {Fraction(1)}

@@ -68,6 +68,7 @@ class Field:
         """An identity between entire functions that holds for real values holds for complex."""
         sides, unknowns = (claim.left, claim.right), self._unknowns(claim)
         has_letters = unknowns or self._said or self._usual or self._unclear
+        has_letters = has_letters or self._has_moduli(sides)
         if not (has_letters or self._is_marked((*sides, *claim.assumptions))):
             return Split(claim, shown)
         is_identity = claim.relation == "=" and all(map(_is_meromorphic, _nodes(sides)))
@@ -87,6 +88,14 @@ class Field:
             Gap(say("{x} may be real", x=self._shown(x)), Width.TOTAL) for x in sorted(unsure)
         )
         return replace(found, gaps=(*found.gaps, *doubts))
+
+    def _has_moduli(self, sides: Sequence[Term]) -> bool:
+        """Among complex numbers, bars round a letter are a sign that it is one."""
+        bars = (x for x in _nodes(sides) if isinstance(x, t.Call) and x.function == "abs")
+        letters = _names_in(bars) & self._keys.keys()
+        return Cue.COMPLEX in self._reading.context.cues and not all(
+            self._is_said_to_be_real(x) or self._looks_real(x, ()) for x in letters
+        )
 
     def _unknowns(self, claim: Claim) -> set[str]:
         """Among complex numbers, the one letter of a polynomial equation has all its roots."""
@@ -146,6 +155,8 @@ class Field:
         key = self._keys.get(name)
         if key is None or "#" in name or name in self._reading.r.lowered:
             return False
+        if key.stem in conventions.CIRCUIT_LETTERS and r"\omega" in self._names:
+            return True
         return plain(key.stem) in conventions.REAL_LETTERS or any(
             name in free_names(node) for node in _nodes(wholes) if _is_cartesian(node)
         )

@@ -9,10 +9,11 @@ from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
+from chalkproof.syntax.everyday import CIS
 from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.tree import Ref, Term
+from chalkproof.terms.tree import Const, Mul, Pow, Ref, Term
 
 UNIT = Ref(r"\sqrt{-1}")
 CONJUGATE, REAL_PART, IMAGINARY_PART = r"\overline{#}", r"\Re(#)", r"\Im(#)"
@@ -81,6 +82,13 @@ def part(r: Lowering, tree: s.Applied) -> Term | None:
     if not (_looks_complex(r, inner) or (Cue.COMPLEX in r.context.cues and not is_map)):
         return None
     return Ref(REAL_PART if word == "Re" else IMAGINARY_PART, (r.scalar(inner),))
+
+
+def turn(r: Lowering, tree: s.Applied) -> Term | None:
+    """cis θ, which is also what the angle of a phasor becomes."""
+    if tree.head != Name(CIS) or tree.bracket.separators:
+        return None
+    return Pow(Const("e"), Mul((UNIT, r.scalar(tree.bracket.items[0]))))
 
 
 def _meanings(r: Lowering, name: Name) -> list[Tree]:
