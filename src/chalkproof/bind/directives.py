@@ -140,9 +140,8 @@ def _is_of_no_numbers(memory: Memory, line: Line, names: Sequence[Tree], members
             memory.mark(family_of(member), Trait.OPERATOR)
         return True
     is_of_a_field = isinstance(entries, Name) and plain(entries.stem) in "FKk" and bool(sizes)
-    if is_array := is_of_a_field or (
-        isinstance(members, Name) and memory.has_mark(whole, Trait.SPACE)
-    ):
+    is_array = is_of_a_field or memory.has_mark(whole, Trait.SPACE) and isinstance(members, Name)
+    if is_array:
         rank: Rank = "matrix" if sizes[1:] else "vector"
         for key in filter(None, (key_of(tree, memory.usage) for tree in names)):
             memory.declare(key, Declaration(rank, sizes[:2], text="", block=memory.place.block))

@@ -67,7 +67,9 @@ def has_own_meaning(name: Name, body: Tree) -> bool:
         return name.stem == r"\delta" and name.sub.text in {x * 2 for x in INDEX_LETTERS}
     inner = under_bar(name)
     parts = set(s.names_in(inner)) if isinstance(inner, s.Sum | s.Product) else set()
-    return len(parts) > 1 and not parts.isdisjoint(map(under_bar, s.names_in(body)))
+    named = set(s.names_in(body))
+    repeated = {*map(under_bar, named), *(named if isinstance(inner, s.Sum) else ())}
+    return len(parts) > 1 and not parts.isdisjoint(repeated)
 
 
 def _named(name: Name, body: Tree, usage: Usage) -> Head | None:

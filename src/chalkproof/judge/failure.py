@@ -213,7 +213,8 @@ class Failure:
 
     @property
     def brings_a_letter(self) -> bool:
-        return not self.letters[1] <= self.letters[0]
+        is_split = self.found.posed and self.found.posed.pairs  # |eⁱᵗ| has then lost its t
+        return not self.letters[1] <= self.letters[0].union(self.left.names if is_split else ())
 
     @property
     def frees_a_variable(self) -> bool:

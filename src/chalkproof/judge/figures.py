@@ -185,7 +185,8 @@ def in_other_figures(failure: Failure) -> Ruling | None:
         return None
     others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
     others[_OF_THE_TOTAL] = [_with_shares_of_the_total(trees[0]), trees[1]]
-    for factor in (100, 1000):
+    are_measured = all(any(isinstance(x, s.Quantity) for x in s.walk(tree)) for tree in trees)
+    for factor in () if are_measured else (100, 1000):
         others[say("it holds in a unit {n} times as small", n=factor)] = [
             _times(trees[0], factor),
             trees[1],

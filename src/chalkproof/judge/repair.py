@@ -29,6 +29,7 @@ WORK = 400_000  # the evaluator's, in one search
 _MOST_CLOSE = 12  # edits that are tried whatever the budget, as they make a line like the others
 _LEAST_EDITS = 24
 _CLEAR_GAIN = 3
+_OF_VALUES = ("=", r"\approx", r"\equiv")
 _OTHER_SIGNS = {"<": (">", r"\le"), ">": ("<", r"\ge"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
 
@@ -135,7 +136,7 @@ class Repairer:
     def value(self) -> Repair | None:
         """The value of the left side, in place of the right."""
         link, posed, point = self.link, self.failure.posed, self.failure.point
-        if not posed or not point or link.sign not in ("=", r"\approx") or posed.failure:
+        if not posed or not point or link.sign not in _OF_VALUES or posed.failure:
             return None
         side = self.chain.sides[link.right]
         if posed.pairs:

@@ -18,7 +18,8 @@ _PROSE_LINKS = {
     "if": r"if|for|when|whenever|given|provided|subject to|s\.? ?t|such that|assuming|のとき|なら",
     "iff": r"iff|if and only if",
     "or": r"or|または",
-    "": r"and|so|then|thus|hence|therefore|i\.? ?e|that is|かつ|よって|つまり",
+    # SO is a group.
+    "": r"and|(?!(?-i:SO))so|then|thus|hence|therefore|i\.? ?e|that is|かつ|よって|つまり",
     "remark": r"since|because|by|using|as|from|より",
 }
 _EQUATION_NUMBER = re.compile(r"[A-Z]?[\d.]*(-\d+)?[a-h]?'*|[iv]+|\*+|\\(star|dagger)")

@@ -112,6 +112,10 @@ class Splitter:
                 if function == "sqrt" and (value := exact_value(inner) or 0) < 0:
                     return Pair(ZERO, t.call("sqrt", t.number(-value)))
                 self._require_one_value(inner)
+            case t.Mul() | t.Div() | t.Pow() if free_names(term) == {UNIT.name} and (
+                polar := self._polar(term)
+            ):
+                return Pair(polar[0]).times(_turn(polar[1]))
             case t.Pow(base, exponent) if is_scalar(base):
                 return self._power(base, exponent)
         if all(pair(child).is_real for child in children(term) if isinstance(child, Term)):
@@ -151,6 +155,21 @@ class Splitter:
             case t.Derivative(variable, body):
                 return pair(body).each(lambda x: t.Derivative(variable, x))
         raise Unreadable(_NOT_READ)
+
+    def _polar(self, term: Term) -> tuple[Term, Term] | None:
+        """The factor and the angle of a product of phasors, whose angles are then added."""
+        match term:
+            case t.Pow(t.Const("e"), exponent) if self.pair(exponent).real == ZERO:
+                return ONE, self.pair(exponent).imaginary
+            case t.Pow(base, exponent) if is_whole(exponent) and (found := self._polar(base)):
+                return t.Pow(found[0], exponent), t.Mul((exponent, found[1]))
+            case t.Mul(factors) if all(parts := list(map(self._polar, factors))):
+                sizes, angles = zip(*filter(None, parts), strict=True)
+                return _product(*sizes), _sum(angles)
+            case t.Div(top, bottom) if (a := self._polar(top)) and (b := self._polar(bottom)):
+                return t.Div(a[0], b[0]), _sum([a[1], _negated(b[1])])
+        is_real = is_scalar(term) and not free_names(term) and self.pair(term).is_real
+        return (term, ZERO) if is_real else None
 
     def _require_one_value(self, base: Term) -> None:
         found = self.pair(base)
