@@ -21,7 +21,13 @@ SCHUR = "(H - G E^{-1} F)^{-1}"
 VEC = r"\operatorname{vec}"
 SPACE = r"!Let $u, v, w \in \mathbb{R}^3$."
 
+ROW = "!Here $u$ is a row vector and $z = uV$."
+ELSEWHERE = ("!# Fit", r"J = \frac12 \|Ux - c\|^2", "!# Softmax", r"p = \operatorname{softmax}(z)")
+
 PROVED = [
+    (ROW, slope("u") + "=" + slope("z") + r"V^\top"),
+    (ROW, slope("V") + r"= u^\top" + slope("z")),
+    (*ELSEWHERE, slope("z") + rf"= p \odot ({slope('p')} - p^\top {slope('p')})"),
     (SQUARE, rf"\det {M} = \det(E) \det(H - G E^{{-1}} F)"),
     (SQUARE, rf"\det {M} = \det(E - F H^{{-1}} G) \det(H)"),
     (r"\vec a \times \vec b = -\vec b \times \vec a",),
@@ -135,6 +141,12 @@ SLIPS = [
 ]
 # Neither proved nor an error: they are false, or true, for a reason that is not read.
 UNDECIDED = [
+    (ROW, slope("u") + "=" + slope("z") + "V"),
+    ("Z = HU", slope("U") + "=" + slope("Z") + "H"),
+    ("!# Convolution", "z = k * u", slope("u") + "= k *" + slope("z")),
+    (*ELSEWHERE[1:], slope("z") + r"= p \odot (1 - p) \odot" + slope("p")),
+    (*ELSEWHERE, slope("z") + r"= p \odot (1 - p) \odot" + slope("p")),
+    (r"!Let $U$ be unitary, and $E$, $F$ complex matrices.", r"\operatorname{tr}(E^\top E) \ge 0"),
     (LAYER, r"!Let $g = \partial J / \partial z$.", slope("U") + r"= g^\top u^\top"),
     (
         r"z_j = \sum_i c_{ij} u_i",

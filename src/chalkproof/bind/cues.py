@@ -85,6 +85,7 @@ class Trait(StrEnum):
     NATURAL = auto()
     REAL = auto()
     VECTOR = auto()
+    ROW = auto()  # a row vector
     MATRIX = auto()
     SQUARE = auto()
     SYMMETRIC = auto()

@@ -270,7 +270,10 @@ class Elaborator(Lowering):
         for (left, right), sign in zip(pairwise(tree.factors), tree.signs, strict=True):
             self._refuse_operations_on_functions(left, sign, right)
             if sign == "*" and Cue.CONVOLUTION in self.context.cues and any(s.names_in(left)):
-                self.gap(say("its {x} may be a convolution", x=sign), Width.TOTAL)
+                why = say("its {x} may be a convolution", x=sign)
+                if any(s.names_in(right)):
+                    raise Unreadable(why)
+                self.gap(why, Width.TOTAL)
         runs: list[list[Term]] = [[]]
         pending = list(zip(("", *tree.signs), tree.factors, strict=True))
         while pending:

@@ -5,23 +5,30 @@ from collections.abc import Iterable
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.network import Network, layer_of
+from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.trace import Gap
 from chalkproof.elaborate.unfold import OUTCOME
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.atoms import Unreadable
+from chalkproof.syntax.vocabulary import LOSSES
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import walk
 from chalkproof.terms.tree import ONE, Ref, Term
 
+_MATRICES = say("its capitals are matrices")
 _TRANSPOSED = say("a gradient has the shape of its variable's transpose")
 
 
 def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
     """What to differentiate in place of `loss`: itself, unless the chain relates its slopes."""
     root = _root_of(r, variable)
-    if not (isinstance(loss, Ref) and root and _is_not_given(r, loss)):
+    if not (isinstance(loss, Ref) and root):
+        return loss
+    if not _is_not_given(r, loss):
+        _require_its_variable(r, loss, root)
         return loss
     inference, keys = r.inference, r.inference.keys
     inference.note(inference.slopes, (loss.name, root.name, partial))
@@ -34,6 +41,9 @@ def stand_in(r: Lowering, loss: Term, variable: Term, partial: bool) -> Term:
     cut = [(network.keys | written)[layer] for layer in sorted(network.cut(set(written)) or ())]
     if not cut or loss.name in inference.curved:
         return loss
+    if is_scalar(root) and r.usage.has(Use.PAIRED, keys[root.name].family):
+        if keys[loss.name].stem in LOSSES and r.choose(_MATRICES, _MATRICES, even=True):
+            r.shaper.promote(root, matrix=True)
     term = r.shaper.add([_paired(r, loss, key) for key in cut])
     if root.name not in r.reached(term) or not _counts_from_one(r, cut):
         inference.note(inference.curved, loss.name)
@@ -69,6 +79,18 @@ def _is_not_given(r: Lowering, loss: Ref) -> bool:
     if key is None or key.call or not is_scalar(loss) or Cue.OTHER_PATHS in r.context.cues:
         return False
     return not any(other.stem == key.stem for other in r.context.definitions)
+
+
+def _require_its_variable(r: Lowering, loss: Ref, root: Ref) -> None:
+    """An earlier loss of the same name, which lacks the layer, would make every gradient 0."""
+    lowered, keys = r.lowered.get(loss.name), r.inference.keys
+    if not (lowered and lowered.definition and keys[loss.name].stem in LOSSES):
+        return
+    inputs = {layer_of(keys[name]) for name in r.reached(loss) & keys.keys()}
+    is_foreign = lowered.said.elsewhere or r.meaning(keys[root.name])
+    if is_foreign and layer_of(keys[root.name]) not in inputs:
+        x, y = keys[loss.name].shown, keys[root.name].shown
+        raise Unreadable(say("the definition of {x} does not have {y}", x=x, y=y))
 
 
 def _paired(r: Lowering, loss: Ref, key: Key) -> Term:

@@ -133,6 +133,10 @@ class Lowering(ABC):
         family = Family(name.stem, name.sub is not None)
         return self.usage.has(Use.RANDOM, family) or self.context.has(family, Trait.RANDOM)
 
+    def is_row(self, key: Key) -> bool:
+        """The entries of a row vector are not rows."""
+        return (key.family, Trait.ROW) in self.context.traits and not key.call
+
     def is_operator(self, key: Key) -> bool:
         """Or an element of a group or a ring: whatever need not commute."""
         is_number = key in self.context.declarations or self.context.has(key.family, Trait.REAL)
@@ -172,6 +176,8 @@ class Lowering(ABC):
         if self.meaning(key) and (definition := self.definition(key)):
             shape = shape_of(definition.head)
             return None if shape == SCALAR else "vector" if ONE in shape else "matrix"
+        if self.is_row(key):
+            return "vector"
         if known := self.inference.ranks.get(key.latex):
             return known
         if self.is_operator(key) and not key.call:
@@ -205,7 +211,7 @@ class Lowering(ABC):
             self.shaper.firm.add(name)
         if declared and (declared.sizes or not declared.rank):
             rows, columns, *_ = *map(self.size, declared.sizes), ONE, ONE
-            return rows, columns
+            return (ONE, rows) if columns == ONE and self.is_row(key) else (rows, columns)
         rank = self.rank(key)
         if rank is None:
             fixed = any(self.usage.has(use, key.family) for use in (Use.SCALAR, Use.INDEX))
@@ -213,7 +219,8 @@ class Lowering(ABC):
                 self.shaper.open.add(name)
             return SCALAR
         if rank == "vector":
-            return self.inference.size(name), ONE
+            size = self.inference.size(name)
+            return (ONE, size) if self.is_row(key) else (size, ONE)
         shape = self.inference.size(name), self.inference.size(name + r"^\top")
         if self.context.has(key.family, Trait.SQUARE) or self.is_operator(key):
             return shape[0], shape[0]
