@@ -68,8 +68,8 @@ class Field:
         """An identity between entire functions that holds for real values holds for complex."""
         sides, unknowns = (claim.left, claim.right), self._unknowns(claim)
         has_letters = unknowns or self._said or self._usual or self._unclear
-        has_letters = has_letters or self._has_moduli(sides)
-        if not (has_letters or self._is_marked((*sides, *claim.assumptions))):
+        has_signs = self._has_moduli(sides) or self._is_marked((*sides, *claim.assumptions))
+        if not (has_letters or has_signs):
             return Split(claim, shown)
         is_identity = claim.relation == "=" and all(map(_is_meromorphic, _nodes(sides)))
         if self._unclear:
