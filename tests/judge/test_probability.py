@@ -9,6 +9,8 @@ ABOUT = "!These are probability distributions."
 ENTROPY = "!Write $H$ for entropy."
 CARDS = r"!Here $P(F) = 0.2$, $P(G \mid F) = 0.5$ and $P(G \mid \bar F) = 0.25$."
 SAMPLE = r"!Let $X_1, \dots, X_n$ be i.i.d. with $E[X_i] = \mu$ and $\text{Var}(X_i) = \sigma^2$."
+DRAWS = r"!Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$."
+PARTS = r"!Let $B_1, \dots, B_n$ be a partition of the sample space."
 
 PROVED = [
     (r"p(u, v, w) = p(u | v, w) p(v | w) p(w)",),
@@ -69,6 +71,21 @@ PROVED = [
         "P(C = c | u) = g(u)^c (1 - g(u))^{1-c}",
         r"\prod_{n=1}^N P(C = c_n | u_n) = \prod_{n=1}^N g(u_n)^{c_n} (1 - g(u_n))^{1-c_n}",
     ),
+    (r"\log p_\theta(u) = E_{v \sim q_\phi(v|u)}[\log p_\theta(u)]",),
+    (r"p(u) = \int_\Theta p(u, \theta) d\theta",),
+    (DRAWS, r"\text{Var}\left(\frac{1}{n}\sum_{j=1}^n X_j\right) = \frac{\sigma^2}{n}"),
+    ("!The variable $U$ has zero mean and variance $v$.", "E[(U + 1)^2] = v + 1"),
+    ("!Let $U$ and $V$ be uncorrelated.", r"\text{Var}(U + V) = \text{Var}(U) + \text{Var}(V)"),
+    (ENTROPY, r"!Let $U \to V \to W$ be a Markov chain.", "I(U; W | V) = 0"),
+    ("I(U; V) = h(U) - h(U | V)",),
+    ("!The events $F$ and $G$ are disjoint.", r"P(F \cup G) = P(F) + P(G)"),
+    (r"!Let $F \subseteq G$.", r"P(G \setminus F) = P(G) - P(F)"),
+    ("!Let $F$ and $G$ partition the sample space.", "P(A) = P(A | F) P(F) + P(A | G) P(G)"),
+    (PARTS, r"P(B_j | A) = \frac{P(A | B_j) P(B_j)}{\sum_{i=1}^n P(A | B_i) P(B_i)}"),
+    (r"P(1 < U \le 3) = P(U \le 3) - P(U \le 1)",),
+    (r"P(|U - m| \ge 2c) = 1 - P(|U - m| < 2c)",),
+    (r"!The data are i.i.d., so $p(u_1, \dots, u_n | \theta) = \prod_{i=1}^n p(u_i | \theta)$.",),
+    ("!# A", "K = a + b Z", "!# B", r"!Let $K \sim \text{Pois}(\mu)$.", r"E[K] = \mu"),
 ]
 
 SLIPS = [
@@ -86,6 +103,18 @@ SLIPS = [
     (r"!Let $K \sim \text{Bin}(6, 0.5)$.", r"P(K = 2) = \frac{1}{64}"),
     (r"p(u) = \sum_{k=1}^K p(z = k, u) = \sum_{k=1}^K p(z = k) p(z = k | u)",),
     (r"\mathbb{E}[4U - 1] = 4U - 1",),
+    (r"P(F | G) = \frac{P(G | F) P(G)}{P(F)}",),
+    (r"P(F) = P(F | G) + P(F | G^c)",),
+    (ENTROPY, "I(U; V) = H(V) - H(U | V)"),
+    (
+        DRAWS,
+        r"\text{Var}\left(\sum_{i=1}^n X_i\right) = n \sum_{i=1}^n \text{Var}(X_i) = n^2\sigma^2",
+    ),
+    (
+        r"\text{Var}(U + V) = E[(U + V)^2] - E[U + V]^2"
+        r" = \text{Var}(U) + \text{Var}(V) + \text{Cov}(U, V)",
+    ),
+    (r"\log p(u) = \log \int \frac{q(v)}{q(v)} dv = \log E_{q(v)}[p(u, v) / q(v)]",),
 ]
 
 # False in general, or under a reading that is as likely.
@@ -139,6 +168,30 @@ UNPROVED = [
     (r"!Let $U \sim N(0, 1)$. Now let $U$ be the height of a tree.", "E[U] = 0"),
     (r"!Let $M \sim N(0, 1)$ and $U \sim N(M, 1)$.", r"\text{Var}(U) = 1"),
     (r"!Here $P(F) = 0.2$ and $P(G) = 0.5$.", r"P(F \cap G) = 0.1"),
+    (r"!Let $U_n \sim N(0, 1)$, $U \sim N(0, 1)$. Now let $U$ be any variable.", "E[U^2] = 1"),
+    (r"!Let $U \sim N(0, 1)$. Suppose now that $U$ has a uniform distribution.", "E[U^2] = 1"),
+    (r"!If $U \sim N(0, 1)$, all is well. In general,", "E[U^2] = 1"),
+    (r"E_{q(w)}[w y] = w E_{q(w)}[y]",),
+    (r"\langle \theta + y \rangle_{\theta \sim q} = \theta + \langle y \rangle_{\theta \sim q}",),
+    (r"E_{u \sim q}[P(V > u)] = P(V > u)",),
+    ("E[P(F | U) | V] = P(F | U)",),
+    (ENTROPY, r"I(U; V | W) \ge I(U; V)"),
+    (r"!Let $X_i$ have mean $\mu$, and let $N$ be random.", r"E[\sum_{i=1}^N X_i] = N \mu"),
+    (r"!Let $S$ be the sum of two variables with mean $\mu$.", r"E[2S] = 2\mu"),
+    (r"!Given $V$, $U$ has mean $\mu$.", r"E[2U] = 2\mu"),
+    (r"!Let $X_1, \dots, X_n$ have mean $1/n$.", "E[2X_3] = 2/3"),
+    ("!Let $U$ and $V$ be uncorrelated.", "E[U^2 V] = E[U^2] E[V]"),
+    (ENTROPY, r"!Let $U \to V \to W$ be a Markov chain.", "I(U; V | W) = 0"),
+    (ENTROPY, "H(U) - h(U) = 0"),
+    ("!The events $F$ and $G$ are not disjoint.", r"P(F \cup G) = P(F) + P(G)"),
+    ("!The events $F$ and $G$ are disjoint.", "P(A) = P(A | F) P(F) + P(A | G) P(G)"),
+    (r"!Let $F \subseteq G$.", r"P(F \setminus G) = P(F) - P(G)"),
+    ("!Let the events $F$ and $G$ partition $C$.", "P(A) = P(A | F) P(F) + P(A | G) P(G)"),
+    (PARTS, r"P(A) = \sum_{i=1}^m P(A | B_i) P(B_i)"),
+    (PARTS, r"P(B_i, B_j) = P(B_j)"),
+    (r"P(1 \le U \le 3) = P(U \le 3) - P(U \le 1)",),
+    (r"P(a < U \le b) = P(U \le b) - P(U \le a)",),
+    (r"!The data are not i.i.d.: $p(u_1, \dots, u_n | \theta) = \prod_{i=1}^n p(u_i | \theta)$.",),
 ]
 
 # They rest on what the author knows.
@@ -157,6 +210,33 @@ NO_ERROR = [
     (r"!Let $K \sim \text{Pois}(\lambda)$. The data give", "E[K] = 3"),
     (CARDS, "!In another town,", "P(F) = 0.6"),
     (CARDS, r"P(F \mid G) = 0.33"),
+    (r"P(U > 2.5) = 1 - P(U \le 2)",),
+    (r"P(U \ge 1) = 1 - P(U = 0)",),
+    (
+        r"!If $K \sim \text{Bin}(4, 0.5)$, all is well. Take a die.",
+        r"\text{Var}(K) = \frac{35}{12}",
+    ),
+]
+
+# They fail, and look like laws.
+SUSPECT = [
+    ("P(F | G^c) = 1 - P(F | G)",),
+    ("E[1/U] = 1/E[U]",),
+    (r"\sum_v p(u | v) = 1",),
+    (r"p(u) = \int p(u | v) dv",),
+    ("!For any random variables,", "E[UV] = E[U] E[V]"),
+]
+
+# They are true in a usual case, or by what is stated.
+UNREMARKED = [
+    (r"P(F \cup G) = P(F) + P(G)",),
+    (r"\text{Var}(U) = E[U^2]",),
+    ("!For any independent random variables,", "E[UV] = E[U] E[V]"),
+    ("!Let $V = U + W$.", "I(U; V) = h(V) - h(V | U) = h(V) - h(W)"),
+    (
+        r"!Assume $u \perp w$. Assume $u \perp v \mid w$.",
+        r"p(u, v, w) = p(u | v, w) p(v, w) = p(u) p(v, w)",
+    ),
 ]
 
 
@@ -180,6 +260,47 @@ def test_a_near_miss_is_not_confirmed(parts):
 @pytest.mark.parametrize("parts", NO_ERROR)
 def test_an_unstated_assumption_is_no_error(parts):
     assert not report(*parts).errors
+
+
+@pytest.mark.parametrize("parts", SUSPECT)
+def test_a_false_law_is_suspect(parts):
+    assert len(report(*parts).suspects) == 1
+
+
+@pytest.mark.parametrize("parts", UNREMARKED)
+def test_a_usual_case_is_not_even_suspect(parts):
+    found = report(*parts)
+    assert not found.findings and not found.suspects
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (r"!Let $U \sim N(0, 1)$ and $V \sim N(0, 1)$.", "E[UV] = 0"),
+        (r"!Let $U \sim N(0, 1)$ and $V = U^2$.", "E[V | U] = 1"),
+        (DRAWS, r"E[X_i X_j] = \mu^2"),
+    ],
+)
+def test_a_moment_of_known_variables_is_a_claim(parts):
+    assert report(*parts).steps[-1].verdict == "unchecked"
+
+
+def test_what_is_stated_is_assumed_and_a_constant_is_guessed():
+    [step] = report("!Let $U$ and $V$ be independent.", "E[w U | V] = w E[U]").steps
+    listed = {one.text: one.guessed for one in step.used}
+    assert listed == {r"U \perp V": False, "w is not random": True}
+
+
+def test_a_counterexample_has_round_chances():
+    [error] = report(r"P(F \cup G) = P(F) + P(G) + P(F \cap G)").errors
+    assert r"P(F) = 0.4, P(G) = 0.5, P(F \cap G) = 0.1:" in error.note
+
+
+def test_a_counterexample_gives_a_joint_only_if_the_step_has_one():
+    step = r"\text{Var}(U - V) = \text{Var}(U) - \text{Var}(V)"
+    [apart] = report("!Let $U$ and $V$ be independent.", step).errors
+    [together] = report(r"\text{Cov}(U, V) = E[UV] + E[U] E[V]").errors
+    assert [bool(re.search(r"U = \S+, V = ", x.note)) for x in (apart, together)] == [False, True]
 
 
 def test_an_independence_beyond_the_stated_one_is_a_condition():

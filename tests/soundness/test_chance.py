@@ -146,9 +146,11 @@ def holds(rng, statement, left, sign, right):
 @pytest.mark.parametrize("number", range(len(LAWS)))
 def test_only_true_steps_are_proved_and_none_is_an_error(number):
     rng, proved = Random(number), 0
-    for turn in range(6):
+    for turn in range(7):
         statement, letters = list(STATEMENTS)[turn % 3], rng.sample(LETTERS, 3)
         others = letters if turn == number % 3 else rng.sample(LETTERS, 3)
+        if turn == 6:  # every law is true in these letters, if u and v are independent given w
+            statement, letters, others = list(STATEMENTS)[1], LETTERS, LETTERS
         left, sign, right = LAWS[number](*letters, *others)
         found = report(f"!On entropy and probability. {statement}", f"{left[0]} {sign} {right[0]}")
         is_proved = found.steps[-1].verdict == "proved"

@@ -1,24 +1,15 @@
-"""What a document says of random variables: which are independent, and what law each has."""
+"""The premises that are about chance: independence, laws and partitions."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
-from chalkproof.bind.context import Context, Premise, Standing
-from chalkproof.bind.cues import HERE, OTHER, Cue, Language
-from chalkproof.bind.keys import letter_of
-from chalkproof.bind.memory import Memory
-from chalkproof.bind.outline import Entry
+from chalkproof.bind.context import Context, Premise
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.atoms import Row, spell, split
-from chalkproof.syntax.ellipses import DOTS
-from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import is_capital
 
-INDEPENDENT, DISTRIBUTED, _GIVEN = r"\perp", r"\sim", r"\mid"
-_SAMPLED = re.compile(r"i\.?i\.?d|ind", re.IGNORECASE)  # over a ∼
+INDEPENDENT, DISTRIBUTED, GIVEN = r"\perp", r"\sim", r"\mid"
+PARTITION = "partition"  # the sign between the B_n of `B_1, …, B_n` and the sample space
 
 
 @dataclass(frozen=True)
@@ -27,7 +18,7 @@ class Independence:
 
     groups: tuple[tuple[Name, ...], ...]
     given: tuple[Name, ...]
-    text: str
+    premise: Premise
 
 
 def is_about_chance(premise: Premise) -> bool:
@@ -39,7 +30,12 @@ _OF_CHANCE = ((INDEPENDENT,), (DISTRIBUTED,))
 
 
 def is_independence(premise: Premise) -> bool:
-    return isinstance(premise.relation, s.Relation) and premise.relation.signs[-1:] == (_GIVEN,)
+    return isinstance(premise.relation, s.Relation) and premise.relation.signs[-1:] == (GIVEN,)
+
+
+def is_structure(premise: Premise) -> bool:
+    """It is built into a joint, and is no condition on values."""
+    return is_independence(premise) or getattr(premise.relation, "signs", ()) == (PARTITION,)
 
 
 def independences(context: Context) -> Iterator[Independence]:
@@ -48,104 +44,30 @@ def independences(context: Context) -> Iterator[Independence]:
         match premise.relation:
             case s.Relation(sides) if is_independence(premise) and premise.is_stated:
                 *groups, given = (tuple(x for x in side if isinstance(x, Name)) for side in sides)
-                yield Independence(tuple(groups), given, premise.text)
+                yield Independence(tuple(groups), given, premise)
 
 
-def take_independence(memory: Memory, entry: Entry, language: Language) -> None:
-    if Cue.DENIED in entry.cues:
-        return
-    sentence = entry.before + HERE + entry.after
-    if language.grammar["introduced"].search(sentence):
-        for name in (one for one in entry.mentions if isinstance(one, Name)):
-            memory.forget_premises(letter_of(name.stem), partial(_is_of_the_law_of, name))
-    lasts = Cue.SUPPOSED in entry.cues or not language.grammar["conditional"].search(sentence)
-    for groups, given in (*_in_signs(entry), *_in_words(entry, sentence, language)):
-        names = [tuple(map(parse, rows)) for rows in (*groups, given)]
-        if all(groups) and all(isinstance(x, Name) for group in names for x in group):
-            signs = (*[INDEPENDENT] * (len(groups) - 1), _GIVEN)
-            *texts, beside = (", ".join(map(spell, rows)) for rows in (*groups, given))
-            text = f" {INDEPENDENT} ".join(texts) + f" {_GIVEN} {beside}" * bool(given)
-            if groups[0] == groups[1]:
-                text = rf"{texts[0]} \text{{ independent}}"
-            place = memory.place
-            relation = s.Relation(tuple(names), signs)
-            said = Premise(relation, Standing.STATED, text=text, item=entry.item, block=place.block)
-            memory.note(said, None if lasts else place.sentence)
+def partitions(context: Context) -> dict[str, tuple[Name, Premise]]:
+    """For the B of each stated partition `B_1, …, B_n`: its n."""
+    found = {}
+    for premise in context.premises:
+        match premise.relation:
+            case s.Relation(((Name(stem, s.Subscript(items=(Name() as count,))),), _), (sign,)):
+                if sign == PARTITION and premise.is_stated:
+                    found[stem] = count, premise
+    return found
 
 
-def _is_of_the_law_of(name: Name, premise: Premise) -> bool:
-    """After "let X be the number of heads", it is about another X."""
-    relation = premise.relation
-    if premise.is_directive or not isinstance(relation, s.Relation):
-        return False
-    is_law = relation.signs[:1] == (DISTRIBUTED,)
-    subjects = list(s.names_in(*relation.sides[0] if is_law else [relation]))
-    has_value = isinstance(relation.sides[0][0], s.Applied) and relation.signs[:1] == ("=",)
-    return (is_about_chance(premise) or has_value) and name in subjects and is_capital(name.stem)
-
-
-_Statement = tuple[list[list[Row]], list[Row]]  # the groups, and what is given
-
-
-def _in_signs(entry: Entry) -> Iterator[_Statement]:
-    for line in entry.lines:
-        sign, left = line.signs[0], _items(line.sides[0].row)
-        if sign.text == DISTRIBUTED and _SAMPLED.search(spell(sign.sup or ())):
-            yield from _mutual(left, [])
-        elif {one.text for one in line.signs} == {INDEPENDENT}:
-            right, *given = split(line.sides[-1].row, ("|", _GIVEN))
-            is_stated = entry.cues & {Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.EXPLAINS}
-            if is_stated and not any(side.row for side in line.sides[1:-1]) and not given[1:]:
-                yield [left, _items(right)], _items(given[0]) if given else []
-
-
-def _in_words(entry: Entry, sentence: str, language: Language) -> Iterator[_Statement]:
-    grammar = language.grammar
-    if entry.formula.display or entry not in entry.sentence:
-        return
-    later, here = entry.sentence[entry.sentence.index(entry) :], len(entry.before)
-
-    def named(found: re.Match[str] | None, part: str) -> list[Row]:
-        """What the formulas in that part of the match name."""
-        start, end = found.span(part) if found else (0, 0)
-        marks = (at for at in range(start, end) if sentence[at] in HERE + OTHER)
-        places = (sentence[here + 1 : at + 1].count(OTHER) for at in marks)
-        rows = (
-            later[at].lines[0].sides[0].row if later[at].lines else later[at].row for at in places
-        )
-        return [item for row in rows for item in _items(row)]
-
-    for key in ("independent_of", "are_independent", "independent_before"):
-        if not (found := grammar[key].search(sentence)):
-            continue
-        rest = sentence[found.end() :]
-        condition = grammar["given"].match(sentence, found.end())
-        is_conditional = grammar["conditionally"].search(entry.before + found[0] + rest)
-        if grammar["not_independent"].search(sentence[: found.end()]):
-            return
-        if condition or not is_conditional:
-            own, given = named(found, "own"), named(condition, "given")
-            if key == "independent_of":
-                yield [own, named(found, "other")], given
-            else:
-                yield from _mutual(own, given)
-        return
-
-
-def _items(row: Row) -> list[Row]:
-    match row:
-        case (bracket,) if bracket.text in ("( )", r"\{ \}"):
-            return _items(bracket.parts[0])
-    return [item for item in split(row, ",") if item]
-
-
-def _mutual(items: Sequence[Row], given: list[Row]) -> Iterator[_Statement]:
-    if len(items) > 1 and DOTS not in map(spell, items):
-        yield [[item] for item in items], given
-    elif items and items[0][0].sub and len({x[0].text for x in items} - {DOTS}) == 1:
-        if items[1:] or not spell(items[0][0].sub).isdigit():
-            last = next(item for item in reversed(items) if spell(item) != DOTS)
-            yield [[last], [last]], given
+def is_settled(call: s.Applied, context: Context) -> bool:
+    """Whether the block has said enough of its variables for its value to be a claim."""
+    names = list(s.names_in(call.bracket))
+    bodies = {key.stem: said.body for key, said in context.definitions.items()}
+    beneath = s.names_in(*(bodies.get(name.stem, name) for name in names))
+    stems = {name.stem for name in beneath if is_capital(name.stem)}
+    known = {x for x in stems for said, _, _ in laws_given(context, x) if said.is_stated}
+    if names[1:]:
+        known |= {x.stem for said in independences(context) for own in said.groups for x in own}
+    return bool(stems) and stems <= known
 
 
 def laws_given(

@@ -72,6 +72,8 @@ class Cue(StrEnum):
     GAMMA = auto()
     PROBABILITY = auto()
     INFORMATION = auto()
+    INDEPENDENCE = auto()
+    SAMPLED = auto()
 
 
 class Trait(StrEnum):

@@ -145,7 +145,8 @@ class Memory:
         for kept in list(self._premises.get(letter, ())):
             if kept.said_in != self.place.sentence and is_over(kept.said):
                 for other in kept.said.letters:
-                    self._premises[other] = [x for x in self._premises[other] if x is not kept]
+                    history = self._premises[other]
+                    history[:] = [x for x in history if x.said is not kept.said]
 
     def has_mark(self, family: Family, trait: Trait) -> bool:
         marks = self._traits.get(letter_of(family.stem), ())

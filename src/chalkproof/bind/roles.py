@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from chalkproof.bind.chain import CLAIM, LONE, Kind, Role
+from chalkproof.bind.chance import is_settled
 from chalkproof.bind.context import Context, Definition, Head, Source
 from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
@@ -205,7 +206,11 @@ def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Cas
         if known is None or known.source <= Source.PLAIN:
             return Casting((replace(UPDATE, kind=Kind.POSED), *roles[1:]), ties=family_of(left))
     if isinstance(left, s.Applied) and _is_unknown_call(left, body.tree, context):
-        return Casting((replace(PREMISE, is_guess=roles[0].kind is not Kind.POSED), *roles[1:]))
+        is_guess, following = roles[0].kind is not Kind.POSED, s.likeliest(sides[1].tree)
+        is_law = _calls_its_like(left, following) and not isinstance(following, s.Applied)
+        if is_guess and (is_law or is_settled(left, context)):
+            return Casting(tuple(roles))
+        return Casting((replace(PREMISE, is_guess=is_guess), *roles[1:]))
     names = [name for name in s.names_in(left) if not v.function_word(v.word_of(name.stem))]
     names = [name for name in names if not context.usage.is_index(name.stem)]
     if len(names) != 1 or has_derivative(left) or roles[0] is EQUATION:
@@ -248,11 +253,13 @@ def _is_unknown_call(call: s.Applied, body: Tree, context: Context) -> bool:
 
 def _calls_its_like(call: s.Applied, body: Tree) -> bool:
     """Then it is a law, such as Bayes' or `Var(X - Y) = Var(X) + Var(Y)`, and names nothing."""
+    is_information = call.head.stem == "I" and ";" in call.bracket.separators
+    stems = {call.head.stem, *"Hh" * is_information}
     alike = [
         node
         for node in s.walk(body)
         if isinstance(node, s.Applied)
-        and (node.head.stem == call.head.stem or (moment_of(node) and moment_of(call)))
+        and (node.head.stem in stems or (moment_of(node) and moment_of(call)))
     ]
     inside = letters_in(*(node.bracket for node in alike))
     return bool(alike) and (not moment_of(call) or inside <= letters_in(call.bracket))

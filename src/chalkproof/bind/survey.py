@@ -36,6 +36,7 @@ _OF_DOCUMENTS = (
 )
 _OF_SECTIONS = (
     Cue.PROBABILITY,
+    Cue.INDEPENDENCE,
     Cue.MATRICES,
     Cue.BLOCKS,
     Cue.CROSSED,

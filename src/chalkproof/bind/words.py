@@ -1,7 +1,6 @@
 """Takes what the prose says of names and logarithms into memory."""
 
 from chalkproof.bind import directives, prose
-from chalkproof.bind.chance import take_independence
 from chalkproof.bind.context import Declaration, Premise, Rank, Standing
 from chalkproof.bind.conventions import BUILT_IN
 from chalkproof.bind.cues import Cue, Language, Trait
@@ -9,6 +8,7 @@ from chalkproof.bind.keys import Key, family_of, letter_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, lines_of
 from chalkproof.bind.prose import Description
+from chalkproof.bind.randomness import take_randomness
 from chalkproof.syntax.atoms import spell, split
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.vocabulary import is_capital
@@ -23,7 +23,7 @@ def take_words(memory: Memory, entry: Entry, language: Language) -> set[str]:
     for sentence in (*formula.earlier, entry.before + entry.mark + entry.after):
         if base := prose.log_base(sentence, language, entry):
             memory.set_base(directives.log_base(base, entry.item, memory.place.block))
-    take_independence(memory, entry, language)
+    take_randomness(memory, entry, language)
     quantified = set()
     row = entry.lines[0].sides[0].row if entry.lines else entry.row
     texts = [spell(item) for item in split(row, ",") if item]

@@ -45,8 +45,7 @@ def group(r: Lowering, tree: s.Group, scripts: s.Scripts = s.NO_SCRIPTS) -> Term
         ):
             raise unknown  # an operator between a bra and a ket
         case s.Group(r"\langle \rangle", (_,)):
-            label = scripts.sub.text if scripts.sub else ""
-            return raised(r, moments.average(r, "mean", label, tree.items), scripts.sup)
+            return raised(r, moments.average(r, "mean", scripts.sub, tree.items), scripts.sup)
         case s.Group(r"\langle \rangle", (left, right)):
             term = shaper.dot(r.term(left), r.term(right))
         case s.Group(items=(s.Column(),) | (_, _, *_)) if fence in _LISTS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from chalkproof.bind.chance import is_about_chance, is_independence
+from chalkproof.bind.chance import is_about_chance, is_structure
 from chalkproof.bind.context import Premise, Standing
 from chalkproof.elaborate.entrywise import mask
 from chalkproof.elaborate.lowering import Lowering
@@ -143,7 +143,7 @@ def indicator(r: Lowering, tree: Tree) -> Term | None:
 
 
 def premise_conditions(r: Lowering, premise: Premise) -> list[Condition]:
-    if is_independence(premise) or (r.context.joint and is_about_chance(premise)):
+    if is_structure(premise) or (r.context.joint and is_about_chance(premise)):
         return []  # it is built into the joint
     with r.apart(premise.text):
         found = conditions_in(r, premise.relation)

@@ -60,6 +60,7 @@ class Lowering(ABC):
         self.frame, self.trace = Frame(), Trace()
         self.lowered: dict[str, Lowered] = {}
         self.integrated: list[Ref] = []  # the variables of the integrals so far
+        self.drawn: set[str] = set()  # the letters that an expectation is said to be over
         self.has_differentials = self.has_blocks = self.has_cross_products = False
         members = (key for key in context.definitions if key.below == "#" and not key.call)
         self.shaper.entrywise = {replace(key, below="").latex for key in members}
@@ -79,6 +80,9 @@ class Lowering(ABC):
 
     def guess(self, text: str) -> None:
         self.trace.guesses[text] = None
+
+    def rest_on(self, said: bound.Said) -> None:
+        (self.trace.guesses if said.guessed else self.trace.stated)[said.text] = None
 
     def choose(self, key: object, question: Message, even: bool = False) -> bool:
         """Whether to take the second reading."""

@@ -3,7 +3,7 @@
 Whatever follows from linearity holds for those sums, and nothing else is claimed of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from chalkproof.bind.heads import moment_of
@@ -15,7 +15,7 @@ from chalkproof.elaborate.unfold import OUTCOME
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
-from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.tree import Name, Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_symbols
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, ZERO, Condition, Ref, Term
@@ -45,12 +45,23 @@ def moment(r: Lowering, tree: s.Applied) -> Term | None:
         return None
     if len(bracket.items) > 1 + (kind == "covariance"):
         return None
-    return raised(
-        r, average(r, kind, head.sub.text if head.sub else "", bracket.items), tree.scripts.sup
-    )
+    return raised(r, average(r, kind, head.sub, bracket.items), tree.scripts.sup)
 
 
-def average(r: Lowering, kind: str, label: str, items: Sequence[Tree]) -> Term:
+def _drawn(law: s.Subscript) -> Iterator[Name]:
+    """The θ of `q(θ | x)` or of `θ ∼ q`. A lone θ may be a parameter."""
+    *first, last = law.items
+    match s.likeliest(last):
+        case s.Relation((names, *_), (r"\sim",)):
+            yield from s.names_in(*first, *names)
+        case s.Applied(bracket=s.Group(_, items, marks)):
+            count = next((n for n, mark in enumerate(marks, 1) if mark != ","), len(items))
+            yield from s.names_in(*items[:count])
+
+
+def average(r: Lowering, kind: str, law: s.Subscript | None, items: Sequence[Tree]) -> Term:
+    label = law.text if law else ""
+    r.drawn.update(name.stem for name in (_drawn(law) if law and law.items else ()))
     if r.frame.distribution not in (None, label):
         raise Unreadable(say("it has one expectation inside another of a different distribution"))
     with r.within(replace(r.frame, distribution=label)):
@@ -68,7 +79,7 @@ def average(r: Lowering, kind: str, label: str, items: Sequence[Tree]) -> Term:
 
 def refuse_random_sizes(r: Lowering, values: Sequence[Term]) -> None:
     for name, ref in free_symbols(*values).items():
-        if ref.domain != "real" and r.usage.has(Use.RANDOM, name):
+        if ref.domain != "real" and r.is_said_to_be_random(Name(name)):
             raise Unreadable(say("{x} is random, and is used as a size or an index", x=name))
 
 

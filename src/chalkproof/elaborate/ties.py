@@ -41,6 +41,8 @@ class TieFinder:
         self.symbols = {n: ref for n, ref in symbols.items() if n in used and n in self.keys}
         sizes = (size for ref in self.symbols.values() for size in ref.shape)
         self.at_start = familiar.union(*map(r.reached, terms[:1]), *map(free_names, sizes))
+        tables = (n for x in terms for n in walk(x) if isinstance(n, Ref) and WEIGHT in n.name)
+        self.at_start = self.at_start.union(*map(free_names, tables))  # the φ of q_φ is a parameter
         self.reasons: dict[str, Message] = {}  # why each name is tied
         self.late: set[str] = set()  # tied only because the chain did not begin with them
         self.varying = {name for name in used if name.startswith(WEIGHT)}  # on any parameter
@@ -176,6 +178,8 @@ class TieFinder:
     def _looks_random(self, name: str) -> bool:
         key, letter = self.keys[name], plain(self.keys[name].stem)
         if self.r.usage.has(Use.RANDOM, key.family) or self.r.context.has(key.family, Trait.RANDOM):
+            return True
+        if key.stem in self.r.drawn:
             return True
         shape = self.symbols[name].shape
         is_capital = letter.lower() in conventions.RANDOM and shape[1] == ONE

@@ -69,6 +69,7 @@ class Trace:
 
     gaps: dict[Gap, None] = field(default_factory=dict)
     guesses: dict[str, None] = field(default_factory=dict)  # of notation, as a report lists them
+    stated: dict[str, None] = field(default_factory=dict)  # premises that are built into it
     evident: dict[str, None] = field(default_factory=dict)  # guesses that nobody doubts
     choices: dict[Choice, None] = field(default_factory=dict)
     antiderivatives: dict[Ref, None] = field(default_factory=dict)  # by their variables
@@ -86,6 +87,7 @@ class Trace:
     def take(self, other: "Trace") -> None:
         self.gaps |= other.gaps
         self.guesses |= other.guesses
+        self.stated |= other.stated
         self.evident |= other.evident
         self.choices |= other.choices
         self.distributions |= other.distributions

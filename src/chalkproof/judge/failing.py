@@ -11,6 +11,7 @@ from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.repair import changed_share
 from chalkproof.judge.rules import rule_for
+from chalkproof.judge.rules.chance import is_false_law
 from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.judge.rulings import Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
@@ -100,6 +101,8 @@ def _likelihood(failure: Failure) -> int:
     """How much it looks like a slip, out of 100."""
     if failure.chain.deliberate:
         return 99
+    if is_false_law(failure):
+        return 50 + 30 * bool(failure.small_repair)
     if INDEPENDENCE in failure.gaps and not failure.telling_repair:
         return 0
     if failure.role.reason:

@@ -29,6 +29,7 @@ from chalkproof.judge import earlier, edits
 from chalkproof.judge.accidents import Change
 from chalkproof.judge.assess import EQUALITIES, Assessor, Link
 from chalkproof.judge.chance import INDEPENDENCE, needs_independence
+from chalkproof.judge.chance_edits import OF_CHANCE
 from chalkproof.judge.decide import glance, is_constant
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
@@ -375,6 +376,7 @@ class Failure:
         if self.is_of_parts and self.width < Width.WIDE:
             families = (*edits.OF_MATRICES, *families)
         families = (*edits.OF_MISFITS, *families) if self.found.posed is None else families
+        families = (*OF_CHANCE, *families) if self.context.joint else families
         share = self._share_of_search
         repairs = chain(
             self.repairer.search(self.places, families, share),

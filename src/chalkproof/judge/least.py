@@ -67,6 +67,8 @@ class Assessment:
         )
         if context.log_base and (self.question.left.trace.logs or self.question.right.trace.logs):
             yield Used(context.log_base.text, "premise")
+        built_in = self.question.left.trace.stated | self.question.right.trace.stated
+        yield from (Used(text, "premise") for text in built_in)
         guesses = (*self.question.guesses(), *self.question.evident())
         yield from (Used(text, "notation", guessed=True) for text in guesses)
 
@@ -176,12 +178,19 @@ def _decided(question: Question, extent: Extent) -> Assessment:
         reason = "arithmetic to the digits shown"
     elif decision.verdict == "proved" and posed.pairs:
         reason = "real and imaginary parts"
-    elif decision.verdict == "tested" and posed.pairs and posed.premises:  # few roots are rational
+    elif decision.verdict == "tested" and _is_thinly_sampled(question, posed):
         return Assessment("unchecked", say("no proof was found"), question, posed, extent)
     elif reason in _OF_SUMS and (question.left.trace.joint or question.right.trace.joint):
         reason = "probability calculus"
     code = "never-defined" if decision.verdict == "refuted" and not decision.point else "wrong-step"
     return Assessment(decision.verdict, reason, question, posed, extent, decision.point, code)
+
+
+def _is_thinly_sampled(question: Question, posed: Posed) -> bool:
+    """Few roots are rational, and a random table is far from the extremes of a bound."""
+    is_table = bool(question.left.trace.joint or question.right.trace.joint)
+    is_bound = is_table and posed.claim.relation != "=" and not posed.slack
+    return is_bound or bool(posed.pairs and posed.premises)
 
 
 def _with_fewer_premises(found: Assessment) -> Assessment:

@@ -32,7 +32,7 @@ def values_at(claim: Claim, point: Point) -> dict[str, str]:
         if one.name not in listed and not MEMBER.fullmatch(one.name):
             values[_spelt(one, matrices)] = one.value
     for weight, places in laws.items():
-        values |= _chances(weight, places, found, matrices)
+        values |= _chances(weight, places, found, matrices, _are_apart(claim, places))
     return values
 
 
@@ -65,8 +65,15 @@ def _laws(claim: Claim) -> dict[str, dict[str, int]]:
     return laws
 
 
+def _are_apart(claim: Claim, places: dict[str, int]) -> bool:
+    """Whether no mean has two variables. Their joint then says nothing, and may not be theirs."""
+    means = (x for x in walk(t.minus(claim.left, claim.right)) if isinstance(x, t.Reduce))
+    random = ({x for x in walk(y) if isinstance(x, t.Ref) and x.name in places} for y in means)
+    return all(len(own) < 2 for own in random)
+
+
 def _chances(
-    weight: str, places: dict[str, int], found: list[Given], matrices: set[str]
+    weight: str, places: dict[str, int], found: list[Given], matrices: set[str], apart: bool
 ) -> dict[str, str]:
     """As in `\\Pr(X = 1, Y = 2)`. Outcomes that look alike are one event."""
 
@@ -80,11 +87,12 @@ def _chances(
     head = _WEIGHT.sub(lambda m: WEIGHT + (f"_{m['law']}" if m["law"] else ""), weight)
     events: dict[str, list[str]] = defaultdict(list)
     for one in found:
-        if one.name == weight and (event := ", ".join(facts(*one.arguments))):
-            events[f"{head}({event})"].append(one.value)
+        if one.name == weight and (own := list(facts(*one.arguments))):
+            for event in own if apart else [", ".join(own)]:
+                events[f"{head}({event})"].append(one.value)
     return {
         event: chances[0] if len(chances) == 1 else str(sum(map(Fraction, chances)))
-        for event, chances in events.items()
+        for event, chances in (sorted(events.items()) if apart else events.items())
     }
 
 

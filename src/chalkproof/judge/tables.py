@@ -18,6 +18,9 @@ from chalkproof.terms.traverse import children, free_names, map_children, walk
 from chalkproof.terms.tree import ONE, TWO, ZERO, Ref, Term
 
 _MOST_ROWS = 16
+# Entries for a table of so many variables, with sums that give short decimals.
+_ROUND = {1: (1, 4), 2: (1, 3, 4, 2), 3: (1, 3, 4, 2, 3, 1, 1, 5)}
+_Tables = dict[str, tuple[tuple[Axis, ...], tuple[int, ...]]]  # the axes and entries, by name
 
 
 def tabulated(failure: Assessment) -> Counterexample | None:
@@ -27,25 +30,29 @@ def tabulated(failure: Assessment) -> Counterexample | None:
         return None
     claim, densities = posed.claim, question.reading.r.densities
     names = free_names(claim.left) | free_names(claim.right)
-    joints = [one for one in densities.joints if one.names & names]
+    joints = [one for one in densities.joints if one.tables.keys() & names]
     if not joints:
         return None
     close = question.unfolder(failure.extent)
     sides = [side.term for side in (question.left, question.right) if side.term]
     present = {node for side in sides for node in walk(side)}
     rows = {text: term for term, text in densities.labels.items() if term in present}
-    plain = _TwoValues({axis for one in joints for axis in one.axes}, claim)
-    assumed = tuple(plain(x) for x in claim.assumptions if free_names(plain(x)))
-    simpler = Claim(plain(claim.left), claim.relation, plain(claim.right), assumed)
-    outcome, shown, values = examine(simpler), posed.shown, {}
-    if outcome.status == "fails" and outcome.point:
-        claim, point, shown = simpler, outcome.point, (plain(shown[0]), plain(shown[1]))
-        values = {axis.count.name: "2" for one in joints for axis in one.axes if axis.count}
-        values |= dict.fromkeys(sorted(plain.fixed), "1")
-        if any(_has_sum(side, set(rows.values())) for side in sides) or not rows:
-            rows |= {text: term for one in joints for text, term in _rows(one)}
+    axes = {axis for one in joints for axis in one.axes}
+    shown, values = posed.shown, {}
+    for tables in ({} if posed.premises else _round_tables(joints), {}):
+        plain = _TwoValues(axes, claim, tables)
+        kept = (plain(x) for x in claim.assumptions if free_names(x).isdisjoint(tables))
+        assumed = tuple(x for x in kept if free_names(x))
+        simpler = Claim(plain(claim.left), claim.relation, plain(claim.right), assumed)
+        if (outcome := examine(simpler)).status == "fails" and outcome.point:
+            claim, point, shown = simpler, outcome.point, (plain(shown[0]), plain(shown[1]))
+            values = {axis.count.name: "2" for axis in axes if axis.count}
+            values |= dict.fromkeys(sorted(plain.fixed), "1")
+            if any(_has_sum(side, set(rows.values())) for side in sides) or not rows:
+                rows |= {text: term for one in joints for text, term in _rows(one)}
+            break
     else:
-        plain = _TwoValues(set(), claim)
+        plain = _TwoValues(set(), claim, {})
     values |= {name: x for name, x in values_at(claim, point).items() if MADE_UP not in name}
     known = free_names(claim.left) | free_names(claim.right)
     for text, term in rows.items():
@@ -53,6 +60,28 @@ def tabulated(failure: Assessment) -> Counterexample | None:
             if free_names(closed := plain(close(term))) <= known:
                 values[text] = show(closed, point)
     return Counterexample(values, *show_apart(*shown, point))
+
+
+def _round_tables(joints: list[Joint]) -> _Tables:
+    """Each has its entries in another order. Nothing, unless all are small tables of scalars."""
+    found: _Tables = {}
+    for name, axes in (pair for one in joints for pair in one.tables.items()):
+        if len(axes) not in _ROUND or any(axis.shape != t.SCALAR for axis in axes):
+            return {}
+        entries = _ROUND[len(axes)]
+        turn = len(found) // 2 % len(entries)
+        found[name] = axes, entries[turn:] + entries[:turn]
+    return found
+
+
+def _entry(axes: tuple[Axis, ...], entries: tuple[int, ...], at: tuple[Term, ...]) -> Term:
+    if not axes:
+        return t.number(entries[0])
+    half = len(entries) // 2
+    first, second = (_entry(axes[1:], x, at[1:]) for x in (entries[:half], entries[half:]))
+    if t.rational(at[0]) is not None:
+        return first if at[0] == ONE else second
+    return t.Cases(((first, t.Compare("=", at[0], ONE)), (second, None)))
 
 
 def _has_sum(node: t.Node, densities: set[Term]) -> bool:
@@ -85,7 +114,8 @@ def _value(number: Term, shape: t.Shape) -> Term:
 class _TwoValues:
     """Rewrites a term for variables with the values 1 and 2. Those that are free take the first."""
 
-    def __init__(self, axes: set[Axis], claim: Claim) -> None:
+    def __init__(self, axes: set[Axis], claim: Claim, tables: _Tables) -> None:
+        self._tables = tables
         self._sizes = {axis.size.name for axis in axes}
         self._nodes = {axis.node.name for axis in axes}
         self._weights = {weight.name for axis in axes for weight in axis.weights}
@@ -99,6 +129,8 @@ class _TwoValues:
         node = map_children(node, self)
         if not isinstance(node, Ref):
             return node
+        if node.name in self._tables:
+            return _entry(*self._tables[node.name], node.args)
         if node.name in self._nodes:
             return _value(node.args[0], node.shape)
         if node.name in self.fixed or node.name in self._weights:

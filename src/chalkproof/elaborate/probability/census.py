@@ -8,13 +8,21 @@ from functools import cached_property
 from itertools import combinations
 
 from chalkproof.bind import conventions
+from chalkproof.bind.chance import partitions
 from chalkproof.bind.context import Context
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import keys_in, moment_of
-from chalkproof.bind.keys import Key, family_of
+from chalkproof.bind.keys import Key, family_of, letter_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.probability import forms
-from chalkproof.elaborate.probability.events import Happens, Slot, label, spelt, variable_named
+from chalkproof.elaborate.probability.events import (
+    Event,
+    Happens,
+    Slot,
+    label,
+    spelt,
+    variable_named,
+)
 from chalkproof.elaborate.probability.forms import PROBABILITY, Density
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
@@ -22,6 +30,7 @@ from chalkproof.syntax.tree import Name, Tree
 
 _CLASSES = ("k", "c")
 MOST_VARIABLES = 5  # of one joint
+_MOST_WORDS = 3  # in the name of an event; more describe it
 
 
 def is_about_probability(trees: Sequence[Tree], context: Context) -> bool:
@@ -47,6 +56,7 @@ def _with_definitions(trees: Sequence[Tree], context: Context) -> list[Tree]:
 class Census:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.partitions = partitions(context)
         self._trees = _with_definitions(context.joint, context)
         nodes = list(map(forms.as_call, s.walk(*self._trees)))
         self.calls = [node for node in nodes if isinstance(node, s.Applied)]
@@ -140,7 +150,35 @@ class Census:
             return None
         events = (leaf.tree for leaf in one.leaves if isinstance(leaf, Happens))
         letters = {name.stem for name in s.names_in(*events)}
-        return None if letters & self._moving else one
+        if letters & self._moving:
+            return None
+        targets, givens = (tuple(map(self._of_partition, x)) for x in (one.targets, one.givens))
+        one = replace(one, targets=targets, givens=givens)
+        parts = [x.variable for x in one.leaves if x.variable in self.partitions]
+        return one if len(set(parts)) == len(parts) else None
+
+    def _of_partition(self, event: Event) -> Event:
+        """The B_i of a partition says that a variable B has the value i."""
+        match event:
+            case Slot(_, Name(stem, s.Subscript(items=(Name(sub=None) as index,)), 0, ""), None):
+                return Slot(stem, index, Name(stem)) if stem in self.partitions else event
+        return event
+
+    def are_entangled(self, own: Sequence[Slot | Happens]) -> bool:
+        """Whether their names show that more is known of some events than a joint is told."""
+        trees = [x.tree if isinstance(x, Happens) else x.name or x.value for x in own]
+        letters = [{name.stem for name in s.names_in(tree)} for tree in trees]
+        for place, (leaf, tree) in enumerate(zip(own, trees, strict=True)):
+            others = set[str]().union(*letters[:place], *letters[place + 1 :])
+            if isinstance(tree, s.Relation) and letters[place] & others:
+                return True  # X may be an integer, or have no atoms
+            defined = {x.stem for x in s.names_in(tree) if self._is_defined(x)}
+            beneath = self._context.reach(map(letter_of, defined)) - set(map(letter_of, defined))
+            if defined and (isinstance(leaf, Happens) or beneath & set(map(letter_of, others))):
+                return True
+            if isinstance(tree, Name) and len(leaf.variable.split()) > _MOST_WORDS:
+                return True
+        return False
 
     def completed(self, one: Density) -> Density:
         """A bare q is the one q that the chain writes out; else it is of what the others are."""
@@ -200,7 +238,7 @@ def _outside_moments(tree: Tree) -> Iterator[Name]:
 
 
 def _moving_letters(nodes: list[Tree], context: Context) -> set[str]:
-    """Those that a limit, a derivative, a bar or a call may give other values."""
+    """Those that a limit, a derivative, a bar, a call or a mean may give other values."""
     heads = (
         said.head for said in context.definitions.values() if said.head.key.stem not in forms.USUAL
     )
@@ -211,14 +249,22 @@ def _moving_letters(nodes: list[Tree], context: Context) -> set[str]:
                 trees.append(variable)
             case s.Derivative() | s.Gradient() | s.Evaluated():
                 trees.append(node)
+            case s.Applied(bracket=bracket) if moment_of(node):
+                trees += (x for x in s.walk(bracket) if isinstance(x, s.Applied) and _has_events(x))
     return {name.stem for name in s.names_in(*trees)}
+
+
+def _has_events(call: s.Applied) -> bool:
+    one = forms.density(call, frozenset())
+    return one is not None and any(isinstance(x, Happens) for x in one.leaves)
 
 
 def _can_only_be_a_density(one: Density) -> bool:
     is_written_out = any(isinstance(x, Slot) and not x.is_bare for x in one.leaves)
     has_sets = any(not isinstance(x, Slot | Happens) for x in one.targets)
-    is_operator = one.head.stem in forms.OPERATORS
-    return bool(one.givens) or is_operator or has_sets or (is_written_out and one.head.stem != "f")
+    is_test = any(isinstance(x, Happens) and isinstance(x.tree, s.Relation) for x in one.leaves)
+    is_marked = bool(one.givens) or one.head.stem in forms.OPERATORS or has_sets or is_test
+    return is_marked or (is_written_out and one.head.stem != "f")
 
 
 def _is_marginal(one: Density, other: Density) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 
 from chalkproof.bind import conventions
 from chalkproof.bind.chance import independences
@@ -17,11 +17,18 @@ from chalkproof.elaborate.probability.census import MOST_VARIABLES, Census
 from chalkproof.elaborate.probability.events import (
     Event,
     Happens,
+    Joined,
     Slot,
     label,
     leaves,
     occurs,
     variable_named,
+)
+from chalkproof.elaborate.probability.exclusions import (
+    Outcome,
+    impossible_events,
+    out_of_order,
+    outcomes,
 )
 from chalkproof.elaborate.probability.figures import figures_for
 from chalkproof.elaborate.probability.forms import Density
@@ -37,7 +44,6 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 
 ALL_INDEPENDENT = "all independent"  # the choice of a reading in which they are
-_MOST_WORDS = 3  # in the name of an event; more describe it
 UNCLEAR = say("it is not clear what its probabilities are of")
 
 
@@ -54,6 +60,10 @@ class Densities:
         if (is_said := self.census.two_valued.get(variable)) is not None:
             if is_said or self.r.choose("binary", say("its variables take only two values")):
                 return Axis(variable, is_event=True)
+        if parts := self.census.partitions.get(variable):
+            self.r.rest_on(parts[1])
+            if isinstance(size := self.r.size(parts[0]), Ref):
+                return Axis(variable, is_discrete=True, count=size)
         if (high := self.census.count_of(variable)) and isinstance(size := self.r.size(high), Ref):
             self.r.guess(say("the sum up to {x} is over all the values", x=high.stem))
             return Axis(variable, is_discrete=True, count=size)
@@ -77,16 +87,46 @@ class Densities:
         if not self._is_in_its_joint(one):
             raise Unreadable(UNCLEAR)
         groups, given = self._factorised(one.letter, axes)
-        joint = Joint(one.letter, axes, groups, given, tuple(map(r.term, one.parameters)))
+        impossible = self._impossible(list(own.values()), axes, is_product=bool(groups[1:]))
+        parameters = tuple(map(r.term, one.parameters))
+        joint = Joint(one.letter, axes, groups, given, parameters, impossible)
         r.trace.axioms |= dict.fromkeys(joint.axioms())
         self.joints[joint], r.trace.joint = None, True
         r.gap(DISTRIBUTION)
-        if any(len(leaf.variable.split()) > _MOST_WORDS for leaf in one.leaves):
+        if self.census.are_entangled(list(own.values())):
             r.gap(DISTRIBUTION, Width.TOTAL)
         alike = {x.rstrip(";").partition("_")[0] for x in self.census.variables if x != one.letter}
         if one.letter.rstrip(";").partition("_")[0] in alike:
             r.gap(say("its densities may share their parameters"), Width.WIDE)
         return joint
+
+    def _impossible(
+        self, own: Sequence[Slot | Happens], axes: Sequence[Axis], is_product: bool
+    ) -> frozenset[Outcome]:
+        """A table that is a product has no holes, so there it is only noted that more is known."""
+        r, events = self.r, {x.variable: x for x in own if isinstance(x, Happens)}
+        every, found = list(outcomes([x.name for x in axes if x.is_event])), []
+        for part in () if is_product else out_of_order(list(events.values())):
+            found += [x for x in every if part.items() <= x.items()]
+        for premise, event in impossible_events(r.context):
+            named = {leaf.variable for leaf in leaves(event)}
+            if named <= events.keys() and premise.is_stated and not is_product:
+                r.rest_on(premise)
+                found += [x for x in every if occurs(event, x)]
+            elif len(named & events.keys()) > 1:
+                r.gap(say("it may rest on {x}", x=premise.text), Width.WIDE)
+        pairs = [] if is_product or found else self._perhaps_disjoint()
+        if pairs and r.choose("disjoint", say("its events exclude each other")):
+            found = [x for x in every if any(x.get(a) and x.get(b) for a, b in pairs)]
+        return frozenset(frozenset(name for name in x if x[name]) for x in found)
+
+    def _perhaps_disjoint(self) -> list[tuple[str, str]]:
+        """The events of its unions, if it has no intersection."""
+        events = [x for one in self.census.densities for x in one.targets]
+        if any(isinstance(x, Joined) and x.every for x in events):
+            return []
+        unions = ([leaf.variable for leaf in leaves(x)] for x in events if isinstance(x, Joined))
+        return [pair for names in unions for pair in combinations(names, 2)]
 
     def _factorised(
         self, letter: str, axes: tuple[Axis, ...]
@@ -100,14 +140,18 @@ class Densities:
             return tuple(x for x in axes if x.name in spelt)
 
         is_meant = letter[0] != "q" and len({x[0] for x in self.census.variables} - {"q"}) == 1
+        bearing = []
         for said in independences(self.r.context) if is_meant else ():
             groups, given = tuple(filter(None, map(among, said.groups))), among(said.given)
             placed = [axis for group in (*groups, given) for axis in group]
             if groups[1:] and len(given) == len(said.given) and len(set(placed)) == len(placed):
-                self.r.guess(said.text)
-                self.r.trace.independent = True
-                return groups, given
-        return (axes,), ()
+                bearing.append((said.premise, groups, given))
+        if not bearing:
+            return (axes,), ()
+        premise, groups, given = bearing[0]
+        self.r.rest_on(premise)
+        self.r.trace.independent = len({one[1:] for one in bearing}) == 1  # else some is left out
+        return groups, given
 
     def value(self, one: Density, values: Mapping[str, Term] | None = None) -> Term:
         """`values` are for some of its variables, in place of those that are written."""
@@ -252,5 +296,6 @@ def _is_all(members: Tree | None, letter: str) -> bool:
     """No set, or one that is named for the variable."""
     if not isinstance(members, Name):
         return members is None
-    is_own = v.plain(members.stem) == v.plain(letter.rstrip("'")).upper() and not members.sub
+    capital = v.plain(letter.rstrip("'")).title()  # X for x, and Θ for θ
+    is_own = v.plain(members.stem) == capital and not members.sub
     return is_own or members.stem == r"\mathbb{R}"

@@ -66,7 +66,7 @@ def variable_named(name: Name) -> str:
 
 
 def spelt(tree: Tree) -> str:
-    """Of a name, a number, or a simple relation between those; else nothing."""
+    """Of plain arithmetic, or a relation in that; else nothing."""
     match s.likeliest(tree):
         case Name() as name:
             return label(name)
@@ -76,6 +76,14 @@ def spelt(tree: Tree) -> str:
             return "-" + text
         case s.Opaque("+" | "-" as sign):
             return sign
+        case s.Group("( )" | "| |" | "[ ]" as fence, (inner,)) if text := spelt(inner):
+            return fence.replace(" ", text)
+        case s.Sum(terms) if all(texts := list(map(spelt, terms))):
+            return " + ".join(texts).replace("+ -", "- ")
+        case s.Product(factors, signs) if not any(signs) and all(texts := [*map(spelt, factors)]):
+            return " ".join(texts)
+        case s.Quotient(top, bottom) if spelt(top) and spelt(bottom):
+            return rf"\frac{{{spelt(top)}}}{{{spelt(bottom)}}}"
         case s.Relation(sides, signs) if all(
             texts := [spelt(x) * (not more) for x, *more in sides]
         ):

@@ -41,6 +41,8 @@ def expectation(d: Densities, kind: str, tree: s.Applied) -> Term | None:
         r.gap(moments.DISTRIBUTION)
         r.trace.joint = True
         mean = lambda body: Factoring(d).mean(body())  # noqa: E731
+    for item in () if tree.head.sub else items:
+        Factoring(d).note_constants(r.term(item))
     if kind == "mean":
         return mean(lambda: r.term(items[0]))
     first, second = (mean(lambda item=item: r.scalar(item)) for item in (items[0], items[-1]))  # type: ignore[misc]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from chalkproof.bind import chance
+from chalkproof.bind.context import Premise
+from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Key
 from chalkproof.elaborate import moments
@@ -20,7 +22,7 @@ from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.tree import Name
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import children, free_names, substitute
+from chalkproof.terms.traverse import children, free_names, free_symbols, substitute
 from chalkproof.terms.tree import ONE, Ref, Term
 
 _MOST_TERMS, _HIGHEST_POWER = 200, 8
@@ -57,6 +59,16 @@ class Factoring:
             elif not key.call and node.domain == "real" and self._is_random(key):
                 found.append(node)
         return found
+
+    def note_constants(self, term: Term) -> None:
+        """Of what is averaged. A name that the prose calls a constant is no guess."""
+        r, random = self.r, {ref.name for ref in self.random_in(term)}
+        for name, ref in free_symbols(term).items():
+            key = r.inference.keys.get(name)
+            if key and not key.call and ref.domain == "real" and name not in random:
+                is_known = r.meaning(key) or r.context.has(key.family, Trait.CONSTANT)
+                if not (is_known or r.is_local(key) or self._is_random(key)):
+                    r.guess(say("{x} is not random", x=key.shown))
 
     def _is_random(self, key: Key) -> bool:
         name = tree_of(key.uncalled.shown)
@@ -106,7 +118,7 @@ class Factoring:
                 own_names = [x.name for x in definition.head.args if isinstance(x, Ref)]
                 if not definition.domain and not self._hides(definition.body, set(own_names)):
                     if lowered := self.r.lowered.get(name):
-                        self.r.guess(lowered.said.text)
+                        self.r.rest_on(lowered.said)
                     values = dict(zip(own_names, args, strict=True))
                     return self._expanded(substitute(definition.body, values))
         return [_Monomial(factors=(term,))]
@@ -128,25 +140,26 @@ class Factoring:
         """Independent of each other."""
         names = [{ref.name for ref in self.random_in(factor)} for factor in factors]
         every = set[str]().union(*names)
-        for text, groups in self._statements(every):
+        for premise, groups in self._statements(every):
             homes = [next((n for n, x in enumerate(groups) if own <= x), None) for own in names]
             if None not in homes and len(set(homes)) > 1:
-                self._note(text)
+                self._note(premise)
                 pairs = list(zip(homes, factors, strict=True))
                 parts = ([x for at, x in pairs if at == home] for home in dict.fromkeys(homes))
                 return [group for part in parts for group in self._groups(part)]
         return [list(factors)] if factors else []
 
-    def _statements(self, names: set[str]) -> Iterator[tuple[str, list[set[str]]]]:
+    def _statements(self, names: set[str]) -> Iterator[tuple[Premise | None, list[set[str]]]]:
         if ALL_INDEPENDENT in self.r.chosen:
-            yield "", [{name} for name in sorted(names)]
+            yield None, [{name} for name in sorted(names)]
         for said in chance.independences(self.r.context):
             if not said.given:
-                yield said.text, [set(map(label, group)) for group in said.groups]
+                yield said.premise, [set(map(label, group)) for group in said.groups]
 
-    def _note(self, text: str) -> None:
+    def _note(self, premise: Premise | None) -> None:
         self.r.trace.independent = True
-        self.r.guess(text)
+        if premise:
+            self.r.rest_on(premise)
 
     def _of_group(self, factors: list[Term]) -> Term:
         refs = list(dict.fromkeys(ref for factor in factors for ref in self.random_in(factor)))
@@ -167,7 +180,7 @@ class Factoring:
             (member, *_), other, *_ = said.groups
             is_own = self.r.inference.keys[first.name] == Key(member.stem, "#")
             if (member,) == other and is_own and not said.given:
-                self._note(said.text)
+                self._note(said.premise)
                 return True
         return ALL_INDEPENDENT in self.r.chosen
 
@@ -209,16 +222,21 @@ class Factoring:
             for one, left, law in said
             if (at := self._matched(left, ref)) is not None
         ]
-        if not own or not (own[0][0].is_stated or len({law for _, law, _ in own}) == 1):
+        if not own:
             return None
         premise, written, at = own[0]
+        is_general = Cue.UNIVERSAL in r.context.cues
+        if not premise.is_stated and (is_general or any(law != written for _, law, _ in own)):
+            return None
         if any(map(r.is_said_to_be_random, s.names_in(written.bracket))):
             return None  # it is a conditional law
         with r.apart(premise.text):
             law = laws.named(r, written)
         if law is None or (ref.args and self._hides(law.moment(2), set(at))):
             return None
-        r.guess(premise.text)
+        r.rest_on(premise)
+        if not premise.is_stated:  # it may have been one case among others
+            r.gap(moments.DISTRIBUTION, Width.WIDE)
         r.trace.axioms |= dict.fromkeys(law.conditions)
         if not free_names(law.moment(2)) & at.keys():
             return law
@@ -249,7 +267,7 @@ class Factoring:
                 term = r.term(value)
             if not is_scalar(term) or self._hides(term, set(at)):
                 return None
-            r.guess(premise.text)
+            r.rest_on(premise)
             r.gap(moments.DISTRIBUTION, Width.NARROW if premise.is_stated else Width.WIDE)
             term = substitute(term, at)
             first = self._of_group([ref]) if kind == "variance" else None

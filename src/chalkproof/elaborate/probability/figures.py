@@ -78,7 +78,7 @@ def _separate(system: "_System", context: Context) -> Iterator[str]:
                 for size in range(1, len(others) + 1):
                     for givens in combinations(others, size):
                         system.add(replace(alone, givens=givens), value)
-                yield said.text
+                yield said.premise.text
 
 
 def _of_the_latest_case(facts: list[_Fact]) -> list[_Fact]:

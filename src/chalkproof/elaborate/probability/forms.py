@@ -143,7 +143,8 @@ def measure_of(tree: s.Applied) -> str | None:
         return None
     if word in _DIVERGENCES or (word == "D" and marks == [r"\|"]):
         return "divergence" if len(tree.bracket.items) == 2 and marks != [";"] else None
-    if word == "H" and marks in ([], ["|"]):
+    is_differential = word == "h" and variables_in(tree.bracket.items) is not None
+    if (word == "H" or is_differential) and marks in ([], ["|"]):
         return "entropy"
     is_pair = marks in ([";"], [";", "|"]) or tree.bracket.separators == (",",)
     return "information" if word == "I" and is_pair else None

@@ -1,6 +1,6 @@
 """Entropy, divergence and mutual information, where the document does not define them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
@@ -10,16 +10,16 @@ from chalkproof.elaborate.probability.densities import Densities
 from chalkproof.elaborate.probability.events import Slot
 from chalkproof.elaborate.probability.forms import Density
 from chalkproof.elaborate.trace import Width
-from chalkproof.messages import say
+from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name
 from chalkproof.terms import tree as t
 from chalkproof.terms.tree import Term
 
-_MEANINGS = {
-    "divergence": say("{x} is the Kullback–Leibler divergence", x=r"\mathrm{KL}"),
-    "entropy": say("{x} is the entropy", x="H"),
-    "information": say("{x} is the mutual information", x="I"),
+_MEANINGS: dict[str, Callable[[str], Message]] = {
+    "divergence": lambda x: say("{x} is the Kullback–Leibler divergence", x=x),
+    "entropy": lambda x: say("{x} is the entropy", x=x),
+    "information": lambda x: say("{x} is the mutual information", x=x),
 }
 
 
@@ -29,7 +29,12 @@ def measured(d: Densities, tree: s.Applied) -> Term | None:
     if not kind or r.is_known(key) or r.is_known(Key(key.stem)):
         return None
     defined = [r.context.definitions[one] for one in r.context.functions(key)]
+    calls = [x for x in d.census.calls if forms.measure_of(x)]
     is_sure = kind == "divergence" or Cue.INFORMATION in r.context.cues
+    is_sure |= any(
+        ";" in x.bracket.separators and forms.variables_in(x.bracket.items) for x in calls
+    )
+    is_sure &= not {"H", "h"} <= {x.head.stem for x in calls}  # then they are two kinds of entropy
     if not is_sure or not all(_is_usual(said.body) for said in defined):
         return None
     laws = [d.census.accepted(forms.density(item, d.census.bound)) for item in bracket.items]
@@ -46,9 +51,10 @@ def measured(d: Densities, tree: s.Applied) -> Term | None:
             first = slots[:second]
             found = t.minus(_entropy(d, first, slots[given:]), _entropy(d, first, slots[second:]))
     if found:
-        r.guess(_MEANINGS[kind])
+        meaning = _MEANINGS[kind](r"\mathrm{KL}" if kind == "divergence" else tree.head.stem)
+        r.guess(meaning)
         if defined:
-            r.gap(_MEANINGS[kind], Width.WIDE if kind == "divergence" else Width.NARROW)
+            r.gap(meaning, Width.WIDE if kind == "divergence" else Width.NARROW)
     return found
 
 

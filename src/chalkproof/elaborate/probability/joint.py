@@ -70,6 +70,7 @@ class Joint:
     groups: tuple[tuple[Axis, ...], ...]
     given: tuple[Axis, ...] = ()
     parameters: tuple[Term, ...] = ()
+    impossible: frozenset[frozenset[str]] = frozenset()  # outcomes, by the events that happen
 
     @property
     def _rest(self) -> list[Axis]:
@@ -77,15 +78,17 @@ class Joint:
         return [axis for axis in self.axes if axis not in placed]
 
     @property
-    def names(self) -> frozenset[str]:
-        """Of its tables."""
-        nodes = {axis: axis.node for axis in self.axes}
-        return frozenset(self._table(n, nodes).name for n in range(len(self.groups) + 1))
+    def tables(self) -> dict[str, tuple[Axis, ...]]:
+        """The axes of each, by its name."""
+        nodes, numbers = {axis: axis.node for axis in self.axes}, range(len(self.groups) + 1)
+        return {self._table(n, nodes).name: self._axes_of(n) for n in numbers}
+
+    def _axes_of(self, number: int) -> tuple[Axis, ...]:
+        """The table of a group; or after the last, that of the rest."""
+        return (*self.groups[number], *self.given) if number < len(self.groups) else self.axes
 
     def _table(self, number: int, values: Mapping[Axis, Term]) -> Ref:
-        """That of a group; or after the last, that of the rest."""
-        axes = (*self.groups[number], *self.given) if number < len(self.groups) else self.axes
-        args = (*(values[axis] for axis in axes), *self.parameters)
+        args = (*(values[axis] for axis in self._axes_of(number)), *self.parameters)
         marks = ",".join("#" * len(args))
         return Ref(f"{WEIGHT}{MADE_UP}{number}[{self.letter}]({marks})", args)
 
@@ -110,8 +113,11 @@ class Joint:
         return _over([axis for axis in free if axis in self.given], values, factors)
 
     def _own(self, number: int, axes: Iterable[Axis], values: Mapping[Axis, Term]) -> Term:
-        free = [axis for axis in axes if axis not in values]
-        return _over(free, values, lambda at: self._table(number, at))
+        def entry(at: Mapping[Axis, Term]) -> Term:
+            happening = frozenset(x.name for x, value in at.items() if x.is_event and value == ONE)
+            return ZERO if happening in self.impossible else self._table(number, at)
+
+        return _over([axis for axis in axes if axis not in values], values, entry)
 
     def axioms(self) -> list[Condition]:
         """An event may be impossible; a density must have a logarithm."""

@@ -73,7 +73,7 @@ def instance(r: Lowering, model: Model) -> Term:
     for old, new in moved:
         assert isinstance(old, Ref)
         term = t.At(term, old, r.shaper.alike([old, new])[1])
-    r.guess(model.premise.text)
+    r.rest_on(model.premise)
     r.gap(DISTRIBUTION, Width.WIDE)
     r.trace.joint = True
     return term

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.bind.chance import independences
+from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.probability import forms
 from chalkproof.elaborate.probability.densities import Densities
 from chalkproof.syntax import tree as s
@@ -46,6 +47,10 @@ def _is_a_sample(d: Densities, stem: str, givens: list[Tree]) -> bool:
     for said in independences(d.r.context):
         if said.groups[0] == said.groups[1] and said.groups[0][0].stem == stem:
             if set(said.given) == set(givens) or (are_parameters and not said.given):
-                d.r.guess(said.text)
+                d.r.rest_on(said.premise)
                 return True
+    cues = d.r.context.cues
+    if Cue.SAMPLED in cues and Cue.DENIED not in cues and are_parameters:
+        d.r.guess(rf"{stem}_i \text{{ independent}}")
+        return True
     return False

@@ -1,17 +1,25 @@
 """Rules for steps of probability calculus."""
 
+from dataclasses import replace
+
 from chalkproof.bind.chain import Kind
+from chalkproof.bind.cues import Cue
+from chalkproof.bind.heads import moment_of
 from chalkproof.elaborate.moments import DISTRIBUTION
-from chalkproof.elaborate.trace import Width
+from chalkproof.elaborate.trace import Gap, Width
+from chalkproof.judge.chance import INDEPENDENCE
 from chalkproof.judge.decide import is_constant, sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.change import only_drops_terms
+from chalkproof.syntax.relations import whole_number
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names
 
 _ROUNDING = t.Div(t.ONE, t.number(30))  # what rounding the given figures may do to a result
+_COMPLEMENT = s.Name("c")
 
 
 def _is_calculus(failure: Failure) -> bool:
@@ -38,15 +46,40 @@ def known_distribution(failure: Failure) -> bool:
 
 
 def probability_law(failure: Failure) -> bool:
-    """It keeps its variables, no independence explains it, and one small edit proves it."""
+    """No independence explains it, and it keeps its variables.
+
+    One small edit proves it, or the lines on either side of it agree.
+    """
     if not _is_calculus(failure) or failure.length < SHORT or len(failure.gaps) > 3:
         return False
     left, right = (_arguments(side.tree) for side in (failure.left, failure.right))
+    if failure.is_surrounded:
+        return right <= left | _arguments(failure.assessor.trees[failure.link.right + 1])
     is_bound = bool(left and right) or failure.role.kind is Kind.CLAIM
     is_general = left == right if failure.is_equality else is_bound
     return is_general and failure.telling_repair is not None
 
 
+def is_false_law(failure: Failure) -> bool:
+    """It is written like a law, and nothing usual would make it true. That is only suspect."""
+    cues, left, right = failure.context.cues, failure.left.tree, failure.right.tree
+    if not (failure.context.joint and failure.chain.display) or failure.link.sign != "=":
+        return False
+    if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or Cue.ARGUED in cues:
+        return False
+    is_general = Cue.UNIVERSAL in cues and Cue.INDEPENDENCE not in cues
+    allowed = {Gap(DISTRIBUTION), *[INDEPENDENCE] * is_general}
+    if not allowed.issuperset(failure.gaps) or only_drops_terms(left, right):
+        return False
+    if isinstance(s.likeliest(left), s.Reduction | s.Integral) and right == whole_number(1):
+        return True
+    # A mean may be 0, and one call may equal another by some symmetry.
+    kinds = [{moment_of(x) for x in s.walk(y) if isinstance(x, s.Applied)} for y in (left, right)]
+    is_call = isinstance(s.likeliest(right), s.Applied)
+    return _arguments(left) == _arguments(right) and kinds[0] == kinds[1] and not is_call
+
+
 def _arguments(tree: s.Tree) -> set[s.Name]:
-    heads = {node.head for node in s.walk(tree) if isinstance(node, s.Applied)}
-    return set(s.names_in(tree)) - heads
+    heads: set[s.Tree | None] = {node.head for node in s.walk(tree) if isinstance(node, s.Applied)}
+    heads |= {x.sup for x in s.walk(tree) if isinstance(x, s.Scripts) and x.sup == _COMPLEMENT}
+    return {replace(x, mark="") for x in s.names_in(tree) if x not in heads}
