@@ -72,6 +72,7 @@ PROVED = [
         r"\prod_{n=1}^N P(C = c_n | u_n) = \prod_{n=1}^N g(u_n)^{c_n} (1 - g(u_n))^{1-c_n}",
     ),
     (r"\log p_\theta(u) = E_{v \sim q_\phi(v|u)}[\log p_\theta(u)]",),
+    (r"E_v[f(v)] = \int f(v) q(v | u) dv",),
     (r"p(u) = \int_\Theta p(u, \theta) d\theta",),
     (DRAWS, r"\text{Var}\left(\frac{1}{n}\sum_{j=1}^n X_j\right) = \frac{\sigma^2}{n}"),
     ("!The variable $U$ has zero mean and variance $v$.", "E[(U + 1)^2] = v + 1"),
@@ -114,7 +115,7 @@ SLIPS = [
         r"\text{Var}(U + V) = E[(U + V)^2] - E[U + V]^2"
         r" = \text{Var}(U) + \text{Var}(V) + \text{Cov}(U, V)",
     ),
-    (r"\log p(u) = \log \int \frac{q(v)}{q(v)} dv = \log E_{q(v)}[p(u, v) / q(v)]",),
+    (r"\log p(u) = \log \int \frac{q(v)}{q(v)} dv = \log E_{q(v)}[\frac{p(u, v)}{q(v)}]",),
 ]
 
 # False in general, or under a reading that is as likely.
@@ -174,6 +175,22 @@ UNPROVED = [
     (r"E_{q(w)}[w y] = w E_{q(w)}[y]",),
     (r"\langle \theta + y \rangle_{\theta \sim q} = \theta + \langle y \rangle_{\theta \sim q}",),
     (r"E_{u \sim q}[P(V > u)] = P(V > u)",),
+    (r"E_v[f(v)] = \int f(v) q(v | u) dv + 0 \cdot p(v)",),
+    *(
+        (f"!Suppose $U$ and $V$ are independent. {change}", "E[UV] = E[U] E[V]")
+        for change in (
+            "Now suppose $U$ and $V$ are not independent.",
+            "Now let them be dependent.",
+            "We drop the independence assumption.",
+            "Now let $V = U$.",
+            "For general $U$ and $V$,",
+        )
+    ),
+    (
+        "!Let the events $F$ and $G$ be disjoint. Now let $F$ and $G$ be any events.",
+        r"P(F \cup G) = P(F) + P(G)",
+    ),
+    ("!The noise $U$ has mean $0$ when $x$ is small.", "E[2U] = 0"),
     ("E[P(F | U) | V] = P(F | U)",),
     (ENTROPY, r"I(U; V | W) \ge I(U; V)"),
     (r"!Let $X_i$ have mean $\mu$, and let $N$ be random.", r"E[\sum_{i=1}^N X_i] = N \mu"),
@@ -231,6 +248,9 @@ SUSPECT = [
 UNREMARKED = [
     (r"P(F \cup G) = P(F) + P(G)",),
     (r"\text{Var}(U) = E[U^2]",),
+    (r"E[(U + V)^2] = E[U^2] + 2E[UV] + E[V^2] = E[U^2] + E[V^2]",),
+    (r"\frac{p(v) q(u | v)}{p(u) q(v | u)} = \frac{p(v)}{p(u)}",),
+    ("!With a flat prior,", r"p(w | u) \propto p(u | w)"),
     ("!For any independent random variables,", "E[UV] = E[U] E[V]"),
     ("!Let $V = U + W$.", "I(U; V) = h(V) - h(V | U) = h(V) - h(W)"),
     (

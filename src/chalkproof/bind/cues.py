@@ -74,6 +74,7 @@ class Cue(StrEnum):
     INFORMATION = auto()
     INDEPENDENCE = auto()
     SAMPLED = auto()
+    SPECIAL_LAW = auto()
 
 
 class Trait(StrEnum):

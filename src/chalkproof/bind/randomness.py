@@ -5,9 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from chalkproof.bind.chance import DISTRIBUTED, GIVEN, INDEPENDENT, PARTITION, is_about_chance
+from chalkproof.bind.chance import (
+    DISTRIBUTED,
+    GIVEN,
+    INDEPENDENT,
+    PARTITION,
+    is_about_chance,
+    is_independence,
+)
 from chalkproof.bind.context import Premise, Standing
 from chalkproof.bind.cues import HERE, OTHER, Cue, Language
+from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import letter_of, letters_in
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, lines_of
@@ -21,6 +29,7 @@ from chalkproof.syntax.vocabulary import is_capital
 
 _SAMPLED = re.compile(r"i\.?i\.?d|ind", re.IGNORECASE)  # over a ∼
 _SPACES = (r"\Omega", "S", r"\mathcal{S}")
+_OF_SETS = (r"\cap", r"\cup", r"\subset", r"\supset")
 _Said = Iterator[tuple[Tree, str]]  # relations, with their texts
 
 
@@ -52,12 +61,14 @@ class _Sentence:
 
 
 def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
+    sentence, grammar, place = _Sentence(entry, language), language.grammar, memory.place
+    if any(map(grammar["dependent"].search, (*entry.formula.earlier, sentence.text))):
+        for letter in letters_in(*entry.trees, *entry.mentions):
+            memory.forget_premises(letter, _is_of_independence)
     if Cue.DENIED in entry.cues:
         return
-    sentence, grammar, place = _Sentence(entry, language), language.grammar, memory.place
-    if grammar["introduced"].search(sentence.text):
-        for name in (one for one in entry.mentions if isinstance(one, Name)):
-            memory.forget_premises(letter_of(name.stem), partial(_is_of_the_law_of, name))
+    for name in _renewed(sentence):
+        memory.forget_premises(letter_of(name.stem), partial(_is_of_the_law_of, name))
     for line in entry.lines:
         if line.signs[0].text == DISTRIBUTED and isinstance(drawn := line.sides[0].tree, Name):
             memory.forget_guess(memory.usage.spelling(drawn).key)
@@ -69,6 +80,23 @@ def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
         memory.note(premise, None if lasts else place.sentence)
 
 
+def _renewed(sentence: _Sentence) -> Iterator[Name]:
+    """The names that it gives another meaning, in words or in terms of other variables."""
+    entry = sentence.entry
+    if sentence.grammar["introduced"].search(sentence.text):
+        yield from (one for one in entry.mentions if isinstance(one, Name))
+    for line in entry.lines if Cue.SUPPOSED in entry.cues else ():
+        if line.signs[0].text in ("=", ":=") and isinstance(name := line.sides[0].tree, Name):
+            if any(is_capital(other.stem) for other in s.names_in(line.sides[1].tree)):
+                yield name
+
+
+def _is_of_independence(premise: Premise) -> bool:
+    calls = (node for node in s.walk(premise.relation) if isinstance(node, s.Applied))
+    is_of_a_pair = any(moment_of(call) == "covariance" for call in calls)
+    return is_independence(premise) or (is_of_a_pair and premise.text.endswith("=0"))
+
+
 def _is_of_the_law_of(name: Name, premise: Premise) -> bool:
     """After "let X be the number of heads", it is about another X."""
     relation = premise.relation
@@ -77,7 +105,9 @@ def _is_of_the_law_of(name: Name, premise: Premise) -> bool:
     is_law = relation.signs[:1] == (DISTRIBUTED,)
     subjects = list(s.names_in(*relation.sides[0] if is_law else [relation]))
     has_value = isinstance(relation.sides[0][0], s.Applied) and relation.signs[:1] == ("=",)
-    return (is_about_chance(premise) or has_value) and name in subjects and is_capital(name.stem)
+    is_of_sets = any(sign in premise.text for sign in _OF_SETS)
+    is_said = is_about_chance(premise) or has_value or is_of_sets
+    return is_said and name in subjects and is_capital(name.stem)
 
 
 def _in_signs(sentence: _Sentence) -> _Said:
@@ -142,7 +172,8 @@ def _moments(sentence: _Sentence) -> _Said:
         return
     for a, b in combinations(_names(sentence.named(sentence.says("are_uncorrelated"), "own")), 2):
         yield from _formula(rf"\operatorname{{Cov}}({a}, {b}) = 0")
-    if not (found := sentence.says("has_moments")):
+    found = sentence.says("has_moments")
+    if not found or sentence.grammar["conditional"].match(sentence.text[found.end() :].lstrip()):
         return
     own = sentence.named(found, "own")
     values = {x: sentence.named(found, x) for x in ("mean", "variance")}

@@ -37,6 +37,7 @@ _OF_DOCUMENTS = (
 _OF_SECTIONS = (
     Cue.PROBABILITY,
     Cue.INDEPENDENCE,
+    Cue.SPECIAL_LAW,
     Cue.MATRICES,
     Cue.BLOCKS,
     Cue.CROSSED,

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.cues import Cue
+from chalkproof.elaborate.calls import PROBABILITY
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import defences
-from chalkproof.judge.chance import INDEPENDENCE
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.repair import changed_share
 from chalkproof.judge.rules import rule_for
-from chalkproof.judge.rules.chance import is_false_law
+from chalkproof.judge.rules.chance import is_false_law, may_be_a_special_case
 from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.judge.rulings import Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
@@ -103,7 +103,7 @@ def _likelihood(failure: Failure) -> int:
         return 99
     if is_false_law(failure):
         return 50 + 30 * bool(failure.small_repair)
-    if INDEPENDENCE in failure.gaps and not failure.telling_repair:
+    if may_be_a_special_case(failure) and not failure.telling_repair:
         return 0
     if failure.role.reason:
         return (
@@ -111,7 +111,8 @@ def _likelihood(failure: Failure) -> int:
         )
     score = {Kind.CLAIM: 25, Kind.LONE: 5}.get(failure.role.kind, 0)
     score += 10 * failure.chain.display - 12 * failure.width - 5 * min(len(failure.gaps), 3)
-    score -= 12 * bool(failure.context.joint)  # much is known of a distribution, and not said
+    is_chance = failure.context.joint or any(gap.reason == PROBABILITY for gap in failure.gaps)
+    score -= 12 * bool(is_chance)  # much is known of a distribution, and not said
     score += 15 * failure.is_like_an_identity - 10 * failure.brings_a_letter
     score += round(35 * (1 - changed_share(failure.left.tree, failure.right.tree)))
     score += 10 * failure.trusted - 15 * (failure.found.posed is None) - 10 * failure.may_be_solved

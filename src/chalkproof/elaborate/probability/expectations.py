@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Key
 from chalkproof.elaborate import moments
 from chalkproof.elaborate.probability import forms
 from chalkproof.elaborate.probability.densities import UNCLEAR, Densities
-from chalkproof.elaborate.probability.events import Event, Slot, variable_named
+from chalkproof.elaborate.probability.events import Event, Slot, label, variable_named
 from chalkproof.elaborate.probability.factoring import Factoring
 from chalkproof.elaborate.probability.forms import Density
+from chalkproof.elaborate.trace import Width
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.side import tree_of
@@ -29,7 +31,7 @@ def expectation(d: Densities, kind: str, tree: s.Applied) -> Term | None:
     mean: Callable[[_Body], Term]
     if tree.head.sub:
         law = d.census.accepted(forms.sampled(tree.head.sub, d.census.bound))
-        if law is None or givens:
+        if givens or not (law := law or _left_unsaid(d, tree.head.sub)):
             return None
         mean = _under(d, d.census.completed(law))
     elif d.census.is_conditional or _has_densities_of(d, items):
@@ -48,6 +50,26 @@ def expectation(d: Densities, kind: str, tree: s.Applied) -> Term | None:
     first, second = (mean(lambda item=item: r.scalar(item)) for item in (items[0], items[-1]))  # type: ignore[misc]
     both = mean(lambda: t.Mul((r.scalar(items[0]), r.scalar(items[-1]))))
     return t.minus(both, t.Mul((first, second)))
+
+
+def _left_unsaid(d: Densities, sub: s.Subscript) -> Density | None:
+    """`E_z` is under the one law that the chain draws z from, or else its one density of z."""
+    match sub.items:
+        case (Name(sub=None) as name,):
+            census, own = d.census, (Slot(label(name), name),)
+        case _:
+            return None
+    subs = (x.head.sub for x in census.calls if moment_of(x) and x.head.sub)
+    drawn = filter(None, (census.accepted(forms.sampled(x, census.bound)) for x in subs))
+    laws = {x for x in drawn if x.targets == own} or {
+        x for x in census.densities if x.targets == own
+    }
+    if len(laws) != 1:
+        return None
+    [law] = laws
+    d.r.guess(rf"{label(name)} \sim {law.shown}")
+    d.r.gap(moments.DISTRIBUTION, Width.WIDE)
+    return law
 
 
 def _under(d: Densities, law: Density) -> Callable[[_Body], Term]:

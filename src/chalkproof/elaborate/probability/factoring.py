@@ -245,7 +245,8 @@ class Factoring:
     def _stated(self, ref: Ref, power: int) -> Term | None:
         """After `E[X²] = 3c`, or `E[X] = μ` and `Var(X) = σ²`."""
         r = self.r
-        for premise in reversed(r.context.premises):
+        is_general = Cue.UNIVERSAL in r.context.cues
+        for premise in (x for x in reversed(r.context.premises) if x.is_stated or not is_general):
             match premise.relation:
                 case s.Relation(((s.Applied(Name(sub=None), None) as call,), (value,)), ("=",)):
                     kind, (inside, *others) = moment_of(call), call.bracket.items

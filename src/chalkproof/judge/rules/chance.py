@@ -12,7 +12,6 @@ from chalkproof.judge.decide import is_constant, sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.change import only_drops_terms
 from chalkproof.syntax.relations import whole_number
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
@@ -60,16 +59,34 @@ def probability_law(failure: Failure) -> bool:
     return is_general and failure.telling_repair is not None
 
 
+def may_be_a_special_case(failure: Failure) -> bool:
+    """Its variables may be independent, its section names a kind of law, or something cancels."""
+    if not failure.context.joint:
+        return False
+    is_named = INDEPENDENCE in failure.gaps or Cue.SPECIAL_LAW in failure.context.cues
+    return is_named or _only_loses_calls(failure)
+
+
+def _only_loses_calls(failure: Failure) -> bool:
+    left, right = (
+        {(x.head, x.bracket) for x in s.walk(side.tree) if isinstance(x, s.Applied)}
+        for side in (failure.left, failure.right)
+    )
+    return bool(right) and right < left
+
+
 def is_false_law(failure: Failure) -> bool:
     """It is written like a law, and nothing usual would make it true. That is only suspect."""
     cues, left, right = failure.context.cues, failure.left.tree, failure.right.tree
     if not (failure.context.joint and failure.chain.display) or failure.link.sign != "=":
         return False
-    if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or Cue.ARGUED in cues:
+    if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.link.left:
+        return False
+    if cues & {Cue.ARGUED, Cue.SPECIAL_LAW} or _only_loses_calls(failure):
         return False
     is_general = Cue.UNIVERSAL in cues and Cue.INDEPENDENCE not in cues
     allowed = {Gap(DISTRIBUTION), *[INDEPENDENCE] * is_general}
-    if not allowed.issuperset(failure.gaps) or only_drops_terms(left, right):
+    if not allowed.issuperset(failure.gaps):
         return False
     if isinstance(s.likeliest(left), s.Reduction | s.Integral) and right == whole_number(1):
         return True
