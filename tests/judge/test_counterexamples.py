@@ -19,7 +19,7 @@ VARIANCE = r"\mathrm{Var}(aX + b) = a \mathrm{Var}(X)"
 # Each failing step, and a part of its note. @ is a number.
 NOTES = [
     (VARIANCE, r"\Pr(X = @) = @, \Pr(X = @) = @"),
-    (r"\mathbb{E}[X + Y] = \mathbb{E}[X] - \mathbb{E}[Y]", r"\Pr(X = @, Y = @) = 1"),
+    (r"\mathbb{E}[X + Y] = \mathbb{E}[X] - \mathbb{E}[Y]", r"\Pr(X = @) = 1, \Pr(Y = @) = 1"),
     (r"\mathbb{E}_q[2 f(z)] = \mathbb{E}_q[f(z)]", r"f(@) = @, \Pr_{q}(z = @) = 1"),
     (r"\mathbb{E}[\sum_{i=1}^n X_i] = 2 \sum_{i=1}^n \mathbb{E}[X_i]", r"\Pr(X_1 = @) = 1"),
     (r"\sum_{i \in S} 2 a_i = \sum_{i \in S} a_i", r"at S = \{@\}, a_@ = @:"),

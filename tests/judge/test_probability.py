@@ -115,7 +115,7 @@ SLIPS = [
         r"\text{Var}(U + V) = E[(U + V)^2] - E[U + V]^2"
         r" = \text{Var}(U) + \text{Var}(V) + \text{Cov}(U, V)",
     ),
-    (r"\log p(u) = \log \int \frac{q(v)}{q(v)} dv = \log E_{q(v)}[\frac{p(u, v)}{q(v)}]",),
+    (r"\log p(u) = \log \int_V \frac{q(v)}{q(v)} dv = \log E_{q(v)}[\frac{p(u, v)}{q(v)}]",),
 ]
 
 # False in general, or under a reading that is as likely.

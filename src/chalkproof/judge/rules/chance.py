@@ -97,6 +97,8 @@ def is_false_law(failure: Failure) -> bool:
 
 
 def _arguments(tree: s.Tree) -> set[s.Name]:
+    """Its names, but for those of functions, of a complement and of a domain."""
     heads: set[s.Tree | None] = {node.head for node in s.walk(tree) if isinstance(node, s.Applied)}
     heads |= {x.sup for x in s.walk(tree) if isinstance(x, s.Scripts) and x.sup == _COMPLEMENT}
+    heads |= {x.low for x in s.walk(tree) if isinstance(x, s.Integral)}
     return {replace(x, mark="") for x in s.names_in(tree) if x not in heads}
