@@ -105,7 +105,7 @@ UNSETTLED = [
 
 # The left side has no value.
 NONEXISTENT = [
-    (Obstacle.DIVERGENT_INTEGRAL, r"\int_{-1}^1 x^{-2} \, dx = -2"),
+    (Obstacle.DIVERGENT_INTEGRAL, r"\int_{-1}^1 x^{-2} \, dx + 2 = 0"),
     (Obstacle.DIVERGENT_INTEGRAL, r"\int_{-1}^1 \frac{a}{x^2} \, dx = -2a"),
     (Obstacle.DIVERGENT_INTEGRAL, r"\int_{-1}^1 \frac{x}{x^2 - 0.3} \, dx = 0"),
     (Obstacle.DIVERGENT_INTEGRAL, r"\int_{-2}^2 \tan x \, dx = 0"),

@@ -20,7 +20,7 @@ ROWS = [
     ("given proved", "!Solve $u^2 = 7u - 10$:", "u = 2, 5"),
     ("given refuted", "!Solve $u^2 = 7u - 10$:", "u = 2, 4"),
     ("given unchecked", r"!Solve $u^2 = 3$. So $u \approx 1.73$."),
-    ("given unchecked given", "!Solve $(u - 1)(u - 4) > 0$. So $u < 1$ or $u > 4$."),
+    ("given proved proved", "!Solve $(u - 1)(u - 4) > 0$. So $u < 1$ or $u > 4$."),
     ("given given", "!Solve these equations: $3u + 1 = 7$, $3u - 1 = 11$."),
     (
         "given given proved proved refuted",

@@ -47,6 +47,10 @@ class Antecedent:
     others: tuple[Tree, ...] = ()  # the roots that are listed beside this one
     complete: bool = False  # "or" says that there are no more
     as_roots: bool = False  # a solution claims only to satisfy them
+    is_asked: bool = False  # words such as "solve" pose them, or those that they come from
+    cases: tuple[Tree, ...] = ()  # the relations that "or" joins, with this one among them
+    is_last: bool = True  # of those cases or roots
+    answers: tuple[Tree, ...] = ()  # all that its block says of the name that it solves for
 
     @property
     def is_posed(self) -> bool:

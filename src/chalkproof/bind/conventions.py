@@ -24,6 +24,7 @@ COORDINATES = frozenset("xy")
 GROWING = frozenset("nNm")  # in O-notation they tend to infinity
 PRIMED = frozenset("fghsuvwxyz")  # a prime on one of these is a derivative
 MOVING = frozenset({*"puvxyzEFHKPSTUVW", r"\theta", r"\phi", r"\varphi"})  # seldom constant in time
+ENERGIES = frozenset("EHLTUV")  # functions of the state, though no argument is written
 DEPENDENT = {"x": frozenset("y")}  # what a total derivative by each letter may move
 TIME = "t"
 RANDOM = frozenset({"x", "y", "z", r"\epsilon", r"\varepsilon"})

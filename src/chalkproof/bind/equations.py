@@ -1,17 +1,19 @@
 """Which equations a line follows: the one before its arrow, or the latest of its block."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from chalkproof.bind.chain import Antecedent, Arrow
 from chalkproof.bind.context import Context, Premise
 from chalkproof.bind.keys import letter_of, letters_in
+from chalkproof.bind.marks import is_rate
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Line
-from chalkproof.bind.runs import is_constant, unmarked
+from chalkproof.bind.runs import BOUNDS, is_constant, unmarked
 from chalkproof.document import Block
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.vocabulary import plain
 
 ARROWS = {"implies": Arrow.IMPLIES, "iff": Arrow.IFF}
 
@@ -22,6 +24,7 @@ class Equations:
         self._latest: dict[Block, Antecedent] = {}
         self._unknowns: dict[Block, set[str]] = {}
         self._unsolved: dict[Block, set[str]] = {}
+        self._differential: dict[tuple[Block, Name], Antecedent] = {}
         self._posed_in = -1  # a sentence
 
     @property
@@ -52,9 +55,27 @@ class Equations:
         found = latest.premises if latest and latest.is_posed else ()
         return found if self._posed_in == self._memory.place.sentence else ()
 
-    def pose(self, premise: Premise) -> None:
+    def pose(self, premise: Premise, is_asked: bool) -> None:
         """Those of one sentence make a system."""
-        self.take(Antecedent((*self._of_this_sentence(), premise), Arrow.NONE))
+        system = Antecedent((*self._of_this_sentence(), premise), Arrow.NONE, is_asked=is_asked)
+        self.take(system)
+        for name in _differentiated(premise.relation):
+            self._differential[self._memory.place.block, name] = replace(
+                system, premises=(premise,)
+            )
+
+    def differential_in(self, name: Name) -> Antecedent | None:
+        """The latest differential equation of the block that it is the unknown function of."""
+        return self._differential.get((self._memory.place.block, name))
+
+    def are_bounds_for(self, line: Line) -> bool:
+        """Whether an inequality in the line's one letter is being solved."""
+        latest = self.latest
+        if not (latest and latest.is_asked and len(self.letters) == 1):
+            return False
+        relations = s.walk(*(premise.relation for premise in latest.premises))
+        signs = {sign for one in relations if isinstance(one, s.Relation) for sign in one.signs}
+        return signs <= set(BOUNDS) and letters_in(line.relation) == self.letters
 
     def take(self, system: Antecedent) -> None:
         block, self._posed_in = self._memory.place.block, self._memory.place.sentence
@@ -88,10 +109,13 @@ class Equations:
         """The next line may follow from this one, or from what was posed or came before."""
         if source and source.before and source.before.is_posed:
             source = source.before
-        before = source and Antecedent(source.premises, Arrow.NONE, as_roots=source.as_roots)
+        before = source and Antecedent(
+            source.premises, Arrow.NONE, as_roots=source.as_roots, is_asked=source.is_asked
+        )
         premises = (replace(premise, general=False),)
+        as_roots, is_asked = (source.as_roots, source.is_asked) if source else (False, False)
         self._latest[self._memory.place.block] = Antecedent(
-            premises, Arrow.NONE, before, as_roots=bool(before and before.as_roots)
+            premises, Arrow.NONE, before, as_roots=as_roots, is_asked=is_asked
         )
 
     def _unknowns_of(self, premises: Sequence[Premise]) -> set[str]:
@@ -119,28 +143,44 @@ class Equations:
             found = Antecedent((posed(lines[first - 1]),), arrow, before)
         elif arrow and earlier:
             found = replace(earlier, arrow=arrow)
-        elif first < last and self.latest:
+        elif first < last and self.latest and self._are_about(lines[place].cases):
             found = self.latest
         else:
             return None
-        roots = lines[first : last + 1]
+        roots = [] if lines[place].cases else lines[first : last + 1]
         return replace(
             found,
             before=found.before and replace(found.before, before=None),
             others=tuple(one.sides[-1].tree for one in roots if one is not lines[place]),
             complete=any(one.statement.link == "or" for one in roots[1:]),
+            is_last=place == last,
+            is_asked=bool(self.latest and self.latest.is_asked),
         )
+
+    def _are_about(self, lines: Sequence[Line]) -> bool:
+        names = (x for x in s.names_in(*(one.relation for one in lines)) if not is_constant(x.stem))
+        return letters_in(*names) <= self.letters
 
 
 def _is_other_root(line: Line, before: Line) -> bool:
-    """`x = 2 or x = 3`."""
-    return (
+    """`x = 2 or x = 3`, or another case."""
+    return before in line.cases or (
         line.statement.listed
         and all(len(one.signs) == 1 for one in (line, before))
         and (line.statement.link == "or" or line.signs[0].text == before.signs[0].text == "=")
         and isinstance(line.sides[0].tree, Name)
         and line.sides[0].tree == before.sides[0].tree
     )
+
+
+def _differentiated(relation: Tree) -> Iterator[Name]:
+    """The y of y', of ẏ and of dy/dx."""
+    for node in s.walk(relation):
+        match node:
+            case Name(stem, None) if is_rate(node):
+                yield Name(plain(stem))
+            case s.Derivative(False, _, Name(stem, None)):
+                yield Name(stem)
 
 
 def _unknowns_in(relations: list[Tree], context: Context) -> set[str]:

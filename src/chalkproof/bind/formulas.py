@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from chalkproof.bind import directives, roles, taking
+from chalkproof.bind.answers import is_bound, with_its_answer
 from chalkproof.bind.chain import CLAIM, Antecedent, Arrow, Chain, Kind, Role
-from chalkproof.bind.context import Context, Standing
-from chalkproof.bind.conventions import UNITS
+from chalkproof.bind.context import Context, Premise, Standing
+from chalkproof.bind.conventions import UNITS, UNKNOWNS
 from chalkproof.bind.cues import Cue, Language, Trait
 from chalkproof.bind.equations import ARROWS, Equations
 from chalkproof.bind.keys import family_of, letter_of, letters_in
 from chalkproof.bind.memory import BESIDE, Memory, Place
 from chalkproof.bind.outline import Entry, Line, is_simple
-from chalkproof.bind.runs import SIGNS, last_link, solved_name
+from chalkproof.bind.runs import ASIDES, SIGNS, last_link, solved_name
 from chalkproof.bind.unwritten import Unwritten
 from chalkproof.bind.words import take_words
 from chalkproof.document import Block
@@ -26,6 +26,8 @@ from chalkproof.syntax.vocabulary import STEP_RELATIONS, accent_of
 # Only these bear on how a step is judged. The others would needlessly tell cached jobs apart.
 _FOR_THE_JUDGE = frozenset(Cue) - {Cue.EXPLAINS, Cue.DOMAIN, Cue.FOCUS, Cue.STATIONARY}
 _FOR_THE_JUDGE -= {Cue.SEVERAL, Cue.MOVED, Cue.ALTERED, Cue.ZEROED, Cue.EIGENVALUE}
+_FOR_THE_JUDGE -= {Cue.SOLE, Cue.SUBJECT}
+_DRAWING = frozenset({Cue.SOLVED, Cue.CONCLUDED})
 _ASIDE = frozenset({Cue.SUPPOSED, Cue.EXPLAINS})
 _POSING = frozenset({Cue.TO_SOLVE, Cue.POSED, Cue.SUPPOSED, Cue.CONDITION})
 
@@ -81,7 +83,7 @@ class Binder:
             memory.note(taking.premise_of(memory, line, Standing.STATED), BESIDE)
         elif line.statement.in_system and _is_to_be_solved(entry):
             memory.note(posed := taking.premise_of(memory, line, Standing.POSED))
-            self._equations.pose(posed)
+            self._equations.pose(posed, Cue.TO_SOLVE in entry.cues)
         elif line.statement.in_system:
             memory.note(taking.premise_of(memory, line, Standing.STATED))
         elif not marks.issubset(STEP_RELATIONS):
@@ -94,7 +96,7 @@ class Binder:
         place = main.index(line)
         near = entry.formula.display and not place and self._memory.is_within(self._last_block)
         last = self._last if near else None
-        posed = partial(taking.premise_of, self._memory, standing=Standing.POSED)
+        posed = self._posed
         earlier = last and Antecedent((posed(last[1]),), Arrow.NONE, last[0].antecedent)
         carried = last is not None and not sides[0].row
         if last and carried:
@@ -128,6 +130,9 @@ class Binder:
             self._unwritten.note(own, entry, chain.antecedent is not None)
             yield chain, own
 
+    def _posed(self, line: Line) -> Premise:
+        return taking.with_its_cases(taking.premise_of(self._memory, line, Standing.POSED), line)
+
     def _cast(self, chain: Chain, line: Line, entry: Entry, leads_on: bool) -> Chain:
         count, link = len(chain.signs), line.statement.link
         if line.statement.in_system:
@@ -153,20 +158,19 @@ class Binder:
         if chain.antecedent:
             casting = casting.after_an_arrow()
         elif source := self._solved(line, entry, casting):
-            chain, casting = replace(chain, antecedent=source), casting.as_a_solution()
+            chain, casting = (
+                replace(chain, antecedent=source),
+                casting.as_a_solution(is_bound(line)),
+            )
         elif chain.deliberate:
             casting = casting.marked_wrong()
         chain, first = replace(chain, roles=casting.roles), casting.roles[0].kind
         is_equation = first is Kind.SOLUTION or (count == 1 and first in (Kind.LONE, Kind.POSED))
         if is_equation and not chain.antecedent and casting.roles[0] is not roles.EQUATION:
             chain = replace(chain, antecedent=self._equations.before(line))
-        if chain.antecedent and (roots := _roots_beside(line, entry)):
-            is_last = not any(other.item > entry.item for other in roots)
-            others = tuple(other.lines[0].sides[-1].tree for other in roots)
-            complete = is_last and bool(self._language.grammar["or"].search(entry.formula.before))
-            chain = replace(
-                chain, antecedent=replace(chain.antecedent, others=others, complete=complete)
-            )
+        if chain.antecedent:
+            answered = with_its_answer(chain.antecedent, line, entry, self._language)
+            chain = replace(chain, antecedent=answered)
         if casting.restates:
             chain = self._in_context(chain, entry, context)
         self._remember(casting, chain, line, entry)
@@ -182,11 +186,19 @@ class Binder:
         equations, first = self._equations, casting.roles[0]
         if line.follows and equations.latest:
             return equations.latest
+        is_drawn = not entry.cues & ASIDES and (entry.formula.display or entry.cues & _DRAWING)
+        is_whole = line.cases or line.signs[1:]
+        if is_bound(line) and (is_drawn or is_whole) and equations.are_bounds_for(line):
+            is_answer = line.answers or (line.signs[1:] and first is not roles.EQUATION)
+            return equations.latest if is_answer and not entry.cues & ASIDES else None
+        function = _function_given(line) if is_drawn and entry.cues & _DRAWING else None
+        if function and (found := equations.differential_in(function)):
+            return found
         if first is roles.STATIONARY or line.signs[0].text != "=" or entry.cues & _ASIDE:
             return None
         name = solved_name(line)
         if name and Cue.ZEROED not in entry.cues and equations.is_solved_for(name):
-            is_root = name.sub is not None and bool(entry.cues & {Cue.SOLVED, Cue.CONCLUDED})
+            is_root = name.sub is not None and bool(entry.cues & _DRAWING)
             is_root |= line.statement.listed and not any(s.names_in(line.sides[-1].tree))
             is_marked = bool(name.mark or accent_of(name.stem)) and not name.sub
             if is_root or is_marked or first in (roles.RANGE, roles.SOLUTION):
@@ -210,7 +222,7 @@ class Binder:
         return replace(chain, context=context)
 
     def _remember(self, casting: roles.Casting, chain: Chain, line: Line, entry: Entry) -> None:
-        is_one_root = chain.antecedent and chain.antecedent.others
+        is_one_root = chain.antecedent and (chain.antecedent.others or line.cases)
         if casting.ties:
             self._memory.mark(casting.ties, Trait.TIED)
         if Cue.EXCEPTED in entry.cues:
@@ -231,14 +243,18 @@ class Binder:
         elif roles.EQUATION in found or roles.STATIONARY in found:
             equation = last_link(line) if found[-1] is roles.EQUATION else line
             memory.note(posed := taking.premise_of(memory, equation, Standing.POSED))
-            self._equations.pose(posed)
+            self._equations.pose(posed, bool(entry.cues & {Cue.TO_SOLVE, Cue.SUBJECT}))
         else:
             memory.note(premise := taking.premise_of(memory, line, Standing.MENTIONED))
             is_root = (
                 solved_name(line) and found[0].kind is Kind.SOLUTION or (source and source.others)
             )
             goes_on = source or (chain.display and _is_equation(line))
-            if goes_on and not is_root and len(chain.signs) == 1 and chain.signs[0].text in SIGNS:
+            is_whole = is_bound(line) or (len(chain.signs) == 1 and chain.signs[0].text in SIGNS)
+            if source and source.cases:
+                if source.is_last:
+                    self._equations.go_on(taking.with_its_cases(premise, line), source)
+            elif goes_on and not is_root and is_whole:
                 self._equations.go_on(premise, source)
 
 
@@ -248,17 +264,20 @@ def _is_to_be_solved(entry: Entry) -> bool:
     return all(sign.text == "=" for line in system for sign in line.signs)
 
 
+def _function_given(line: Line) -> s.Name | None:
+    """The y of `y = …` or `y(t) = …`, if the rest has an x or a t, and no y."""
+    left, rest = s.likeliest(line.sides[0].tree), s.free_letters(line.sides[-1].tree)
+    if isinstance(left, s.Applied) and all(isinstance(x, s.Name) for x in left.bracket.items):
+        left = left.head
+    if isinstance(left, s.Name) and line.signs[0].text == "=" and left.stem not in rest:
+        return left if rest & UNKNOWNS else None
+    return None
+
+
 def _is_equation(line: Line) -> bool:
     """Whether it is one `=` between sides that are not just two forms of one expression."""
     trees = [side.tree for side in line.sides]
     return [sign.text for sign in line.signs] == ["="] and not roles.looks_like_identity(*trees)
-
-
-def _roots_beside(line: Line, entry: Entry) -> list[Entry]:
-    """The other formulas of its sentence that give the same name a value: "x = 2 or x = 3"."""
-    name, others = solved_name(line), (x for x in entry.sentence if x is not entry)
-    alike = [x for x in others if len(x.lines) == 1 and name and solved_name(x.lines[0]) == name]
-    return [x for x in alike if not x.cues & _ASIDE and not x.formula.display]
 
 
 def _leads_on(line: Line, later: list[Line]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from chalkproof.bind import conventions
 from chalkproof.bind.context import Context
 from chalkproof.bind.keys import Key
+from chalkproof.bind.usage import Use, facts_in
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.vocabulary import accent_of
 
@@ -17,6 +18,17 @@ def undotted(key: Key) -> tuple[Key, int]:
     if accent not in _DOTS[1:]:
         return key, 0
     return replace(key, stem=key.stem[len(accent) + 1 : -1]), _DOTS.index(accent)
+
+
+def is_rate(name: s.Name) -> bool:
+    return name.primes > 0 or accent_of(name.stem) in _DOTS[1:]
+
+
+def moves_a_definition(left: s.Tree, right: s.Tree, context: Context) -> bool:
+    """Like `du = 2x dx` after `u = x²`, which is then a claim."""
+    sides = [{x.family for x in facts_in(side) if x.use is Use.MOVED} for side in (left, right)]
+    defined = {key.family for key, x in context.definitions.items() if not (x.is_case or x.guessed)}
+    return all(sides) and not defined.isdisjoint(sides[0] | sides[1])
 
 
 def dotted(key: Key) -> Key | None:

@@ -1,7 +1,7 @@
 """A document's formulas, parsed, each with its block and the cues of its sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -30,6 +30,8 @@ class Line:
     sides: list[Side]
     leads_on: bool = False  # the next line is drawn from it
     follows: bool = False  # it is drawn from the line before
+    cases: Sequence["Line"] = ()  # those that "or" joins, with this one among them
+    answers: Sequence[Tree] = ()  # all that its block says of a name that is one of its sides
 
     @property
     def signs(self) -> list[Atom]:

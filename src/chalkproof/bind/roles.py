@@ -11,7 +11,7 @@ from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import has_own_meaning, head_of, is_conjugate, keys_in, moment_of
 from chalkproof.bind.keys import DENSITIES, Family, Key, arguments_of, family_of, letters_in
-from chalkproof.bind.marks import is_slope_of_definition
+from chalkproof.bind.marks import is_rate, is_slope_of_definition, moves_a_definition
 from chalkproof.bind.network import named_gradient
 from chalkproof.bind.usage import Use, is_plain_argument
 from chalkproof.messages import say
@@ -55,8 +55,9 @@ class Casting:
         roles = (*[CLAIM] * len(first), last if last is STATIONARY and first else CLAIM)
         return Casting(roles, tuple(solved), restates=True)
 
-    def as_a_solution(self) -> "Casting":
-        return replace(self.after_an_arrow(), roles=(SOLUTION, *[CLAIM] * len(self.roles[1:])))
+    def as_a_solution(self, is_bound: bool) -> "Casting":
+        rest = [SOLUTION if is_bound else CLAIM] * len(self.roles[1:])
+        return replace(self.after_an_arrow(), roles=(SOLUTION, *rest))
 
     def marked_wrong(self) -> "Casting":
         """What might have been a definition or a premise is then a claim."""
@@ -94,6 +95,8 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
             return replace(before, roles=tuple(roles), definitions=found)
     if marks[0] not in _DEFINING or signs[0].sup or not (sides[0].row and sides[1].row):
         return Casting(tuple(roles))
+    if marks == ["="] and Cue.SUBJECT in context.cues:
+        return Casting((EQUATION,))
     if roles[0] is EQUATION and Cue.TO_SOLVE in context.cues and has_derivative(trees[0]):
         return Casting(tuple(roles))
     if marks == ["="] and (head := named_gradient(trees[0], trees[1], context)):
@@ -111,6 +114,9 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
     alone, last = len(signs) == 1, place == len(signs) - 1
     if sign.sup or sign.text == ":=":
         return Role(Kind.POSED, say("a demand") if sign.sup else DEFINITION.reason)
+    is_implicit = Cue.IMPLICIT in cues and isinstance(pair[0], s.Sum) and has_derivative(pair[0])
+    if alone and (is_implicit or moves_a_definition(pair[0], pair[1], setting.context)):
+        return LONE
     ends = [(pair[1], trees[:-1])] * last + [(pair[0], trees[1:])] * (place == 0)
     if sign.text == "=" and any(
         _is_zero(end) and any(map(has_derivative, rest)) for end, rest in ends
@@ -126,7 +132,8 @@ def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Se
             return STATIONARY  # as in f′ = 0 = 2x - 1
     bound = sign.text in _BOUNDS
     if bound and all(map(_is_name_or_number, pair)) and any(s.names_in(*pair)):
-        return PREMISE if alone or not setting.display else LONE
+        is_answer = Cue.CONCLUDED in cues and letters_in(*pair) <= setting.unknowns
+        return PREMISE if (alone or not setting.display) and not is_answer else LONE
     to_a_number = any(not any(s.names_in(end)) for end, _ in ends) and any(s.names_in(*pair))
     if (
         setting.leads_on
@@ -181,7 +188,7 @@ def _is_name_or_number(tree: Tree) -> bool:
 
 def has_derivative(tree: Tree) -> bool:
     return any(
-        isinstance(node, s.Derivative | s.Gradient) or (isinstance(node, Name) and node.primes > 0)
+        isinstance(node, s.Derivative | s.Gradient) or (isinstance(node, Name) and is_rate(node))
         for node in s.walk(tree)
     )
 
@@ -311,7 +318,8 @@ def _with_plain_sign(
 ) -> Casting:
     context, head, rest = setting.context, entry.head, roles[1:]
     cues, key = context.cues, head.key
-    is_number = not _variables(entry.body) - {"e", r"\pi"} and not _has_arrays(entry.body)
+    is_number = _is_number(entry.body)
+    is_number &= bool(head.arguments) or not _is_to_be_worked_out(entry.body)
     announced = entry.supposed or Cue.EXPLAINS in cues
     if old and not old.is_case:
         if is_number and (head.arguments or (roles[0].kind is Kind.POSED and not entry.supposed)):
@@ -343,7 +351,7 @@ def _with_plain_sign(
         solved = replace(entry, source=Source.SOLUTION, was_variable=True)
         return Casting((SOLUTION, *rest), (solved,), restates=True)
     renames = not setting.display and all(_is_name_or_number(side.tree) for side in sides)
-    renames &= not _has_arrays(entry.body)
+    renames &= not _has_arrays(entry.body) and not context.usage.has(Use.MOVED, key.family)
     if (is_number or renames) and not head.arguments and not head.indices:
         was_variable = key.family in context.seen or not setting.display
         value = replace(entry, source=Source.VALUE, was_variable=was_variable)
@@ -354,6 +362,14 @@ def _with_plain_sign(
     is_fellow = not head.arguments and not entry.letters.isdisjoint(setting.fellows_of(key))
     entry = replace(entry, was_variable=is_fellow)
     return _with_aliases(entry, sides, [DEFINITION, *rest], context)
+
+
+def _is_number(tree: Tree) -> bool:
+    return not _variables(tree) - {"e", r"\pi"} and not _has_arrays(tree)
+
+
+def _is_to_be_worked_out(tree: Tree) -> bool:
+    return any(isinstance(node, s.Integral | s.Limit | s.Reduction) for node in s.walk(tree))
 
 
 def _has_arrays(tree: Tree) -> bool:
@@ -373,6 +389,7 @@ def _follows_from_others(entry: Definition, setting: Setting) -> bool:
     if moves and parent and not parent.is_case:
         return True
     solves = Cue.SOLVED in context.cues or key.letter in setting.unknowns
+    solves |= moves and Cue.CONCLUDED in context.cues
     solves |= setting.display and entry.letters | {key.letter} == setting.latest
     return (solves and key.family in context.seen) or (
         bool(key.below) and not entry.head.indices and (key.family, Trait.TIED) in context.traits
@@ -391,7 +408,7 @@ def _with_aliases(
         if alias and not _in_force(alias, context) and not _is_circular(alias, entry.body, context):
             found.append(replace(entry, head=alias, text=side.text + " = " + sides[0].text))
             roles[place] = roles[0]
-        else:
+        elif not isinstance(side.tree, s.Optimiser):
             roles[place] = Role(
                 Kind.RESTATED, say("it says what an undefined expression stands for"), True
             )
@@ -452,8 +469,9 @@ def _is_linear_in_arrays(tree: Tree, context: Context) -> bool:
 
 
 def _can_only_be_a_claim(old: Definition, new: Definition, context: Context) -> bool:
-    if old.source <= Source.PLAIN:
-        return False
+    if old.source <= Source.PLAIN:  # a number for `I = ∫₀¹ x dx` can only be its value
+        is_worked = _is_to_be_worked_out(old.body) and not _is_to_be_worked_out(new.body)
+        return is_worked and not old.elsewhere and _is_number(old.body) and _is_number(new.body)
     if _opacity(old.body, context) >= _WORDS > _opacity(new.body, context):
         return False
     if old.source is Source.DIRECTIVE or not old.elsewhere:

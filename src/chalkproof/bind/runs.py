@@ -10,9 +10,10 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import accent_of, function_word, word_of
 
-SIGNS = ("=", "<", ">", r"\le", r"\ge")
+BOUNDS = ("<", ">", r"\le", r"\ge")
+SIGNS = ("=", *BOUNDS)
 _CONSTANTS = frozenset({"e", r"\pi", "I"})
-_ASIDES = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.EXPLAINS, Cue.EXCEPTED, Cue.REASON})
+ASIDES = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.EXPLAINS, Cue.EXCEPTED, Cue.REASON})
 _POSING = frozenset({Cue.TO_SOLVE, Cue.ZEROED})
 
 
@@ -23,7 +24,8 @@ def mark_runs(entries: Iterable[Entry]) -> None:
         is_apart = entry is not earlier and (
             entry.block != earlier.block or entry.cues & (_POSING | {Cue.UNIVERSAL})
         )
-        if is_apart or line.statement.listed or not _is_open_equation(last := last_link(before)):
+        is_listed = line.statement.listed or line.cases or before.cases
+        if is_apart or is_listed or not _is_open_equation(last := last_link(before)):
             continue
         letters = _letters(line.relation)
         if Cue.UNIVERSAL in earlier.cues or letters != _letters(last.relation):
@@ -39,7 +41,8 @@ def mark_runs(entries: Iterable[Entry]) -> None:
 
 def last_link(line: Line) -> Line:
     """The equation that a chain ends in, if it sets its last form to a number."""
-    if len(line.signs) < 2 or any(s.names_in(line.sides[-1].tree)):
+    is_between = all(sign.text in BOUNDS for sign in line.signs)
+    if len(line.signs) < 2 or is_between or any(s.names_in(line.sides[-1].tree)):
         return line
     statement = replace(line.statement, sides=line.statement.sides[-2:], signs=line.signs[-1:])
     return Line(statement, line.sides[-2:])
@@ -95,5 +98,5 @@ def solved_name(line: Line) -> Name | None:
 
 def _solves(line: Line, entry: Entry) -> bool:
     is_drawn = entry.formula.display or Cue.CONCLUDED in entry.cues or line is not entry.lines[0]
-    is_aside = entry.cues & _ASIDES and (len(entry.lines) == 1 or not entry.formula.display)
+    is_aside = entry.cues & ASIDES and (len(entry.lines) == 1 or not entry.formula.display)
     return is_drawn and not is_aside and line.signs[0].text in SIGNS and bool(solved_name(line))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from chalkproof.bind.answers import is_bound
 from chalkproof.bind.context import Definition, Premise, Source, Standing
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import family_of
@@ -20,9 +21,20 @@ _STATING = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.EXPLAINS})
 
 def premise_of(memory: Memory, line: Line, standing: Standing) -> Premise:
     general, place = standing is not Standing.POSED and line.statement.link != "if", memory.place
-    return Premise(
+    found = Premise(
         line.relation, standing, general, text=spell(line.row), item=place.item, block=place.block
     )
+    is_one_case = standing is Standing.STATED and any(map(is_bound, line.cases))
+    return with_its_cases(found, line) if is_one_case else found
+
+
+def with_its_cases(premise: Premise, line: Line) -> Premise:
+    """Of "a or b", neither is known alone."""
+    if not line.cases:
+        return premise
+    relation = s.Logic(False, tuple(one.relation for one in line.cases))
+    text = r"\text{ or }".join(spell(one.row) for one in line.cases)
+    return replace(premise, relation=relation, text=text)
 
 
 def suppose(memory: Memory, line: Line, entry: Entry) -> None:

@@ -201,8 +201,8 @@ def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:
             yield from _differentiated(body, variables)
         case s.Gradient(variable, _, body):
             yield from _differentiated(body, (variable,) if variable else ())
-        case s.Reduction(_, ranges, body):
-            yield from _reduced(ranges, body)
+        case s.Reduction():
+            yield from _reduced(tree)
         case s.Relation(sides, signs):
             for left, sign, right in zip(sides, signs, sides[1:], strict=False):
                 yield from _related(left[-1], sign, right[0])
@@ -302,8 +302,19 @@ def _differentiated(body: Tree, variables: Iterable[Tree]) -> Iterator[Fact]:
         yield from (Fact(Use.DIFFERENTIATED, family_of(name), other) for other in others)
 
 
-def _reduced(ranges: tuple[s.Range, ...], body: Tree) -> Iterator[Fact]:
-    for one in ranges:
+def is_counted(written: s.Range, whole: s.Reduction) -> bool:
+    """The letter of a maximum may be a real number, unless it is in a subscript or an i or an n."""
+    subscripts = (node for node in s.walk(whole.body) if isinstance(node, s.Subscript))
+    indices = {letter for sub in subscripts for letter in sub.letters} | INDEX_LETTERS - {"t"}
+    is_listed = isinstance(written.members, Name | s.Counted) or (
+        isinstance(written.members, s.Group) and written.members.fence == r"\{ \}"
+    )
+    return whole.operator in ("sum", "prod") or is_listed or indices >= {*written.letters}
+
+
+def _reduced(whole: s.Reduction) -> Iterator[Fact]:
+    body = whole.body
+    for one in (one for one in whole.ranges if is_counted(one, whole)):
         ends = (name.stem for name in s.names_in(*filter(None, [one.high])) if not name.sub)
         counted = one.letters if len(one.letters) == 1 else ()
         yield from (Fact(Use.INDEX, Family(letter)) for letter in (*counted, *ends))

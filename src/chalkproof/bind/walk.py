@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from chalkproof.bind import directives
+from chalkproof.bind.answers import mark_answers
 from chalkproof.bind.chain import Chain
 from chalkproof.bind.context import Context
 from chalkproof.bind.formulas import Binder
@@ -66,6 +67,7 @@ def our_fault(detail: str) -> Message:
 class Walk:
     def __init__(self, document: Document) -> None:
         self.outline = Outline(document)
+        mark_answers(self.outline.entries.values(), self.outline.language)
         mark_runs(self.outline.entries.values())
         self._survey = Survey(self.outline)
         self._memory = Memory()

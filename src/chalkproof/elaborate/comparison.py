@@ -30,3 +30,5 @@ class Comparison:
     explained: frozenset[str] = frozenset()  # the undefined names and the gaps that it settles
     evident: tuple[str, ...] = ()  # guesses that are listed, but that nobody doubts
     allows_for_the_rest: bool = False  # so words such as "ignoring" leave it as it is
+    is_indirect: bool = False  # the values of its terms would tell a reader nothing
+    is_announced: bool = False  # the prose says that the step is worked out so

@@ -41,7 +41,7 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
         return Closed(*sides, (*closed.assumptions, t.Compare("=", level, t.ZERO)))
 
     is_said = Cue.IMPLICIT in reading.context.cues
-    is_general = all(side.names & {"x", "y"} for side in (left, right)) or t.ZERO in plain.terms
+    is_general = _has_coordinates(left.tree) or _has_coordinates(right.tree)
     doubt = Gap(say("it may be about another curve than {x}", x=curve.text))
     unclear = say("it is not clear which of its letters change with {x}", x="x")
     return replace(
@@ -51,7 +51,14 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
         finish=finish,
         explained=frozenset({"y", "y'", "y''", unclear}),
         evident=(curve.text,),
+        is_announced=is_said and is_general,
     )
+
+
+def _has_coordinates(tree: s.Tree) -> bool:
+    """Else it may be the slope at one point."""
+    inner = () if isinstance(tree, s.Derivative) else tree.children
+    return tree in (s.Name("x"), s.Name("y")) or any(map(_has_coordinates, inner))
 
 
 def _has_only_slopes_of_y(*trees: s.Tree) -> bool:

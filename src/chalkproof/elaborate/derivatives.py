@@ -113,6 +113,10 @@ def _note_total(r: Lowering, body: Term, variables: Sequence[Term]) -> None:
         raise Unreadable(say("a solution may be held fixed in its derivative, or followed"))
     for variable in _names_of(variables):
         for name in r.reached(body) & conventions.DEPENDENT.get(variable, frozenset()):
+            if _may_hide_a_variable(r, name) and variable not in r.reached(Ref(name)):
+                raise Unreadable(
+                    say("it is not clear which of its letters change with {x}", x=variable)
+                )
             if not r.context.has(Key(name).family, Trait.CONSTANT):
                 r.trace.moved.add(name)
 
@@ -257,7 +261,21 @@ def _require_a_dependence(r: Lowering, reached: frozenset[str], variable: Ref) -
     if variable.name == conventions.TIME:
         if not all(r.usage.has(Use.DIFFERENTIATED, family) for family in unknowns):
             raise Unreadable(unclear)
+    if any(_may_hide_a_variable(r, name) for name in reached):
+        raise Unreadable(unclear)
     r.gap(unclear, Width.WIDE)
+
+
+def _may_hide_a_variable(r: Lowering, name: str) -> bool:
+    """As an energy T or U does; or a name that may no longer mean what another block said."""
+    if lowered := r.lowered.get(name):
+        return lowered.said.guessed and not lowered.said.is_case
+    key = r.inference.keys.get(name)
+    if not key or key.call or key.stem not in conventions.ENERGIES or r.rank(key):
+        return False
+    return not r.context.has(key.family, Trait.CONSTANT) and not r.usage.has(
+        Use.DIFFERENTIATED, key.family
+    )
 
 
 def _by_expression(r: Lowering, body: Term, part: Term) -> Term:

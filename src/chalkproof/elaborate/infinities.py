@@ -13,7 +13,7 @@ from chalkproof.terms.tree import Ref, Term
 
 # The second is for what grows too slowly for the first to be estimated.
 _AT_INFINITY = {"arctan": t.Div(t.Const("pi"), t.TWO), "tanh": t.ONE}
-_DIVERGES = say("its integral diverges, so the arc tangents of the two sides differ")
+_DIVERGES = say("its integral diverges")
 _FAR = Ref(r"\text{end}")
 
 
@@ -21,7 +21,9 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
     is_written = ENDLESS.name in left.names | right.names
     if plain.sign == "=" and (pole := _pole(plain.terms[0])) and not right.names:
         if not any(isinstance(node, t.Integral | t.Limit) for node in walk(plain.terms[1])):
-            return Comparison([pole, t.call("arctan", plain.terms[1])], "=", _DIVERGES)
+            return Comparison(
+                [pole, t.call("arctan", plain.terms[1])], "=", _DIVERGES, is_indirect=True
+            )
     if not is_written and not any(ENDLESS.name in side.names for side in reading.sides):
         return None
     nodes = (node for term in plain.terms for node in walk(term))
@@ -31,8 +33,7 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
     function = "tanh" if is_slow and not _pole(plain.terms[0]) else "arctan"
     values = [value for term in plain.terms if (value := _bounded(term, function))]
     if plain.sign == "=" and values[1:]:
-        failure = say("the two sides are not equal, as {x} of each shows", x="\\" + function)
-        return Comparison(values, "=", failure)
+        return Comparison(values, "=", say("the two sides are not equal"), is_indirect=True)
     if is_written:
         raise Unreadable(say("it calculates with infinity"))
     return None

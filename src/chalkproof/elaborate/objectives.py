@@ -3,21 +3,25 @@
 import re
 from dataclasses import replace
 
+from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Key
 from chalkproof.bind.usage import bold_form
 from chalkproof.elaborate import conditions, names
 from chalkproof.elaborate.integrals import anchor
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.trace import Objective, Width
-from chalkproof.messages import say
+from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.optimisers import OPTIMUM
+from chalkproof.syntax.printer import latex
 from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.vocabulary import LOSSES
 from chalkproof.terms import tree as t
 from chalkproof.terms.tree import ONE, Ref, Term
 
 OPTIMISER = r"\arg "  # the name of the unknown value of one
+_LOSSES = frozenset({*LOSSES, "R", r"\mathcal{R}", r"\Omega"})
 SOME_SET = say("its maximum or minimum is attained")
 
 
@@ -73,6 +77,15 @@ def is_tied_to(r: Lowering, name: str, variable: Key) -> bool:
     return not name.startswith(t.UNNAMED_SIZE) and bool(re.search(in_script, name))
 
 
+def may_be_a_loss(r: Lowering, name: str) -> bool:
+    """An L or an R that nothing is said of is seldom a constant."""
+    key, context = r.inference.keys.get(name), r.context
+    if not key or key.call or key.stem not in _LOSSES or name in r.lowered or r.rank(key):
+        return False
+    is_bounded = any(one.is_stated and key.letter in one.letters for one in context.premises)
+    return not (is_bounded or context.has(key.family, Trait.CONSTANT))
+
+
 def extreme(r: Lowering, tree: s.Reduction) -> Term:
     """Over the members of an unknown finite set, which has the point where it is attained."""
     if r.frame.defining or not all(map(_is_plain, tree.ranges)) or not tree.ranges:
@@ -85,12 +98,13 @@ def extreme(r: Lowering, tree: s.Reduction) -> Term:
     others = reached - {key.latex for key in keys}
     unread = any(r.lowered[name].fault for name in others & r.lowered.keys())
     hidden = any(is_tied_to(r, name, key) for name in others for key in keys)
+    hidden |= any(may_be_a_loss(r, name) for name in others)
     if unread or hidden or r.trace.distributions or any(x.latex not in reached for x in keys):
         raise Unreadable(OPTIMUM)
     r.guess(SOME_SET)
     for written, variable in reversed(list(zip(tree.ranges, variables, strict=True))):
-        r.gap(say("nothing is known of the set that {x} runs over", x=variable.name), Width.NARROW)
-        label = _label(r, written, variable)
+        r.gap(unknown_set(variable))
+        label = _label(r, written, variable, {one.name for one in variables})
         count = Ref(r"\text{member}" + variable.name, domain="integer")
         member = replace(variable, name=f"({label})_{{#}}", args=(count,))
         size = Ref(f"|{label}|", domain="size")
@@ -99,13 +113,35 @@ def extreme(r: Lowering, tree: s.Reduction) -> Term:
     return body
 
 
+def unknown_set(variable: Ref) -> Message:
+    return say("nothing is known of the set that {x} runs over", x=variable.name)
+
+
 def _is_plain(written: s.Range) -> bool:
     is_named = written.members is None or isinstance(written.members, Name)
     is_bounded = written.low or written.high or written.tests
-    return len(written.letters) == 1 and not is_bounded and (is_named or _is_all(written.members))
+    is_open = not is_bounded and (is_named or _is_all(written.members))
+    return len(written.letters) == 1 and (is_open or bool(ends_of(written)))
 
 
-def _label(r: Lowering, written: s.Range, variable: Ref) -> str:
+def ends_of(written: s.Range) -> tuple[Tree, ...]:
+    """Of a closed interval."""
+    match written:
+        case s.Range(_, low, high, None, ()) if low and high:
+            ends: tuple[Tree, ...] = low, high
+        case s.Range(_, None, None, s.Group("[ ]", ends, (",",)), ()):
+            pass
+        case _:
+            return ()
+    return () if any(isinstance(node, s.Infinity) for node in s.walk(*ends)) else ends
+
+
+def _label(r: Lowering, written: s.Range, variable: Ref, others: set[str]) -> str:
+    if ends := ends_of(written):
+        if any(s.free_letters(end) & (others | r.shaper.bound.keys()) for end in ends):
+            raise Unreadable(OPTIMUM)
+        r.gap(OPTIMUM, Width.TOTAL)  # all that is known of the interval is its name
+        return rf"\text{{between }}{latex(r.scalar(ends[0]))}, {latex(r.scalar(ends[1]))}"
     if isinstance(written.members, Name):
         if s.free_letters(written.members) & r.shaper.bound.keys():
             raise Unreadable(OPTIMUM)

@@ -1,12 +1,20 @@
 """Steps between optima. Two objectives have the same optimiser if they rank all points alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 
+from chalkproof.bind.keys import DENSITIES
 from chalkproof.elaborate.comparison import Closed, Comparison
 from chalkproof.elaborate.integrals import anchor
-from chalkproof.elaborate.objectives import confinement, is_tied_to
+from chalkproof.elaborate.objectives import (
+    confinement,
+    ends_of,
+    is_tied_to,
+    may_be_a_loss,
+    unknown_set,
+)
 from chalkproof.elaborate.rankings import ranked_alike
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.trace import Gap, Objective, Width
@@ -14,12 +22,16 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.optimisers import OPTIMUM
+from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import N, children, free_names, map_children, substitute, walk
 from chalkproof.terms.tree import ONE, ZERO, Ref, Term
 
-_OTHER_RANKING = say("the two objectives disagree on which of these two points is better")
+_OTHER_RANKING = say(
+    "the two objectives disagree on which of these two points is better:"
+    " 1 stands for the first, and -1 for the second"
+)
 _BETTER_POINT = say("the objective is better at this point than at the one that is given")
 _NO_PLACE = say("one side is where the optimum is, and the other is its value")
 
@@ -82,6 +94,7 @@ def _moving(reading: Reading, objective: Objective) -> tuple[frozenset[str], fro
     shown = {keys[x.name].stem for x in calls if any(r.reached(arg) & seen for arg in x.args)}
     explicit = {x for x in names if x in keys and keys[x].call and keys[x].stem in shown}
     doubtful = (names & reading.tied.varying) - (explicit - r.lowered.keys()) - seen
+    doubtful |= {x for x in names - seen if may_be_a_loss(r, x)}
     seen |= {x for x in names if r.reached(Ref(x)) & (seen | doubtful)} - doubtful
     if not seen:
         raise Unreadable(say("it is not clear which of its parts depend on {x}", x=objective.name))
@@ -110,15 +123,36 @@ def _between_optimisers(reading: Reading, first: Objective, second: Objective) -
         limits = tuple(confinement(reading.r, first))
     except Unreadable:  # what holds everywhere holds on any set
         limits = ()
+    if reading.context.joint:  # its table is not known to stay as it is
+        gaps.append(Gap(OPTIMUM, Width.TOTAL))
+    densities = _fixed_densities(reading, (first, second), moving)
     return Comparison(
         [one.maximised for one in (first, second)],
         "=",
         _OTHER_RANKING,
         tuple(gaps),
-        assumptions=limits,
+        assumptions=(*limits, *(t.Compare(">", one, ZERO) for one in densities)),
         finish=partial(ranked_alike, moving, moving.elsewhere),
-        evident=_fixed(reading, (names[0] ^ names[1]) - moving.names, first),
+        evident=(
+            *_fixed(reading, (names[0] ^ names[1]) - moving.names, first),
+            *(f"{latex(one)} > 0" for one in densities),
+        ),
         allows_for_the_rest=True,
+    )
+
+
+def _fixed_densities(
+    reading: Reading, objectives: Iterable[Objective], moving: _Moving
+) -> list[Ref]:
+    """Such as the p(x) of Bayes' rule, beside a p(x | θ)."""
+    keys = reading.inference.keys
+    nodes = (node for one in objectives for node in walk(one.body))
+    calls = [x for x in nodes if isinstance(x, Ref) and x.name in keys and keys[x.name].call]
+    letters = {keys[x.name].stem for x in calls if "|" in keys[x.name].call} & DENSITIES
+    free = frozenset[str]().union(*(free_names(one.body) for one in objectives))
+    fixed = (x for x in calls if keys[x.name].stem in letters and free_names(x) <= free)
+    return list(
+        dict.fromkeys(x for x in fixed if not moving(x) and x.name not in reading.r.lowered)
     )
 
 
@@ -188,27 +222,40 @@ def _only_in_calls(node: t.Node, variable: Ref) -> bool:
 
 
 def _at_the_vertex(reading: Reading, side: Read, other: Read) -> Comparison | None:
-    """The value of a quadratic over the whole line: it is attained, and nothing is better."""
+    """The value of a quadratic: the best of its vertex and its ends, or of any other point."""
     match s.likeliest(side.tree), side.term:
-        case s.Reduction(ranges=(s.Range(members=None | s.NumberSet()),)), t.Reduce(
-            operator, body=t.At(body, variable)
-        ):
-            pass
+        case s.Reduction(ranges=(written,)), t.Reduce(operator, body=t.At(body, variable)):
+            ends = list(map(reading.r.scalar, ends_of(written)))
         case _:
             return None
-    confined = any(
+    confined = isinstance(written.members, s.Name) or any(
         variable.name in free_names(c) for one in reading.conditions.values() for c in one
     )
-    if confined or not is_scalar(variable) or _degree(reading, body, variable) != 2:
+    degree = _degree(reading, body, variable)
+    if confined or not is_scalar(variable) or degree not in ((1, 2) if ends else (2,)):
         return None
     assert other.term
-    if variable.name in other.names or not other.names <= side.names:
+    is_count = ends and ends[0] == ONE and t.rational(ends[1]) is None  # as in 1 ≤ t ≤ T
+    if (
+        is_count
+        or variable.name in other.names
+        or not other.names <= side.names.union(*map(free_names, ends))
+    ):
         return None
     slope = t.Partial(body, variable)
     vertex = t.At(t.Neg(t.Div(slope, t.Partial(slope, variable))), variable, ZERO)
-    values = t.At(body, variable, anchor(variable)), t.At(body, variable, vertex)
-    gap = Gap(say("the range of {x} is not stated", x=variable.name))
-    return Comparison([t.Call(operator, values), other.term], "=", gaps=(gap,))
+    if not ends:
+        values = t.At(body, variable, anchor(variable)), t.At(body, variable, vertex)
+        gap = Gap(say("the range of {x} is not stated", x=variable.name))
+        return Comparison([t.Call(operator, values), other.term], "=", gaps=(gap,))
+    inner = [t.call("max", ends[0], t.call("min", vertex, ends[1]))] * (degree == 2)
+    best = t.Call(operator, tuple(t.At(body, variable, x) for x in (*ends, *inner)))
+    return Comparison(
+        [best, other.term],
+        "=",
+        assumptions=(t.Compare("<=", ends[0], ends[1]),),
+        explained=frozenset({OPTIMUM, unknown_set(variable)}),
+    )
 
 
 def _degree(reading: Reading, term: Term, variable: Ref) -> float:

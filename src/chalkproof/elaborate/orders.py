@@ -26,7 +26,8 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
     if not (left.trace.orders or right.trace.orders):
         return None
     given, chosen, (whole, rest) = left.trace.orders or {}, right.trace.orders or {}, plain.terms
-    if not chosen and all(one.written is False or _is_term(whole, x) for x, one in given.items()):
+    is_expansion = all(not one.written or _is_term(whole, x) for x, one in given.items())
+    if not chosen and is_expansion and not _is_polynomial(rest):  # else it drops its remainder
         given, chosen, whole, rest = chosen, given, rest, whole  # an expansion, and what it is of
     unknowns = {one.name for one in (*given, *chosen)}
     moved = (n for x in plain.terms for n in walk(x) if isinstance(n, t.Partial | t.At))
@@ -56,7 +57,7 @@ def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Co
         return replace(found, terms=terms, failure=failure)
     _require_plain(reading, t.Add((whole, rest, order.gauge)), x, unknowns, is_small)
     limit = _limit(t.Div(t.minus(whole, rest), order.gauge), x, order.is_little, is_small)
-    return replace(found, terms=[limit, ZERO])
+    return replace(found, terms=[limit, ZERO], is_indirect=True)
 
 
 def _variable(reading: Reading, gauges: list[Term]) -> Ref:
@@ -66,6 +67,19 @@ def _variable(reading: Reading, gauges: list[Term]) -> Ref:
     if reading.r.reached(found[0]) != {found[0].name}:
         raise Unreadable(UNREAD)
     return found[0]
+
+
+def _is_polynomial(term: Term) -> bool:
+    match term:
+        case t.Div(top, bottom) if not free_names(bottom):
+            return _is_polynomial(top)
+        case t.Pow(base, t.Num(power)) if power.denominator == 1:
+            return _is_polynomial(base)
+        case t.Add(parts) | t.Mul(parts):
+            return all(map(_is_polynomial, parts))
+        case t.Neg(inner):
+            return _is_polynomial(inner)
+    return not free_names(term) or (isinstance(term, Ref) and not term.args)
 
 
 def _is_term(whole: Term, unknown: Ref) -> bool:

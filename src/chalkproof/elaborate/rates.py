@@ -9,7 +9,7 @@ from chalkproof.bind.marks import dotted, is_slope_of_definition, primed_variabl
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.trace import Width
-from chalkproof.messages import say
+from chalkproof.messages import Message, say
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
@@ -18,6 +18,10 @@ from chalkproof.terms.tree import Ref, Term
 
 _TIME = Key(conventions.TIME)
 _NOW = Ref(r"t^{\text{now}}")
+
+
+def may_be_an_equation(name: str) -> Message:
+    return say("it may be a differential equation for {x}", x=name)
 
 
 def marked(r: Lowering, key: Key) -> Term | None:
@@ -33,7 +37,7 @@ def marked(r: Lowering, key: Key) -> Term | None:
         return None
     term: Term = definition.head
     if bare.stem in r.frame.free:
-        r.gap(say("it may be a differential equation for {x}", x=bare.shown), Width.WIDE)
+        r.gap(may_be_an_equation(bare.shown), Width.WIDE)
     if any("'" in letter and letter.rstrip("'") != key.stem for letter in r.frame.free):
         r.gap(say("its primes may be labels"), Width.TOTAL)
     if function.call:

@@ -183,6 +183,8 @@ class Reading:
         if any(side.trace.antiderivatives for side in sides):
             keys = self.inference.keys.items()
             familiar |= {n for n, key in keys if key.stem in conventions.CONSTANTS_OF_INTEGRATION}
+        objectives = filter(None, (side.trace.objective for side in sides))
+        familiar |= {variable.name for one in objectives for variable in one.variables}
         moved = set[str]().union(*(side.trace.moved for side in sides))
         timed = set[str]().union(*(side.trace.timed for side in sides))
         return TieFinder(self.r, [x.term for x in sides if x.term], familiar, moved, timed)

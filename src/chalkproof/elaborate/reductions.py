@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from chalkproof.bind import conventions
 from chalkproof.bind.keys import Family, Key
+from chalkproof.bind.usage import is_counted
 from chalkproof.elaborate import conditions
 from chalkproof.elaborate.conditions import bound
 from chalkproof.elaborate.lowering import Lowering
@@ -28,7 +29,7 @@ DOTS_GAP = say("its ellipsis may stand for another pattern")
 def reduction(r: Lowering, tree: s.Reduction) -> Term:
     ranges = list(tree.ranges or [_unwritten_range(r, tree.body)])
     if tree.operator in ("max", "min"):
-        if not all(_counts(r, one, tree.body) for one in ranges):
+        if not all(is_counted(one, tree) and _counts(r, one, tree.body) for one in ranges):
             return extreme(r, tree)
     if ranges[0].letters == (ellipses.INDEX,):
         r.gap(DOTS_GAP)

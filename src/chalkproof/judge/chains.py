@@ -1,10 +1,12 @@
 """Judges the steps of a chain in turn, so that one slip gives one error, on its own line."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from chalkproof.bind.chain import LONE, Chain, Kind, Role
+from chalkproof.bind.runs import BOUNDS
 from chalkproof.elaborate.models import for_generating, variables_in
 from chalkproof.elaborate.reading import Read
 from chalkproof.judge.assess import Assessor, Link
@@ -16,6 +18,7 @@ from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
 from chalkproof.judge.rulings import Remark, Ruling
+from chalkproof.judge.solution_sets import reviewed
 from chalkproof.judge.solutions import one_by_one
 from chalkproof.messages import say
 from chalkproof.results import Used
@@ -56,6 +59,9 @@ def judge_chain(
         except RecursionError:
             ruling = Ruling("unchecked", say("it is nested too deeply"), step)
         rulings.append(ruling)
+    if chain.antecedent and not abandoned and chain.roles[0].kind is not Kind.GIVEN:
+        with suppress(Unreadable, RecursionError):
+            rulings = reviewed(Assessor(chain), rulings)
     borne_out = {
         one.text for ruling in rulings if ruling.verdict == "proved" for one in ruling.used
     }
@@ -112,7 +118,8 @@ class _Judge:
         is_altered = role.kind is Kind.RESTATED and role.reason and not role.is_guess
         if ruling.verdict == "unchecked" and (is_altered or (role.is_guess and not ruling.remarks)):
             ruling = Ruling("given", role.reason, step)
-        if not found.holds and ruling.remarks:
+        is_between = self.chain.antecedent and link.sign in BOUNDS  # each end is its own claim
+        if not found.holds and ruling.remarks and not is_between:
             self.last_good = link.left
         if not (alone and ruling.verdict in ("proved", "tested")) or link != Link(
             step, "=", step + 1

@@ -23,6 +23,8 @@ _MOST_DEFINED = 4
 def counterexample(failure: Assessment) -> Counterexample | None:
     if failure.posed is None or failure.point is None:
         return None
+    if failure.question and failure.question.comparison.is_indirect:
+        return None
     if table := tabulated(failure):
         return table
     claim = failure.posed.claim

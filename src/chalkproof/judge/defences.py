@@ -16,7 +16,8 @@ from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import can_be_met
 from chalkproof.judge.licences import licence_for
 from chalkproof.judge.rulings import Ruling
-from chalkproof.judge.solutions import as_root
+from chalkproof.judge.solution_sets import may_be_a_part
+from chalkproof.judge.solutions import as_root, unmet
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -133,7 +134,16 @@ def _one_solution(failure: Failure) -> Ruling | None:
     is_listed = failure.chain.antecedent and failure.chain.antecedent.others
     follows = earlier.follows(assessor, link) and (failure.is_equality or is_listed)
     if follows and (as_root(assessor, link, failure.chain.antecedent) or _is_near_one(failure)):
+        if posed := unmet(assessor, link, failure.chain.antecedent):
+            return failure.unchecked(say("it solves the line before it, but not {x}", x=posed.text))
         return failure.unchecked(say("it is a solution, but it is not shown to be the only one"))
+    return None
+
+
+def _one_case(failure: Failure) -> Ruling | None:
+    assessor, link, source = failure.assessor, failure.link, failure.chain.antecedent
+    if source and earlier.follows(assessor, link) and may_be_a_part(assessor, link, source):
+        return failure.unchecked(say("it may be one case, or only a part of the solution"))
     return None
 
 
@@ -186,7 +196,9 @@ def _closest(failure: Failure) -> list[Premise]:
     latest = list({p.text: p for p in unused if p not in failure.assessor.premises}.values())
     if Cue.UNIVERSAL in failure.context.cues:
         latest = [p for p in latest if not p.is_posed]
-    if failure.consequence and (source := failure.chain.antecedent):  # those have been tried
+    if (failure.consequence or failure.unsatisfied) and (
+        source := failure.chain.antecedent
+    ):  # those have been tried
         tried = {p.text for one in (source, source.before) if one for p in one.premises}
         latest = [p for p in latest if p.text not in tried]
     fitting = [p for p in latest if p.letters & letters and len(p.letters - letters) <= 1]
@@ -245,6 +257,7 @@ QUICK: tuple[Defence, ...] = (
     figures.in_other_units,
     figures.congruent,
     _not_always_equal,
+    _one_case,
     _one_solution,
 )
 THOROUGH: tuple[Defence, ...] = (_licensed, figures.in_other_figures, _carried_over, _by_a_premise)

@@ -1,5 +1,6 @@
 """Proves a step from the equations before it in its block."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from chalkproof.bind.chain import Antecedent, Arrow, Kind
@@ -12,12 +13,15 @@ from chalkproof.judge import solutions
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.facts import Fact, facts_for, is_contingent, with_facts
 from chalkproof.judge.least import Assessment
+from chalkproof.judge.solution_sets import by_cases
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Tree
-from chalkproof.syntax.vocabulary import INDEX_LETTERS
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, word_of
 
 _MOST_SINGLES = 4  # equations of a gradient that are tried one by one
+_DRAWING = frozenset({Cue.SOLVED, Cue.CONCLUDED})
 
 
 def from_earlier(assessor: Assessor, link: Link) -> Assessment | None:
@@ -94,12 +98,13 @@ def follows(assessor: Assessor, link: Link) -> bool:
     relations = [premise.relation for premise in source.premises]
     known = assessor.context.reach(letters_in(*relations))
     own = letters_in(*(x for x in s.names_in(*trees) if not is_constant(x.stem)))
-    if link.left or Cue.UNIVERSAL in assessor.context.cues or not own:
+    is_later = link.left and assessor.chain.roles[link.right - 1].kind is not Kind.SOLUTION
+    if is_later or Cue.UNIVERSAL in assessor.context.cues or not own:
         return False
     solves_for_a_function = source.is_posed and any(map(has_derivative, relations))
     if not own <= known | (INDEX_LETTERS if source.is_posed else set()):
-        if solves_for_a_function and Cue.SOLVED in assessor.context.cues and not source.as_roots:
-            return letters_in(trees[0]) <= known
+        if solves_for_a_function and assessor.context.cues & _DRAWING and not source.as_roots:
+            return letters_in(solutions.uncalled(trees[0])) <= known
         return False
     if any(set(one.children) == set(trees) for one in relations):
         return False
@@ -138,6 +143,41 @@ def _rearranged(assessor: Assessor, link: Link, source: Antecedent) -> Assessmen
     return None
 
 
+def _through_powers(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
+    """It takes logarithms of both sides, or undoes them: if a = b and c = d·eᵃ⁻ᵇ, then c = d."""
+    premise = source.premises[-1]
+    if link.sign != "=" or not isinstance(premise.relation, s.Relation):
+        return None
+    if premise.relation.signs != ("=",) or len(old := premise.relation.children) != 2:
+        return None
+    new = assessor.trees[link.left], assessor.trees[link.right]
+
+    def proved(left: Tree, sign: str, right: Tree) -> Assessment | None:
+        pair = Assessor(assessor.chain, [left, right], assessor.context, ())
+        found = pair.assess(Link(0, sign, 1))
+        return (
+            found if found.verdict == "proved" and found.posed and not found.posed.slack else None
+        )
+
+    for base, is_logarithm in dict.fromkeys(_bases(premise.relation)):
+        (a, b), (c, d) = (old, new) if is_logarithm else (new, old)
+        power = s.Scripted(base, s.Scripts(None, _difference(a, b)))
+        if found := proved(c, "=", s.Product((s.Group("( )", (d,)), power), (r"\cdot",))):
+            if is_logarithm or proved(d, r"\ne", whole_number(0)):
+                return replace(found, facts=(*found.facts, premise))
+    return None
+
+
+def _bases(relation: Tree) -> Iterator[tuple[Tree, bool]]:
+    """Those of its exponentials and its logarithms, and whether each is a logarithm's."""
+    for node in s.walk(relation):
+        match node:
+            case s.Name(stem, sub) if word_of(stem) in ("ln", "log"):
+                yield sub.items[0] if sub else s.Name("e"), True
+            case s.Scripted(s.Number(value) as base, s.Scripts(None, power)) if power and value > 1:
+                yield from [(base, False)] * any(s.names_in(power))
+
+
 def _difference(left: Tree, right: Tree) -> Tree:
     return s.Sum((s.Group("( )", (left,)), s.Negated(s.Group("( )", (right,)))))
 
@@ -146,8 +186,10 @@ def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Asses
     """A line after a slip may follow from the line before that."""
     if not follows(assessor, link):
         return None
+    if source.cases and (found := by_cases(assessor, source)):
+        return found
     sources = [one for one in (source, source.before) if one]
-    name = s.likeliest(assessor.trees[link.left])
+    name = solutions.uncalled(assessor.trees[link.left])
     unmarked = solutions.in_its_unknowns(assessor, link, source)
     is_numbered = isinstance(name, s.Name) and name.sub and unmarked is not assessor
     if source.others or is_numbered or solutions.has_two_signs(assessor.trees[link.right]):
@@ -163,4 +205,9 @@ def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Asses
         if premises != assessor.premises or unmarked is not assessor:
             if (found := unmarked.assuming(premises).assess(link)).verdict == "proved":
                 return found
-    return _rearranged(unmarked, link, source)
+    found = _rearranged(unmarked, link, source) or _through_powers(unmarked, link, source)
+    if found and any(
+        x.found.code == "never-defined" for x in solutions.put_in(unmarked, link, source)
+    ):
+        return None  # it follows only because the equation has no solution
+    return found

@@ -58,9 +58,12 @@ def failed(failure: Failure) -> Ruling:
     message, values = _message(failure), counterexample(found)
     if rule == "wrong-solution" and (tried := failure.unsatisfied):
         message = say("this does not satisfy {x}", x=tried.equation.text)
-        values = counterexample(tried.found)
+        values = counterexample(tried.found) if tried.has_sides else None
     if rule and not (failure.undecided and not failure.telling_repair):
-        remark = Remark("error", found.code, message, None, values, failure.mend(), rule)
+        mend = failure.mend()
+        if rule == "wrong-solution" and mend and failure.chain.sides[0].text in mend.text:
+            mend = None  # `x = x` is true, and solves nothing
+        remark = Remark("error", found.code, message, None, values, mend, rule)
         return Ruling("refuted", message, failure.link.left, remarks=(remark,))
     if failure.undecided:
         reason = say("it may rest on {x}", x=failure.undecided[0].text)
@@ -128,7 +131,8 @@ def _message(failure: Failure) -> Message:
         return say("the shapes do not fit: {why}", why=found.reason)
     if found.code == "never-defined":
         return say("the two sides are never both defined")
-    if failure.consequence and any(failure.letters) and not failure.is_of_parts:
+    is_drawn = failure.is_announced_solution and not failure.is_of_parts
+    if failure.consequence and is_drawn and any(failure.letters):
         return say("this does not follow from the relation before it")
     if found.posed and found.posed.failure:
         return found.posed.failure

@@ -34,7 +34,7 @@ from chalkproof.judge.decide import glance, is_constant
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
 from chalkproof.judge.rulings import Mend, Ruling
-from chalkproof.judge.solutions import Tried, in_its_unknowns, unsatisfied
+from chalkproof.judge.solutions import Tried, in_its_unknowns, uncalled, unsatisfied
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
@@ -254,7 +254,7 @@ class Failure:
     @cached_property
     def unsatisfied(self) -> Tried | None:
         """The equation that it is said to solve, if it does not."""
-        source, is_named = self.chain.antecedent, isinstance(s.likeliest(self.left.tree), s.Name)
+        source, is_named = self.chain.antecedent, isinstance(uncalled(self.left.tree), s.Name)
         if source and is_named and earlier.follows(self.assessor, self.link):
             return unsatisfied(self.assessor, self.link, source)
         return None

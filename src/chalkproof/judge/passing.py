@@ -12,6 +12,7 @@ from chalkproof.judge.divergence import diverging_value
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.notation import values_at
 from chalkproof.judge.rulings import Remark, Ruling, conditional
+from chalkproof.judge.solution_sets import UNSHOWN_CONVERSE
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import say
 from chalkproof.results import Counterexample
@@ -73,7 +74,7 @@ def _is_partial(term: t.Term) -> bool:
 def _both_ways(assessor: Assessor, link: Link, found: Assessment, claim: Claim) -> Ruling:
     """After ⇔, the relation before it must follow from this one too."""
     assert found.question and found.posed
-    unshown = Ruling("unchecked", say("it follows, but the converse was not shown"), link.left)
+    unshown = Ruling("unchecked", UNSHOWN_CONVERSE, link.left)
     close, conditions = found.question.unfolder(found.extent), found.question.reading.conditions
     before = [close(one) for premise in assessor.premises for one in conditions.get(premise, ())]
     if len(before) != 1 or not isinstance(before[0], t.Compare):

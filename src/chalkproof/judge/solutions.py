@@ -1,14 +1,17 @@
 """Judges a solution by putting it into the equations that it is said to solve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from chalkproof.bind.chain import Antecedent, Chain
-from chalkproof.bind.context import Definition, Premise, Source
+from chalkproof.bind.context import Context, Declaration, Definition, Premise, Source
+from chalkproof.bind.conventions import UNKNOWNS
+from chalkproof.bind.cues import Cue
 from chalkproof.bind.heads import head_of
-from chalkproof.bind.keys import letters_in
+from chalkproof.bind.keys import Key, letters_in
 from chalkproof.bind.roles import has_derivative
 from chalkproof.bind.runs import is_constant, unmarked
+from chalkproof.elaborate.rates import may_be_an_equation
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.least import Assessment
 from chalkproof.syntax import tree as s
@@ -16,10 +19,11 @@ from chalkproof.syntax.atoms import split
 from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.side import Side
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import INDEX_LETTERS
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
 from chalkproof.terms.traverse import free_symbols
 
 _A_ROOT = "substitution"
+_TURNS = frozenset(map(Name, "kmn"))  # as in θ = π/4 + kπ
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class Tried:
     found: Assessment
 
     @property
+    def has_sides(self) -> bool:
+        return _sides_of(self.equation.relation)[0] in self.equation.relation.children
+
+    @property
     def is_plain(self) -> bool:
         """Whether it rests on no guessed definition, and on no gap but that its letters are new."""
         question, posed = self.found.question, self.found.posed
@@ -37,6 +45,7 @@ class Tried:
             return False
         tied = question.reading.tied
         gaps = {gap.reason for gap in question.gaps(posed)} - {tied.reasons[x] for x in tied.late}
+        gaps -= {may_be_an_equation(plain(x.stem)) for x in s.names_in(self.equation.relation)}
         return not gaps and not any(x.guessed and x.kind == "definition" for x in self.found.used())
 
 
@@ -78,22 +87,80 @@ def in_its_unknowns(assessor: Assessor, link: Link, source: Antecedent) -> Asses
     )
 
 
+def uncalled(tree: Tree) -> Tree:
+    """The y of y(t)."""
+    match s.likeliest(tree):
+        case s.Applied(Name(stem) as head, None, s.Group("( )", (Name(variable, None),))):
+            return head if variable in UNKNOWNS and not is_constant(stem) else tree
+    return s.likeliest(tree)
+
+
+def as_integers(context: Context, names: Iterable[Name]) -> Context:
+    whole = {Key(name.stem): Declaration(domain="integer", text="") for name in names}
+    return replace(context, declarations=whole | dict(context.declarations))
+
+
+def implied(assessor: Assessor, premises: Sequence[Premise], relation: Tree) -> Assessment:
+    """Whether the relation, which may have several cases, follows from the premises."""
+    left, sign, right = _sides_of(relation)
+    whole = Assessor(assessor.chain, [left, right], _unsolved(assessor, relation), (*premises,))
+    return whole.assess(Link(0, sign, 1))
+
+
+def _sides_of(relation: Tree) -> tuple[Tree, str, Tree]:
+    """What is more than one equation or one bound is compared through its indicator."""
+    match relation:
+        case s.Relation(sides, signs) if not signs[1:] or "=" in signs:
+            return sides[0][0], signs[-1], sides[-1][-1]
+    return s.Group("[ ]", (relation,)), "=", whole_number(1)
+
+
+def _unsolved(assessor: Assessor, tree: Tree) -> Context:
+    """Without the values that earlier lines gave to its letters."""
+    letters, definitions = letters_in(tree), assessor.context.definitions.items()
+    kept = {key: x for key, x in definitions if not (x.is_case and key.letter in letters)}
+    return replace(assessor.context, definitions=kept)
+
+
+def _solving(name: Tree, value: Tree, equation: Tree, context: Context) -> Definition | None:
+    """The name is a function if the equation calls it."""
+    if isinstance(name, Name) and has_derivative(equation) or _is_start(equation, name):
+        calls = (x for x in s.walk(equation) if isinstance(x, s.Applied))
+        variables = s.free_letters(value) & UNKNOWNS
+        if len(variables) == 1 and any(replace(x.head, primes=0) == name for x in calls):
+            assert isinstance(name, Name)
+            name = s.Applied(name, None, s.Group("( )", (Name(min(variables)),)))
+    head = head_of(name, value, context.usage)
+    is_circular = head and head.key.letter in letters_in(value)
+    return Definition(head, value, Source.EXPLICIT, text="") if head and not is_circular else None
+
+
+def _is_start(relation: Tree, name: Tree) -> bool:
+    """Like y(0) = 1 or y'(0) = 2."""
+    match relation:
+        case s.Relation(((call,), _), ("=",)) if isinstance(left := s.likeliest(call), s.Applied):
+            return replace(left.head, primes=0) == name and not _variables(left.bracket)
+    return False
+
+
 def put_in(assessor: Assessor, link: Link, source: Antecedent) -> Iterator[Tried]:
     """Each equation in turn. A name is defined as its solution, and anything else is assumed."""
-    name, value, context = assessor.trees[link.left], assessor.trees[link.right], assessor.context
-    head = head_of(name, value, context.usage) if link.sign == "=" else None
-    if head and head.key.letter not in letters_in(value):
-        kept = {k: x for k, x in context.definitions.items() if k.family != head.key.family}
-        said = Definition(head, value, Source.EXPLICIT, text="")
-        context = replace(context, definitions=kept | {head.key: said})
+    name, value = assessor.trees[link.left], assessor.trees[link.right]
     own = s.Relation(((name,), (value,)), (link.sign,))
     for premise in source.premises:
         found, relation = Assessment("unchecked", ""), premise.relation
-        if isinstance(relation, s.Relation):
-            roots = (replace(premise, relation=own),) * (context is assessor.context)
-            sides = relation.children[0], relation.children[-1]
-            converse = Assessor(assessor.chain, sides, context, roots)
-            found = converse.assess(Link(0, relation.signs[-1], 1))
+        name = uncalled(name) if has_derivative(relation) else name
+        fresh = set(s.names_in(value)).difference(s.names_in(relation))
+        context = as_integers(assessor.context, fresh & _TURNS)
+        said = _solving(name, value, relation, context) if link.sign == "=" else None
+        if head := said and said.head:
+            kept = {k: x for k, x in context.definitions.items() if k.family != head.key.family}
+            context = replace(context, definitions=kept | {head.key: said})
+        if isinstance(relation, s.Relation | s.Logic):
+            roots = () if head else (replace(premise, relation=own),)
+            left, sign, right = _sides_of(relation)
+            converse = Assessor(assessor.chain, (left, right), context, roots)
+            found = converse.assess(Link(0, sign, 1))
             is_put_in = found.posed and not set(roots).isdisjoint(found.posed.premises)
             if found.posed and head and head.key.latex in found.posed.definitions:
                 others = found.posed.definitions - {head.key.latex}
@@ -124,13 +191,15 @@ def unsatisfied(assessor: Assessor, link: Link, source: Antecedent) -> Tried | N
     assessor, source = in_its_unknowns(assessor, link, source), _own(assessor, link, source)
     reach = assessor.context.reach
     own = reach(_variables(assessor.trees[link.left], assessor.trees[link.right]))
-    for tried in put_in(assessor, link, source) if link.sign == "=" else ():
+    is_function = not source.as_roots and any(has_derivative(x.relation) for x in source.premises)
+    if link.sign != "=" or (is_function and Cue.PARTIAL in assessor.context.cues):
+        return None
+    for tried in put_in(assessor, link, source):
         if tried.found.point and tried.found.posed and tried.found.question:
             keys = tried.found.question.reading.inference.keys
             free = free_symbols(*tried.found.posed.shown).items()
             letters = {keys[x].letter for x, ref in free if x in keys and ref.domain != "size"}
             is_determined = letters <= own | _common_factors(tried.equation.relation)
-            is_function = has_derivative(tried.equation.relation) and not source.as_roots
             if is_determined and (
                 is_function or own <= reach(tried.equation.letters) | INDEX_LETTERS
             ):
@@ -150,6 +219,12 @@ def _variables(*trees: Tree) -> frozenset[str]:
 
 
 def _own(assessor: Assessor, link: Link, source: Antecedent) -> Antecedent:
+    """Those that it must satisfy. A function with no constant left must meet its first values."""
+    name, value = uncalled(assessor.trees[link.left]), assessor.trees[link.right]
+    if not source.as_roots and any(has_derivative(one.relation) for one in source.premises):
+        said = assessor.context.premises if _variables(value) <= UNKNOWNS else ()
+        starts = [x for x in said if _is_start(x.relation, name) and x not in source.premises]
+        source = replace(source, premises=(*source.premises, *starts))
     letters = letters_in(assessor.trees[link.left])
     slopes = ((one, one.relation.children[0]) for one in source.premises)
     own = [
@@ -161,23 +236,28 @@ def _own(assessor: Assessor, link: Link, source: Antecedent) -> Antecedent:
     return replace(source, premises=tuple(own)) if own and is_general else source
 
 
+def unmet(assessor: Assessor, link: Link, source: Antecedent | None) -> Premise | None:
+    """A posed equation that a root of a later line fails: squaring may have brought it in."""
+    if not (source and source.before and source.before.is_posed):
+        return None
+    tried = put_in(in_its_unknowns(assessor, link, source), link, source.before)
+    return next((one.equation for one in tried if one.found.verdict == "refuted"), None)
+
+
 def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """With "or" or ±, the roots claim to be all of them."""
-    if source.before and source.before.is_posed:
-        unknowns = in_its_unknowns(assessor, link, source)
-        if any(tried.found.point for tried in put_in(unknowns, link, source.before)):
-            return None  # squaring may have brought it in
+    if unmet(assessor, link, source):
+        return None
     found = as_root(assessor, link, source) if link.sign == "=" else None
     right = assessor.trees[link.right]
-    if found and (source.complete or has_two_signs(right)) and not source.as_roots:
+    is_all = source.complete or (has_two_signs(right) and not source.as_roots)
+    if found and is_all and source.is_last:
         name = in_its_unknowns(assessor, link, source).trees[link.left]
-        roots = dict.fromkeys(_signed(x, sign) for x in (right, *source.others) for sign in (1, -1))
+        roots = dict.fromkeys(signed(x, sign) for x in (right, *source.others) for sign in (1, -1))
         gaps = [s.Group("( )", (s.Sum((name, s.Negated(s.Group("( )", (x,))))),)) for x in roots]
         product = s.Product(tuple(gaps), (r"\cdot",) * (len(gaps) - 1))
-        every = Assessor(
-            assessor.chain, [product, whole_number(0)], assessor.context, source.premises
-        )
-        if every.assess(Link(0, "=", 1)).verdict != "proved":
+        every = s.Relation(((product,), (whole_number(0),)), ("=",))
+        if implied(assessor, source.premises, every).verdict != "proved":
             return None
     return replace(found, reason=_A_ROOT) if found and found.verdict == "proved" else None
 
@@ -186,7 +266,7 @@ def has_two_signs(tree: Tree) -> bool:
     return any(isinstance(node, s.EitherSign) for node in s.walk(tree))
 
 
-def _signed(tree: Tree, sign: int) -> Tree:
+def signed(tree: Tree, sign: int) -> Tree:
     if isinstance(tree, s.EitherSign):
         return s.Group("( )", (whole_number(1) if sign > 0 else s.Negated(whole_number(1)),))
-    return s.rebuilt(tree, lambda child: _signed(child, sign)) if has_two_signs(tree) else tree
+    return s.rebuilt(tree, lambda child: signed(child, sign)) if has_two_signs(tree) else tree

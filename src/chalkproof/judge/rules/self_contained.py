@@ -4,6 +4,7 @@ from math import inf
 
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Source
+from chalkproof.bind.conventions import COEFFICIENTS, CONSTANTS_OF_INTEGRATION
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate import decimals
 from chalkproof.elaborate.trace import Width
@@ -85,9 +86,16 @@ def _degree(term: t.Term) -> float:
 
 def worked_out(failure: Failure) -> bool:
     """It works out a derivative, an integral, a limit or a sum in which nothing is unknown."""
-    if not _is_claim(failure) or not failure.is_equality or failure.brings_a_letter:
+    if not _is_claim(failure) or not failure.is_equality:
         return False
-    assert failure.found.posed and failure.left.term
+    assert failure.found.question and failure.found.posed and failure.left.term
+    if failure.found.question.comparison.is_announced and failure.link.left == 0:
+        return True
+    if variables := {one.name for one in failure.left.trace.antiderivatives}:
+        left, right = (letters - CONSTANTS_OF_INTEGRATION for letters in failure.letters)
+        return right <= left <= variables | COEFFICIENTS and not failure.may_be_solved
+    if failure.brings_a_letter:
+        return False
     operations = t.Partial | t.Integral | t.Limit | t.Reduce
     if not any(isinstance(node, operations) for node in walk(failure.left.term)):
         return False  # then the slip may be in a definition
