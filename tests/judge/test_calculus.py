@@ -26,6 +26,12 @@ PROVED = [
     (r"\arg\min_c \sum_{i=1}^n (x_i - c)^2 = \frac1n \sum_{i=1}^n x_i",),
     (r"\min_u (5 - g(u)) = 5 - \max_u g(u)",),
     (r"\max_u (4u - u^2) = 4",),
+    (r"\max_{0 \le u \le 1} u (1 - u) = \frac14",),
+    (r"\min_{t \in [1, 2]} (t^2 + t) = 2",),
+    (r"\hat c = \arg\min_c \sum_{i=1}^n (x_i - c)^2 = \frac1n \sum_{i=1}^n x_i",),
+    (r"\arg\max_z \frac{p(u \mid z) p(z)}{p(u)} = \arg\max_z p(u \mid z) p(z)",),
+    (r"!Take $u = t$ and $dv = \cos t \, dt$, so that $du = dt$.",),
+    (r"1 + h + O(h^2) = e^h",),
     ("!Let $w = t^3$.", r"\int t^2 e^{t^3} \, dt = \frac13 \int e^w \, dw"),
     ("!Let $w = t^3$.", r"\int e^w \, dw = e^{t^3} + C"),
     ("!Let $u = 1 + x^2$.", r"\int x^3 u \, dx = \int \frac{x^2 u}{2} \, du"),
@@ -86,6 +92,13 @@ SLIPS = [
     (r"\cos u = 1 - \frac{u^2}{2} + \frac{u^4}{12} + O(u^6)",),
     (r"\lim_{u \to 2^-} \frac{u + 1}{u - 2} = \infty",),
     (r"\int_0^3 \frac{du}{(u - 1)^2} = -\frac32",),
+    (r"\int_{-1}^1 x^{-2} \, dx = -2",),
+    (r"\max_{0 \le t \le 1} (6t - t^2) = 9",),
+    (r"!Let $w = \cos t$ and $dw = \sin t \, dt$.",),
+    (r"\int t \cos t \, dt = \frac{t^2}{2} \sin t + C",),
+    (r"J = \int_0^2 t^2 \, dt", "J = 4"),
+    ("!Differentiate $x^2 + xy = 6$ implicitly:", r"2x + x \frac{dy}{dx} = 0"),
+    ("!Consider the curve $x^2 + y^2 = 4$. Differentiating implicitly,", r"y' = \frac{x}{y}"),
 ]
 
 # The last step of each is false, or is so under a plausible reading.
@@ -104,6 +117,15 @@ FALSE = [
     (r"\max_\pi (v_\pi + g(\pi)) = v_\pi + \max_\pi g(\pi)",),
     (r"\max_u (u^2 - 4u) = -4",),
     (r"\max_u (4u - u^2) = 5",),
+    (r"\max_{0 \le u \le 2} g(u) = \max_{0 \le u \le 1} g(u)",),
+    (r"\arg\min_w (L + w^2) = \arg\min_w w^2",),
+    (r"\min_w (R + w^2) = R",),
+    (r"\hat c = \arg\min_c \sum_{i=1}^n (x_i - c)^2 = \frac{1}{n + 1} \sum_{i=1}^n x_i",),
+    (r"\arg\max_z \frac{p(u \mid z) p(z)}{p(u)} = \arg\max_z p(u \mid z)",),
+    ("L = T - U", r"\frac{\partial L}{\partial q} = 0"),
+    ("!# One", "y = a t + b", "!# Two", r"\frac{d}{dx} (xy) = y"),
+    (r"O(h) - O(h) = 0",),
+    (r"u + \frac{u^3}{3} + \cdots = u + \frac{u^3}{3}",),
     ("!Let $u = x^2$.", r"\int \cos x^2 \, dx = \int \cos u \, du"),
     (r"!Let $u = \sin x$.", r"\int |\cos x| \, dx = \int du"),
     (r"\int x \, dx = \int t \, dt",),
@@ -144,6 +166,8 @@ RIGHT = [
     (r"\frac{1}{1 - \sin u} = 1 + u + u^2 + \cdots",),
     (r"(x + 1)^3 = x^3 + O(x^2)",),
     (r"T(n) = 2T(n/2) + O(n)",),
+    (r"\max_{0 \le u \le 1} (u - u^3) = \frac{2}{3\sqrt{3}}",),
+    ("!Consider the curve $x^2 + y^2 = 4$. Differentiating implicitly, we set", "y' = 0"),
 ]
 
 
@@ -160,7 +184,7 @@ def test_a_slip_is_an_error(parts):
 
 @pytest.mark.parametrize("parts", FALSE)
 def test_a_false_step_is_not_confirmed(parts):
-    assert report(*parts).steps[-1].verdict not in ("proved", "tested")
+    assert report(*parts).steps[-1].verdict not in ("proved", "tested", "given")
 
 
 @pytest.mark.parametrize("parts", RIGHT)

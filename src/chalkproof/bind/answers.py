@@ -12,6 +12,7 @@ from chalkproof.syntax.tree import Name, Tree
 
 _LONGEST_OR = len(", or else")
 _MOST_ANSWERS = 12  # in one block, for one name
+_DRAWING = frozenset({Cue.SOLVED, Cue.CONCLUDED, Cue.MOVED})
 _SET_APART = frozenset({Cue.SUPPOSED, Cue.EXPLAINS})
 
 
@@ -66,6 +67,7 @@ def with_its_answer(source: Antecedent, line: Line, entry: Entry, language: Lang
         source,
         answers=tuple(line.answers) if len(line.answers) <= _MOST_ANSWERS else (),
         complete=source.complete or Cue.SOLE in entry.cues,
+        is_direct=_is_direct(source, entry, language),
     )
     if line.cases:
         cases = tuple(one.relation for one in line.cases)
@@ -78,6 +80,15 @@ def with_its_answer(source: Antecedent, line: Line, entry: Entry, language: Lang
     if line.sides[-1].tree in (values := _numbered_beside(line, entry)):
         return replace(source, others=values, complete=True)  # else it may be no double root
     return source
+
+
+def _is_direct(source: Antecedent, entry: Entry, language: Language) -> bool:
+    first, last = (entry.sentence or [entry])[0], source.premises[-1].item
+    is_next = first.item <= last or (first.item == last + 1 and not first.formula.earlier)
+    is_aside = any(last < other.item < entry.item and not other.lines for other in entry.sentence)
+    words = entry.formula.before.strip(", ")
+    is_drawn = not words or entry.cues & _DRAWING or language.grammar["or"].search(words)
+    return is_next and bool(is_drawn) and not is_aside and Cue.PARTIAL not in entry.cues
 
 
 def _roots_beside(line: Line, entry: Entry) -> list[Entry]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from chalkproof.bind.context import Context, Premise
+from chalkproof.bind.runs import BOUNDS
 from chalkproof.messages import Message
 from chalkproof.syntax.atoms import Atom
 from chalkproof.syntax.side import Side
-from chalkproof.syntax.tree import Tree
+from chalkproof.syntax.tree import Relation, Tree, walk
 
 
 class Kind(Enum):
@@ -49,8 +50,15 @@ class Antecedent:
     as_roots: bool = False  # a solution claims only to satisfy them
     is_asked: bool = False  # words such as "solve" pose them, or those that they come from
     cases: tuple[Tree, ...] = ()  # the relations that "or" joins, with this one among them
+    is_direct: bool = True  # the line is drawn from them with no other thought in between
     is_last: bool = True  # of those cases or roots
     answers: tuple[Tree, ...] = ()  # all that its block says of the name that it solves for
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether they are inequalities."""
+        nodes = walk(*(one.relation for one in self.premises))
+        return all(set(x.signs) <= set(BOUNDS) for x in nodes if isinstance(x, Relation))
 
     @property
     def is_posed(self) -> bool:

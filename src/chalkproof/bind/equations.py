@@ -9,7 +9,7 @@ from chalkproof.bind.keys import letter_of, letters_in
 from chalkproof.bind.marks import is_rate
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Line
-from chalkproof.bind.runs import BOUNDS, is_constant, unmarked
+from chalkproof.bind.runs import is_constant, unmarked
 from chalkproof.document import Block
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
@@ -71,11 +71,8 @@ class Equations:
     def are_bounds_for(self, line: Line) -> bool:
         """Whether an inequality in the line's one letter is being solved."""
         latest = self.latest
-        if not (latest and latest.is_asked and len(self.letters) == 1):
-            return False
-        relations = s.walk(*(premise.relation for premise in latest.premises))
-        signs = {sign for one in relations if isinstance(one, s.Relation) for sign in one.signs}
-        return signs <= set(BOUNDS) and letters_in(line.relation) == self.letters
+        is_asked = latest is not None and latest.is_asked and latest.is_bounded
+        return is_asked and len(self.letters) == 1 and letters_in(line.relation) == self.letters
 
     def take(self, system: Antecedent) -> None:
         block, self._posed_in = self._memory.place.block, self._memory.place.sentence

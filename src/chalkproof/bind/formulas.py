@@ -155,7 +155,9 @@ class Binder:
             context, chain.display, leads_on, equations.unknowns, equations.letters, fellows
         )
         casting = roles.cast(chain.sides, chain.signs, setting)
-        if chain.antecedent:
+        if chain.antecedent and chain.antecedent.arrow is Arrow.NONE:
+            casting = casting.as_a_solution(is_bound(line))
+        elif chain.antecedent:
             casting = casting.after_an_arrow()
         elif source := self._solved(line, entry, casting):
             chain, casting = (

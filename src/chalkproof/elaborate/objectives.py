@@ -101,7 +101,8 @@ def extreme(r: Lowering, tree: s.Reduction) -> Term:
     hidden |= any(may_be_a_loss(r, name) for name in others)
     if unread or hidden or r.trace.distributions or any(x.latex not in reached for x in keys):
         raise Unreadable(OPTIMUM)
-    r.guess(SOME_SET)
+    is_closed = all(map(ends_of, tree.ranges))
+    (r.trace.evident if is_closed else r.trace.guesses)[SOME_SET] = None
     for written, variable in reversed(list(zip(tree.ranges, variables, strict=True))):
         r.gap(unknown_set(variable))
         label = _label(r, written, variable, {one.name for one in variables})

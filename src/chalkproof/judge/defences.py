@@ -17,7 +17,7 @@ from chalkproof.judge.least import can_be_met
 from chalkproof.judge.licences import licence_for
 from chalkproof.judge.rulings import Ruling
 from chalkproof.judge.solution_sets import may_be_a_part
-from chalkproof.judge.solutions import as_root, unmet
+from chalkproof.judge.solutions import as_root, is_one_of_several, unmet
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -130,12 +130,13 @@ def _not_always_equal(failure: Failure) -> Ruling | None:
 
 def _one_solution(failure: Failure) -> Ruling | None:
     """Such as the positive root of a square."""
-    assessor, link = failure.assessor, failure.link
-    is_listed = failure.chain.antecedent and failure.chain.antecedent.others
-    follows = earlier.follows(assessor, link) and (failure.is_equality or is_listed)
-    if follows and (as_root(assessor, link, failure.chain.antecedent) or _is_near_one(failure)):
-        if posed := unmet(assessor, link, failure.chain.antecedent):
-            return failure.unchecked(say("it solves the line before it, but not {x}", x=posed.text))
+    assessor, link, source = failure.assessor, failure.link, failure.chain.antecedent
+    if not (source and earlier.follows(assessor, link) and (failure.is_equality or source.others)):
+        return None
+    is_root = as_root(assessor, link, source) or _is_near_one(failure)
+    if is_root and (posed := unmet(assessor, link, source)):
+        return failure.unchecked(say("it solves the line before it, but not {x}", x=posed.text))
+    if is_root or is_one_of_several(assessor, link, source):
         return failure.unchecked(say("it is a solution, but it is not shown to be the only one"))
     return None
 

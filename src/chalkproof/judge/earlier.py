@@ -95,6 +95,8 @@ def follows(assessor: Assessor, link: Link) -> bool:
     )
     if source is None or source.arrow is not Arrow.NONE:
         return source is not None
+    if link.sign == "=" and source.is_bounded and source.is_posed:
+        return False  # it may be an end of the solution, or a value to try
     relations = [premise.relation for premise in source.premises]
     known = assessor.context.reach(letters_in(*relations))
     own = letters_in(*(x for x in s.names_in(*trees) if not is_constant(x.stem)))

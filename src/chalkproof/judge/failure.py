@@ -21,6 +21,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import looks_like_identity
 from chalkproof.elaborate.blocks import is_trivial_block
+from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.expressions import LABELLED
 from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.steps import MAY_BE_SQUARE
@@ -266,11 +267,23 @@ class Failure:
         is_drawn = bool(self.context.cues & {Cue.SOLVED, Cue.CONCLUDED})
         is_aside = not self.chain.display and not is_drawn
         is_answer = source.is_posed and not (is_aside and source.premises[1:])
-        is_answer &= self.role.kind is Kind.SOLUTION or (
-            self.chain.display and (is_drawn or self._resembles(source))
+        is_worked = is_drawn and source.is_asked and self.is_equality
+        is_answer &= (
+            is_worked
+            or self.role.kind is Kind.SOLUTION
+            or (self.chain.display and (is_drawn or self._resembles(source)))
         )
         is_answer &= not any(premise.guessed for premise in source.premises)
+        is_answer &= source.is_direct or not self._may_be_beside_the_point(source)
         return source.arrow is not Arrow.NONE or is_answer
+
+    def _may_be_beside_the_point(self, source: Antecedent) -> bool:
+        """Like a tangent to the curve that was posed, or one step of an iteration."""
+        cues, letters = self.context.cues, source.premises[-1].letters
+        is_curve = "y" in letters and len(source.premises) == 1 and not source.as_roots
+        if is_curve and uncalled(self.left.tree) == s.Name("y"):
+            return Cue.SOLVED not in cues or Cue.PARTIAL in cues
+        return Cue.PARTIAL in cues and bool(decimals_in(self.right.tree))
 
     def _resembles(self, source: Antecedent) -> bool:
         """Whether it has a term of the one equation before it, which the next problem would not."""

@@ -49,13 +49,16 @@ def may_be_a_part(assessor: Assessor, link: Link, source: Antecedent) -> bool:
     sources = [one.premises for one in (source, source.before) if one]
     if any(implied(assessor, x, own).holds for one in sources for x in _without_moduli(one)):
         return True
-    if link.sign not in BOUNDS or not _is_bounded(source):
+    if link.sign not in BOUNDS or not source.is_bounded:
         return False
     if Cue.PARTIAL in assessor.context.cues:
         return True
     whole = Assessor(assessor.chain, assessor.trees, as_integers(assessor.context, _names(own)))
     if implied(whole, source.premises, own).holds and not _is_exact(source):
         return True
+    before = source.premises[-1].relation
+    if _is_linear(before) and len(before.children) == len(assessor.trees) == 3:
+        return False
     wider = [one for one in sources if not all(_is_linear(x.relation) for x in one)]
     return any(_lets_in(assessor, _own(assessor.chain, source), one).holds for one in wider)
 
@@ -118,9 +121,13 @@ def _left_out(assessor: Assessor, source: Antecedent, ruling: Ruling) -> Ruling 
     message = say("this leaves out {x}, which solves {y}", x=values, y=source.premises[-1].text)
     is_negative = s.Relation(((name,), (whole_number(0),)), ("<",))
     has_negatives = source.cases or any(isinstance(n, s.Negated) for n in s.walk(*own))
-    if has_negatives or _values(implied(assessor, premises, _any_of([said, is_negative]))):
+    if not source.is_direct:
+        doubt = say("it may rest on something that the prose says")
+    elif has_negatives or _values(implied(assessor, premises, _any_of([said, is_negative]))):
         return _refuted(ruling, message)
-    doubted = say("{why}; but {what}", why=message, what=say("it may be meant to be positive"))
+    else:
+        doubt = say("it may be meant to be positive")
+    doubted = say("{why}; but {what}", why=message, what=doubt)
     remark = Remark("warning", SUSPECT, doubted, None, None, None, "no-rule", 50)
     return replace(ruling, remarks=(remark,))
 
@@ -130,7 +137,7 @@ def _let_in(assessor: Assessor, source: Antecedent, ruling: Ruling) -> Ruling | 
     is_final = bool(source.answers) and set(source.answers) == set(own)
     before, *more = (one.relation for one in source.premises)
     is_straight = not more and _is_linear(before) and len(before.children) == len(own[0].children)
-    if not (is_iff or (source.is_asked and _is_bounded(source) and (is_final or is_straight))):
+    if not (is_iff or (source.is_asked and source.is_bounded and (is_final or is_straight))):
         return None
     sources = [source, *[source.before] * (not is_iff)]
     found = [_lets_in(assessor, own, one.premises) for one in sources if one]
@@ -208,11 +215,6 @@ def _values(found: Assessment) -> str:
 
 def _names(*trees: Tree) -> set[Name]:
     return {name for name in s.names_in(*trees) if not is_constant(name.stem)}
-
-
-def _is_bounded(source: Antecedent) -> bool:
-    relations = (x for one in source.premises for x in s.walk(one.relation))
-    return all(set(x.signs) <= set(BOUNDS) for x in relations if isinstance(x, s.Relation))
 
 
 def _is_linear(tree: Tree) -> bool:

@@ -236,12 +236,24 @@ def _own(assessor: Assessor, link: Link, source: Antecedent) -> Antecedent:
     return replace(source, premises=tuple(own)) if own and is_general else source
 
 
+def is_one_of_several(assessor: Assessor, link: Link, source: Antecedent) -> bool:
+    """Whether some solution of a system gives the name this number."""
+    name, value = assessor.trees[link.left], assessor.trees[link.right]
+    if link.sign != "=" or not source.premises[1:] or any(s.names_in(value)):
+        return False
+    other = s.Relation(((name,), (value,)), (r"\ne",))
+    found = implied(assessor, source.premises, other)
+    return bool(found.point and found.posed and set(source.premises) <= set(found.posed.premises))
+
+
 def unmet(assessor: Assessor, link: Link, source: Antecedent | None) -> Premise | None:
     """A posed equation that a root of a later line fails: squaring may have brought it in."""
     if not (source and source.before and source.before.is_posed):
         return None
     tried = put_in(in_its_unknowns(assessor, link, source), link, source.before)
-    return next((one.equation for one in tried if one.found.verdict == "refuted"), None)
+    own = assessor.context.reach(_variables(*(one.relation for one in source.premises)))
+    failed = (one.equation for one in tried if one.found.verdict == "refuted")
+    return next((one for one in failed if _variables(one.relation) <= own), None)
 
 
 def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
