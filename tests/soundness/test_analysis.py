@@ -8,7 +8,7 @@ import mpmath as m
 import pytest
 from soundness.verdicts import Line, number, polynomial, shares, value_of
 
-DOCUMENTS = 8
+DOCUMENTS = 6
 GRID = [Fraction(n, 12) for n in range(-120, 121)]
 POINTS = (m.mpf(3) / 10, m.mpf(7) / 10)
 

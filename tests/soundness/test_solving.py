@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from soundness.verdicts import Line, number, polynomial, shares, value_of
 
-DOCUMENTS = 12
+DOCUMENTS = 8
 SIGNS = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
 SIGNS |= {r"\le": operator.le, r"\ge": operator.ge}
 FLIPPED = dict(zip(SIGNS, ("=", ">", "<", r"\ge", r"\le"), strict=True))

@@ -8,7 +8,7 @@ from chalkproof.bind.cues import Cue, Language
 from chalkproof.bind.outline import Entry, Line
 from chalkproof.bind.runs import ASIDES, BOUNDS, SIGNS, solved_name
 from chalkproof.document import Block
-from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.tree import Name, Tree, names_in
 
 _LONGEST_OR = len(", or else")
 _MOST_ANSWERS = 12  # in one block, for one name
@@ -23,7 +23,9 @@ def mark_answers(entries: Iterable[Entry], language: Language) -> None:
             for line in group if _are_cases(group) else ():
                 line.cases = tuple(group)
         for line in entry.lines:
-            for name in (side.tree for side in line.sides if isinstance(side.tree, Name)):
+            trees = [side.tree for side in line.sides]
+            names = list(names_in(*trees))
+            for name in (x for x in names if x in trees and names.count(x) == 1):
                 answers = said.setdefault((entry.block, name), [])
                 answers += [line.relation] * (len(answers) <= _MOST_ANSWERS)
                 line.answers = answers

@@ -34,6 +34,7 @@ NEW_DEFINITION = Role(Kind.RESTATED, say("a new definition"), is_guess=True)
 SOLUTION = Role(Kind.SOLUTION)
 _DEFINING = ("=", ":=", r"\equiv")
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
+_ORDERS = frozenset("Oo")
 _CONCRETE, _UNKNOWN_FUNCTION, _WORDS, _UNREAD = range(4)
 
 
@@ -262,6 +263,7 @@ def _calls_its_like(call: s.Applied, body: Tree) -> bool:
     """Then it is a law, such as Bayes' or `Var(X - Y) = Var(X) + Var(Y)`, and names nothing."""
     is_information = call.head.stem == "I" and ";" in call.bracket.separators
     stems = {call.head.stem, *"Hh" * is_information}
+    stems |= _ORDERS if call.head.stem in _ORDERS else set()
     alike = [
         node
         for node in s.walk(body)

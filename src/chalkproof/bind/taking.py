@@ -14,7 +14,7 @@ from chalkproof.syntax.grammar import parse
 from chalkproof.syntax.relations import set_of, whole_number
 from chalkproof.syntax.tree import Name, Tree
 
-_NEGATIONS = {"=": r"\ne", r"\ne": "=", "<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
+NEGATIONS = {"=": r"\ne", r"\ne": "=", "<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 _TRIVIAL = (whole_number(0), whole_number(1))  # at these, a dropped term or factor would not show
 _STATING = frozenset({Cue.SUPPOSED, Cue.CONDITION, Cue.REASON, Cue.EXPLAINS})
 
@@ -50,7 +50,7 @@ def suppose(memory: Memory, line: Line, entry: Entry) -> None:
 
 def exclude(memory: Memory, line: Line) -> None:
     """After "unless", the opposite holds in its sentence."""
-    if len(line.signs) == 1 and (opposite := _NEGATIONS.get(line.signs[0].text)):
+    if len(line.signs) == 1 and (opposite := NEGATIONS.get(line.signs[0].text)):
         relation = s.Relation(tuple((side.tree,) for side in line.sides), (opposite,))
         text = f" {opposite} ".join(side.text for side in line.sides)
         said = replace(premise_of(memory, line, Standing.STATED), relation=relation, text=text)

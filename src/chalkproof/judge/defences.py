@@ -228,6 +228,8 @@ def _status(failure: Failure, group: tuple[Premise, ...]) -> tuple[str, int]:
     if not all(can_be_met(one) for premise in group for one in reading.conditions.get(premise, ())):
         return "", 0
     outcome = glance(posed.claim)
+    if outcome.status == "holds" and link.sign != "=":  # a few points often miss a bound
+        outcome = sample(posed.claim)
     return outcome.status, outcome.work
 
 

@@ -136,8 +136,8 @@ def _rearranged(assessor: Assessor, link: Link, source: Antecedent) -> Assessmen
     """Its sides differ by as much as those of the equation before it, so no root need be found."""
     match source.premises[-1].relation:
         case s.Relation((*_, (left,), (right,)), (*_, "=")) if link.sign == "=":
-            own = _difference(assessor.trees[link.left], assessor.trees[link.right])
-            for old in (_difference(left, right), _difference(right, left)):
+            own = solutions.difference(assessor.trees[link.left], assessor.trees[link.right])
+            for old in (solutions.difference(left, right), solutions.difference(right, left)):
                 pair = Assessor(assessor.chain, [old, own], assessor.context, ())
                 found = pair.assess(Link(0, "=", 1))
                 if found.verdict == "proved" and found.posed and not found.posed.slack:
@@ -163,7 +163,7 @@ def _through_powers(assessor: Assessor, link: Link, source: Antecedent) -> Asses
 
     for base, is_logarithm in dict.fromkeys(_bases(premise.relation)):
         (a, b), (c, d) = (old, new) if is_logarithm else (new, old)
-        power = s.Scripted(base, s.Scripts(None, _difference(a, b)))
+        power = s.Scripted(base, s.Scripts(None, solutions.difference(a, b)))
         if found := proved(c, "=", s.Product((s.Group("( )", (d,)), power), (r"\cdot",))):
             if is_logarithm or proved(d, r"\ne", whole_number(0)):
                 return replace(found, facts=(*found.facts, premise))
@@ -178,10 +178,6 @@ def _bases(relation: Tree) -> Iterator[tuple[Tree, bool]]:
                 yield sub.items[0] if sub else s.Name("e"), True
             case s.Scripted(s.Number(value) as base, s.Scripts(None, power)) if power and value > 1:
                 yield from [(base, False)] * any(s.names_in(power))
-
-
-def _difference(left: Tree, right: Tree) -> Tree:
-    return s.Sum((s.Group("( )", (left,)), s.Negated(s.Group("( )", (right,)))))
 
 
 def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:

@@ -61,7 +61,7 @@ def failed(failure: Failure) -> Ruling:
         values = counterexample(tried.found) if tried.has_sides else None
     if rule and not (failure.undecided and not failure.telling_repair):
         mend = failure.mend()
-        if rule == "wrong-solution" and mend and failure.chain.sides[0].text in mend.text:
+        if mend and failure.role.kind is Kind.SOLUTION and failure.chain.sides[0].text in mend.text:
             mend = None  # `x = x` is true, and solves nothing
         remark = Remark("error", found.code, message, None, values, mend, rule)
         return Ruling("refuted", message, failure.link.left, remarks=(remark,))

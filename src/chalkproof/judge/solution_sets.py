@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkproof.bind.chain import Antecedent, Arrow, Chain
 from chalkproof.bind.context import Premise
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.runs import BOUNDS, is_constant
+from chalkproof.bind.taking import NEGATIONS
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.least import Assessment
@@ -17,6 +19,7 @@ from chalkproof.judge.solutions import as_integers, has_two_signs, implied, sign
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import INDEX_LETTERS
@@ -71,7 +74,7 @@ def _is_exact(source: Antecedent) -> bool:
 def _without_moduli(premises: tuple[Premise, ...]) -> Iterator[tuple[Premise, ...]]:
     """With each sign for what stands between bars."""
     nodes = s.walk(*(one.relation for one in premises))
-    moduli = list({x: None for x in nodes if isinstance(x, s.Group) and x.fence == "| |"})
+    moduli = list[Tree]({x: None for x in nodes if isinstance(x, s.Group) and x.fence == "| |"})
 
     def opened(tree: Tree, negated: int) -> Tree:
         if tree not in moduli:
@@ -116,20 +119,42 @@ def _left_out(assessor: Assessor, source: Antecedent, ruling: Ruling) -> Ruling 
     posed = source.before.premises if source.before and source.before.is_posed else ()
     premises = (*source.premises, *posed)
     said = _any_of([*own, *(one for answer in source.answers for one in _spelt_out(answer))])
-    if not (values := _values(implied(assessor, premises, said))):
+    if not (values := _solution_beyond(assessor, premises, said, name)):
         return None
     message = say("this leaves out {x}, which solves {y}", x=values, y=source.premises[-1].text)
     is_negative = s.Relation(((name,), (whole_number(0),)), ("<",))
     has_negatives = source.cases or any(isinstance(n, s.Negated) for n in s.walk(*own))
     if not source.is_direct:
         doubt = say("it may rest on something that the prose says")
-    elif has_negatives or _values(implied(assessor, premises, _any_of([said, is_negative]))):
+    elif has_negatives or _solution_beyond(assessor, premises, _any_of([said, is_negative]), name):
         return _refuted(ruling, message)
     else:
         doubt = say("it may be meant to be positive")
     doubted = say("{why}; but {what}", why=message, what=doubt)
     remark = Remark("warning", SUSPECT, doubted, None, None, None, "no-rule", 50)
     return replace(ruling, remarks=(remark,))
+
+
+def _solution_beyond(
+    assessor: Assessor, premises: Sequence[Premise], said: Tree, name: Name
+) -> str:
+    """One at which what is said is false. As an assumption, that is searched for and not hit on."""
+    beyond = (
+        *premises,
+        replace(premises[0], relation=_negated(said), general=False),
+    )
+    found = implied(assessor, beyond, s.Relation(((name,), (name,)), ("<",)))
+    return _values(found) if found.posed and beyond[-1] in found.posed.premises else ""
+
+
+def _negated(relation: Tree) -> Tree:
+    match relation:
+        case s.Logic(every, parts):
+            return s.Logic(not every, tuple(map(_negated, parts)))
+        case s.Relation(sides, signs) if set(signs) <= NEGATIONS.keys():
+            links = zip(pairwise(sides), signs, strict=True)
+            return _any_of([s.Relation(pair, (NEGATIONS[sign],)) for pair, sign in links])
+    raise Unreadable(say("it has no relation where a condition must stand"))
 
 
 def _let_in(assessor: Assessor, source: Antecedent, ruling: Ruling) -> Ruling | None:

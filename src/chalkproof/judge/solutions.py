@@ -266,12 +266,16 @@ def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assess
     if found and is_all and source.is_last:
         name = in_its_unknowns(assessor, link, source).trees[link.left]
         roots = dict.fromkeys(signed(x, sign) for x in (right, *source.others) for sign in (1, -1))
-        gaps = [s.Group("( )", (s.Sum((name, s.Negated(s.Group("( )", (x,))))),)) for x in roots]
+        gaps = [s.Group("( )", (difference(name, x),)) for x in roots]
         product = s.Product(tuple(gaps), (r"\cdot",) * (len(gaps) - 1))
         every = s.Relation(((product,), (whole_number(0),)), ("=",))
         if implied(assessor, source.premises, every).verdict != "proved":
             return None
     return replace(found, reason=_A_ROOT) if found and found.verdict == "proved" else None
+
+
+def difference(left: Tree, right: Tree) -> Tree:
+    return s.Sum((s.Group("( )", (left,)), s.Negated(s.Group("( )", (right,)))))
 
 
 def has_two_signs(tree: Tree) -> bool:
