@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 
-from chalkproof.bind.keys import DENSITIES
+from chalkproof.bind.keys import DENSITIES, letters_in
 from chalkproof.elaborate.comparison import Closed, Comparison
 from chalkproof.elaborate.integrals import anchor
 from chalkproof.elaborate.objectives import (
@@ -123,7 +123,10 @@ def _between_optimisers(reading: Reading, first: Objective, second: Objective) -
         limits = tuple(confinement(reading.r, first))
     except Unreadable:  # what holds everywhere holds on any set
         limits = ()
-    if reading.context.joint:  # its table is not known to stay as it is
+    calls = (x for x in s.walk(*reading.context.joint) if isinstance(x, s.Applied))
+    letters = {key.letter for key in first.keys}
+    if any(x.head.stem in DENSITIES and letters.isdisjoint(letters_in(x)) for x in calls):
+        # The joint's table is taken to change with the variable, so this density would too.
         gaps.append(Gap(OPTIMUM, Width.TOTAL))
     densities = _fixed_densities(reading, (first, second), moving)
     return Comparison(

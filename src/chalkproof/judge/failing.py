@@ -13,12 +13,11 @@ from chalkproof.judge.repair import changed_share
 from chalkproof.judge.rules import rule_for
 from chalkproof.judge.rules.chance import is_false_law, may_be_a_special_case
 from chalkproof.judge.rules.near_misses import SHORT
-from chalkproof.judge.rulings import Remark, Ruling, conditional
+from chalkproof.judge.rulings import NO_RULE, Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
 
-NO_RULE = "no-rule"
 _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from chalkproof.results import Counterexample, Severity, Used, Verdict
 
+NO_RULE = "no-rule"  # the rule of a suspect step
+
 
 @dataclass(frozen=True)
 class Mend:

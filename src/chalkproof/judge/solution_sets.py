@@ -14,7 +14,7 @@ from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.notation import values_at
-from chalkproof.judge.rulings import Remark, Ruling
+from chalkproof.judge.rulings import NO_RULE, Remark, Ruling
 from chalkproof.judge.solutions import as_integers, has_two_signs, implied, signed
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
@@ -131,7 +131,7 @@ def _left_out(assessor: Assessor, source: Antecedent, ruling: Ruling) -> Ruling 
     else:
         doubt = say("it may be meant to be positive")
     doubted = say("{why}; but {what}", why=message, what=doubt)
-    remark = Remark("warning", SUSPECT, doubted, None, None, None, "no-rule", 50)
+    remark = Remark("warning", SUSPECT, doubted, None, None, None, NO_RULE, 50)
     return replace(ruling, remarks=(remark,))
 
 
