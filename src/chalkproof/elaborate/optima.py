@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 
-from chalkproof.bind.keys import DENSITIES, letters_in
+from chalkproof.bind.keys import DENSITIES
 from chalkproof.elaborate.comparison import Closed, Comparison
 from chalkproof.elaborate.integrals import anchor
+from chalkproof.elaborate.moments import WEIGHT
 from chalkproof.elaborate.objectives import (
     confinement,
     ends_of,
@@ -15,6 +16,7 @@ from chalkproof.elaborate.objectives import (
     may_be_a_loss,
     unknown_set,
 )
+from chalkproof.elaborate.probability.joint import MADE_UP
 from chalkproof.elaborate.rankings import ranked_alike
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.trace import Gap, Objective, Width
@@ -33,6 +35,7 @@ _OTHER_RANKING = say(
     " 1 stands for the first, and -1 for the second"
 )
 _BETTER_POINT = say("the objective is better at this point than at the one that is given")
+_TABLE = WEIGHT + MADE_UP
 _NO_PLACE = say("one side is where the optimum is, and the other is its value")
 
 
@@ -87,7 +90,7 @@ class _Moving:
 def _moving(reading: Reading, objective: Objective) -> tuple[frozenset[str], frozenset[str]]:
     """The names of an objective that are seen to change with its variable, and those that may."""
     r, keys = reading.r, reading.inference.keys
-    names = r.reached(objective.body)
+    names = r.reached(objective.body) - _tables_of(objective)
     seen = {x for x in names if any(is_tied_to(r, x, key) for key in objective.keys)}
     seen |= names & {variable.name for variable in objective.variables}
     calls = (node for node in walk(objective.body) if isinstance(node, Ref) and node.name in keys)
@@ -99,6 +102,12 @@ def _moving(reading: Reading, objective: Objective) -> tuple[frozenset[str], fro
     if not seen:
         raise Unreadable(say("it is not clear which of its parts depend on {x}", x=objective.name))
     return frozenset(seen), frozenset(doubtful)
+
+
+def _tables_of(objective: Objective) -> set[str]:
+    """Those of a joint that have the variable as an argument, and so hide no more of it."""
+    tables = (x for x in walk(objective.body) if isinstance(x, Ref) and x.name.startswith(_TABLE))
+    return {x.name for x in tables if not set(objective.variables).isdisjoint(walk(x))}
 
 
 def _fixed(reading: Reading, names: frozenset[str], objective: Objective) -> tuple[str, ...]:
@@ -123,11 +132,6 @@ def _between_optimisers(reading: Reading, first: Objective, second: Objective) -
         limits = tuple(confinement(reading.r, first))
     except Unreadable:  # what holds everywhere holds on any set
         limits = ()
-    calls = (x for x in s.walk(*reading.context.joint) if isinstance(x, s.Applied))
-    letters = {key.letter for key in first.keys}
-    if any(x.head.stem in DENSITIES and letters.isdisjoint(letters_in(x)) for x in calls):
-        # The joint's table is taken to change with the variable, so this density would too.
-        gaps.append(Gap(OPTIMUM, Width.TOTAL))
     densities = _fixed_densities(reading, (first, second), moving)
     return Comparison(
         [one.maximised for one in (first, second)],
