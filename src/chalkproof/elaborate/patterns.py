@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from math import factorial, prod
 from typing import Any, TypeAlias
@@ -29,6 +30,11 @@ class Run:
 
 def run_of(terms: Sequence[Term]) -> Run | None:
     """Each number of the last term grows by a simple rule, which gives all the terms before it."""
+    return _run_of(tuple(terms))
+
+
+@lru_cache(maxsize=256)  # a line is read again for each edit that is tried
+def _run_of(terms: tuple[Term, ...]) -> Run | None:
     if len(terms) < _FEWEST:
         return None
     sizes = list(map(_unsigned, terms))
@@ -119,6 +125,7 @@ def _rules(values: tuple[Fraction, ...], place: int) -> Iterator[Term]:
                 yield rule
 
 
+@lru_cache(maxsize=4096)
 def _value(term: Term) -> _Value:
     """A number times powers of what is not one: equal for `x` and `1x¹/1!`."""
     number, powers = _monomial(term)
@@ -143,10 +150,8 @@ def _monomial(term: Term) -> tuple[Fraction, dict[object, Fraction]]:
             is_small = abs(power) * number.numerator.bit_length() <= _LARGEST_POWER
             if not letters and power.denominator == 1 and (is_small or abs(number) == 1):
                 return number ** int(power), {x: k * power for x, k in inside.items()}
-        case t.Add(terms) if not any(
-            (values := list(map(_value, terms)))[k][1] for k in range(len(terms))
-        ):
-            return sum((number for number, _ in values), Fraction(0)), {}
+        case t.Add(terms) if not any(_value(one)[1] for one in terms):
+            return sum((_value(one)[0] for one in terms), Fraction(0)), {}
         case t.Call("factorial", (count,)) if (found := _value(count))[0] in range(30):
             if not found[1]:
                 return Fraction(factorial(int(found[0]))), {}

@@ -5,6 +5,8 @@ both sides are defined and the relation is false, all for certain. The one excep
 an integral, a series or a limit: there the gap must be a thousand times the estimated error, at two
 levels of effort. "undefined" and "holds" report what sampling found, and prove nothing.
 
+`can_be_met(assumptions)` says that it found values which meet them.
+
 `is_too_fine(claim, witness)` says that estimates which agreed there are no evidence for the claim.
 
 `lost_point(kept, lost, assumptions)` looks for a point at which only `kept` has a value.
@@ -25,12 +27,13 @@ from chalkproof.evaluate.display import Given, describe, givens, show, show_apar
 from chalkproof.evaluate.fineness import is_too_fine
 from chalkproof.evaluate.losses import lost_point
 from chalkproof.evaluate.point import Point
-from chalkproof.evaluate.search import Outcome, examine
+from chalkproof.evaluate.search import Outcome, can_be_met, examine
 
 __all__ = [
     "Given",
     "Outcome",
     "Point",
+    "can_be_met",
     "describe",
     "examine",
     "givens",

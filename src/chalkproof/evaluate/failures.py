@@ -61,6 +61,14 @@ class Meter:
         self.used += work
 
     @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        limit, self.limit = self.limit, min(self.limit, self.used + work)
+        try:
+            yield
+        finally:
+            self.limit = limit
+
+    @contextmanager
     def dearer(self, factor: int) -> Iterator[None]:
         """Work inside counts `factor` times over."""
         start, limit = self.used, self.limit

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from chalkproof.evaluate import solvers
 from chalkproof.evaluate.assumptions import Atom, Plan, solved_for_certain, vanishes
 from chalkproof.evaluate.draws import Dice, Kind, Law, draw
-from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue
+from chalkproof.evaluate.failures import Meter, NeedsSmooth, NoValue, OverBudget
 from chalkproof.evaluate.point import Cell, Point
 from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import ONE, ZERO, Scalar, divide, magnitude, sign
@@ -20,7 +20,8 @@ from chalkproof.terms import tree as t
 
 Change: TypeAlias = dict[Cell, Scalar]
 ROUNDS = 10
-MENDING_WORK = 40_000  # past this, another point is a better bet
+MENDING_WORK = 20_000  # past this, another point is a better bet
+MOST_WORK = 80_000
 _KINDS: tuple[Kind, ...] = ("mixed", "positive", "unit", "unit", "negative", "tiny", "edge", "far")
 
 
@@ -34,6 +35,14 @@ def meet(
     """Changes cells that are not fixed. Says whether the assumptions now hold for certain."""
     if not plan.rules:
         return True
+    try:
+        with meter.at_most(MOST_WORK):
+            return _mended(plan, point, meter, fixed, smt)
+    except OverBudget:
+        raise Unmet from None
+
+
+def _mended(plan: Plan, point: Point, meter: Meter, fixed: Collection[Cell], smt: bool) -> bool:
     start = meter.used
     for attempt in range(ROUNDS):
         known, run = len(point.cells), Run(point, meter)

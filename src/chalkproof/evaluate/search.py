@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Literal
 
@@ -26,7 +27,7 @@ from chalkproof.evaluate.obstacles import Obstacle
 from chalkproof.evaluate.point import Point, Slot
 from chalkproof.evaluate.run import Turn
 from chalkproof.evaluate.scalars import PRECISION, Scalar
-from chalkproof.evaluate.switches import is_estimated
+from chalkproof.evaluate.switches import is_estimated, nests_an_unknown
 from chalkproof.evaluate.trial import try_point
 from chalkproof.messages import say
 from chalkproof.terms import tree as t
@@ -37,7 +38,8 @@ POINTS = 25
 THOROUGH = 12  # from this many points on, also look at corners and near misses
 POINT_WORK = 900_000
 CLAIM_WORK = 1_200_000
-UNMET_WORK = 300_000
+UNMET_WORK = 100_000
+DOUBT_WORK = 250_000  # on points that gave no value, while none has given one
 AMPLE_WORK = 60_000  # past this much, a few points are enough
 
 STYLES = (
@@ -69,6 +71,7 @@ STYLES = (
 )
 _EXTREME = ("edge", "far", "remote")  # where estimates are not to be trusted
 _GENERIC = ("positive", "mixed", "unit", "negative")  # where values seldom vanish or coincide
+_UNMET = say("no values were found that meet the assumptions")
 _MOST_VISITS = 4  # of cases that the points have missed
 _RARE = 8  # an estimate that settles at fewer than one in this many of those does so by accident
 
@@ -93,6 +96,8 @@ def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) 
     """Looks for a counterexample at the `first` points, and then at about `points` others."""
     with ctx.workprec(PRECISION):
         search = _Search(claim)
+        if points and search.plan.rules and not can_be_met(claim.assumptions):
+            return Outcome("unknown", _UNMET)
         try:
             for point in first:
                 search.replay(point)
@@ -108,6 +113,15 @@ def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) 
         except RecursionError:
             search.too_deep = True
     return replace(search.outcome(), work=search.work)
+
+
+@lru_cache(maxsize=1024)  # the steps of a block share their assumptions
+def can_be_met(assumptions: tuple[t.Condition, ...]) -> bool:
+    """Whether some values are found that meet them."""
+    search = _Search(Claim(t.ZERO, "=", t.ZERO, assumptions))
+    with ctx.workprec(PRECISION), suppress(RecursionError):
+        search.sample(1, attempts=18)
+    return search.defined > 0
 
 
 class _Refuted(Exception):
@@ -157,7 +171,7 @@ class _Search:
                 say("no values were found that define both sides: it has {what}", what=what),
             )
         if self.unmet:
-            return Outcome("unknown", say("no values were found that meet the assumptions"))
+            return Outcome("unknown", _UNMET)
         return Outcome("unknown", say("no values were tried"))
 
     def _holds_by_accident(self) -> bool:
@@ -203,7 +217,7 @@ class _Search:
             yield style
 
     def _has_worked_enough(self) -> bool:
-        if self.wasted > UNMET_WORK // (3 if self.defined >= 3 else 1):
+        if self.wasted > UNMET_WORK or (not self.defined and self.work > DOUBT_WORK):
             return True
         if self.defined >= 4 and self.work > AMPLE_WORK * (4 if self.defined < 9 else 1):
             return True
@@ -243,7 +257,7 @@ class _Search:
         work: int = POINT_WORK,
     ) -> Comparison | None:
         """Tries one point and records what happened. With `keep`, its values stay as they are."""
-        meter = Meter(work)
+        meter = Meter(min(work, AMPLE_WORK) if any(map(nests_an_unknown, self._nodes)) else work)
         is_generic = point.style.kind in _GENERIC and not point.style.alike
         try:
             result = self._decide(point, plan, meter, keep, smt)

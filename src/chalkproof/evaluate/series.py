@@ -15,6 +15,7 @@ from chalkproof.evaluate.run import Run
 from chalkproof.evaluate.scalars import ONE, ZERO, Scalar, floor, magnitude, primal, widened
 
 _SUMMED = 32  # terms, at the least
+_MOST_ARBITRARY = 256
 
 
 def series(
@@ -47,7 +48,7 @@ def _tail(
     adding = operator == "sum"
     tolerance = arb(2) ** (-80 if run.careful else -40)
     total = ZERO if adding else ONE
-    mass, done = arb(0), 0
+    mass, done, known = arb(0), 0, len(run.members)
     partials, peaks, shortcuts = [], [], []
     recent: deque[Scalar] = deque(maxlen=10)
 
@@ -71,21 +72,28 @@ def _tail(
         if doubling >= (8 if run.careful else 5) and peak * upto <= tolerance * mass:
             watch(64 * tolerance * mass, summable=True)
             return widened(total, error)
+        is_arbitrary = len(run.members) - known >= upto >= _SUMMED  # so it has no form to show
+        if is_arbitrary and (upto >= _MOST_ARBITRARY or not _shrinks(peaks)):
+            raise Doubtful(Obstacle.DIVERGENT_SERIES)
         if doubling >= (8 if run.careful else 6):
             # Neighbouring partial sums give away the limit of a geometric or oscillating tail.
             shortcuts.append(wynn(list(recent))[0])
-            if len(shortcuts) > 1 and peak < peaks[-2] * SHRINKING:
+            if len(shortcuts) > 1 and _shrinks(peaks):
                 change = magnitude(shortcuts[-1] - shortcuts[-2])
                 if change <= tolerance * mass:
                     _check_scales(breaks)
                     watch(peak, summable=False)
                     return widened(shortcuts[-1], change + tolerance * mass)
-    if not peaks[-1] < peaks[-2] * SHRINKING:
+    if not _shrinks(peaks):
         raise Doubtful(Obstacle.DIVERGENT_SERIES)
     value = extrapolated(partials, Obstacle.DIVERGENT_SERIES)
     _check_scales(breaks)
     watch(2 * peaks[-1] * done * arb(done).log(), summable=True)
     return value
+
+
+def _shrinks(peaks: list[Any]) -> bool:
+    return not peaks[1:] or bool(peaks[-1] < peaks[-2] * SHRINKING)
 
 
 def _check_scales(breaks: Breaks) -> None:

@@ -153,3 +153,16 @@ def is_estimated(node: t.Node) -> bool:
     if isinstance(node, t.Integral | t.Limit) or node == t.INFINITY:
         return True
     return any(map(is_estimated, children(node)))
+
+
+@lru_cache(maxsize=1024)
+def nests_an_unknown(node: t.Node) -> bool:
+    """Whether an estimate inside another has an arbitrary function: no budget is enough."""
+    estimates = (x for x in walk(node) if _is_estimate(x)) if is_estimated(node) else ()
+    inside = (x for outer in estimates for x in walk(outer) if x is not outer and _is_estimate(x))
+    return any(isinstance(x, t.Ref) and x.args for inner in inside for x in walk(inner))
+
+
+def _is_estimate(node: t.Node) -> bool:
+    is_series = isinstance(node, t.Reduce) and node.high == t.INFINITY
+    return is_series or isinstance(node, t.Integral)

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from chalkproof.evaluate import Outcome, Point, examine, is_too_fine
+from chalkproof.evaluate import Outcome, Point, can_be_met, examine, is_too_fine
 from chalkproof.messages import say
 from chalkproof.results import Verdict
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, map_children
-from chalkproof.terms.tree import ZERO, Condition, Ref, Term, is_unnamed
+from chalkproof.terms.tree import Condition, Ref, Term, is_unnamed
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def decide(claim: Claim) -> Decision:
         )
     if outcome.status == "undefined" and prove.never_defined(claim):
         return Decision("refuted", "its two sides are never both defined")
-    if outcome.status == "unknown" and not _can_be_met(claim.assumptions):
+    if outcome.status == "unknown" and not can_be_met(claim.assumptions):
         freely = replace(claim, assumptions=())
         if sample(freely).status == "holds" and (method := prove.prove(freely)):
             return Decision("proved", method)
@@ -81,13 +81,9 @@ def _why_untested(claim: Claim, outcome: Outcome) -> str | None:
     return None
 
 
-def _can_be_met(conditions: tuple[Condition, ...]) -> bool:
-    return examine(Claim(ZERO, "=", ZERO, conditions), points=2).status == "holds"
-
-
 @lru_cache(maxsize=256)
 def contradictory(conditions: tuple[Condition, ...]) -> bool:
-    if _can_be_met(conditions):
+    if can_be_met(conditions):
         return False
     from chalkproof import prove
 

@@ -13,7 +13,7 @@ from chalkproof.judge import earlier, figures
 from chalkproof.judge.assess import Assessor
 from chalkproof.judge.decide import glance, sample
 from chalkproof.judge.failure import Failure
-from chalkproof.judge.least import can_be_met
+from chalkproof.judge.least import is_easily_met
 from chalkproof.judge.licences import licence_for
 from chalkproof.judge.rulings import Ruling
 from chalkproof.judge.solution_sets import may_be_a_part
@@ -225,7 +225,9 @@ def _status(failure: Failure, group: tuple[Premise, ...]) -> tuple[str, int]:
         return "", 0
     if not set(group) & set(posed.premises):
         return "", 0
-    if not all(can_be_met(one) for premise in group for one in reading.conditions.get(premise, ())):
+    if not all(
+        is_easily_met(one) for premise in group for one in reading.conditions.get(premise, ())
+    ):
         return "", 0
     outcome = glance(posed.claim)
     if outcome.status == "holds" and link.sign != "=":  # a few points often miss a bound

@@ -193,7 +193,8 @@ def _numbers(site: Site) -> Iterator[Edit]:
 
 
 def _squares(site: Site) -> Iterator[Edit]:
-    return (edit for edit in _powers(site) if edit.text == "^2")
+    figures = {atom.end for atom in site.atoms("number")}  # 2² is no way to mend a 2
+    return (edit for edit in _powers(site) if edit.text == "^2" and edit.start not in figures)
 
 
 def _powers(site: Site) -> Iterator[Edit]:

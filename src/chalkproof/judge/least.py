@@ -130,7 +130,7 @@ class Means:
 
     def _is_usable(self, premise: Premise) -> bool:
         conditions = self._question.reading.conditions.get(premise, ())
-        return premise.is_stated and (premise.is_directive or all(map(can_be_met, conditions)))
+        return premise.is_stated and (premise.is_directive or all(map(is_easily_met, conditions)))
 
     @property
     def full(self) -> Extent:
@@ -144,7 +144,7 @@ class Means:
                     yield Extent(written_out, names, premises)
 
 
-def can_be_met(condition: t.Condition) -> bool:
+def is_easily_met(condition: t.Condition) -> bool:
     """Whether it is worth looking for values that meet it."""
     analytic = any(
         isinstance(n, t.Partial | t.Derivative | t.Integral | t.Limit) for n in walk(condition)

@@ -30,14 +30,11 @@ def _within(part: Any) -> Iterator[Node]:
             yield from _within(item)
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> tuple[Node, ...]:
     """The nodes directly inside, with a binder's variables and the sizes in a shape."""
-    for part in node.parts():
-        if isinstance(part, Node):
-            yield part
-        elif isinstance(part, tuple) and part is not SCALAR:
-            for item in part:
-                yield from _within(item)
+    if node.inner is None:
+        vars(node)["inner"] = tuple([one for part in node.parts() for one in _within(part)])
+    return cast(tuple[Node, ...], node.inner)
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -47,9 +44,10 @@ def walk(node: Node) -> Iterator[Node]:
     while pending:
         current = pending.pop()
         yield current
-        fresh = [child for child in dict.fromkeys(children(current)) if child not in seen]
-        seen.update(fresh)
-        pending += reversed(fresh)
+        if inner := children(current):
+            fresh = [child for child in dict.fromkeys(inner) if child not in seen]
+            seen.update(fresh)
+            pending += reversed(fresh)
 
 
 def map_part(part: Any, change: Callable[[Any], Node]) -> Any:

@@ -47,6 +47,7 @@ class Node(metaclass=_Shared):
     __match_args__: tuple[str, ...] = ()
     _parts: tuple[Any, ...]
     _hash: int
+    inner: "tuple[Node, ...] | None" = None  # kept by `traverse.children`
 
     def parts(self) -> tuple[Any, ...]:
         return self._parts
