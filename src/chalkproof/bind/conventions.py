@@ -59,3 +59,5 @@ BUILT_IN = {
     KRONECKER: r"\delta_{ij} = \mathbb{1}[i = j]",
 }
 UNITS = frozenset([*"ACFHJKNTVWgms", r"\Omega"])
+ABSORBING = frozenset({*"CKOo", r"\Theta", r"\Omega"})  # a term that may take others in
+SYMMETRIC = frozenset({r"\Sigma", r"\Lambda"})

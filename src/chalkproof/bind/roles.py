@@ -31,6 +31,7 @@ PREMISE = Role(Kind.POSED, say("a premise"))
 EQUATION = Role(Kind.POSED, say("an equation to solve"))
 STATIONARY = Role(Kind.POSED, say("a derivative set to zero"))
 NEW_DEFINITION = Role(Kind.RESTATED, say("a new definition"), is_guess=True)
+ALIAS = Role(Kind.RESTATED, say("it says what an undefined expression stands for"), True)
 SOLUTION = Role(Kind.SOLUTION)
 _DEFINING = ("=", ":=", r"\equiv")
 _BOUNDS = ("<", ">", r"\le", r"\ge", r"\ne")
@@ -411,9 +412,7 @@ def _with_aliases(
             found.append(replace(entry, head=alias, text=side.text + " = " + sides[0].text))
             roles[place] = roles[0]
         elif not isinstance(side.tree, s.Optimiser):
-            roles[place] = Role(
-                Kind.RESTATED, say("it says what an undefined expression stands for"), True
-            )
+            roles[place] = ALIAS
     return Casting(tuple(roles), tuple(found))
 
 

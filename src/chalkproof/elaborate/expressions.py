@@ -33,7 +33,7 @@ from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.probability.calculus import by_chance
 from chalkproof.elaborate.probability.densities import Densities
 from chalkproof.elaborate.scripts import is_inverse, raised, scripted
-from chalkproof.elaborate.trace import Width
+from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax import vocabulary as v
@@ -215,7 +215,8 @@ class Elaborator(Lowering):
             name, power = replace(name, primes=0), s.Transpose(True)
         match power:
             case s.Number(label) if self.usage.has(Use.NUMBERED, family) and name.stem != "e":
-                self.gap(say("the superscripts of {x} may be labels", x=name.stem), Width.TOTAL)
+                why = say("the superscripts of {x} may be labels", x=name.stem)
+                self.trace.gaps[Gap(why, Width.TOTAL, lasts=False)] = None
                 if self.usage.spelling(numbered(name, label)).literal in self.context.definitions:
                     return names.symbol(self, numbered(name, label))
             case Name(stem, None) | s.Sum((Name(stem, None), _)) if stem in v.STEP_LETTERS - {"t"}:

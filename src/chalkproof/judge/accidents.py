@@ -1,12 +1,14 @@
 """Signs that an edit which mends a step does so by accident, or does not."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
 from chalkproof.bind.conventions import CONSTANTS_OF_INTEGRATION
 from chalkproof.bind.cues import Trait
+from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import family_of, letter_of, letters_in
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.syntax import tree as s
@@ -32,6 +34,33 @@ class Change:
     @property
     def _writes_a_letter(self) -> bool:
         return self.word.lstrip("\\")[:1].isalpha()
+
+    @property
+    def is_senseless(self) -> bool:
+        """Whether it defines a name by itself, or makes a factor of a function."""
+        named = s.likeliest(self.other.tree)
+        if isinstance(named, s.Name) and named in set(s.names_in(self.new.tree)).difference(
+            s.names_in(self.old.tree)
+        ):
+            return True
+        functions = {key.stem for key in self.reading.inference.keys.values() if key.call}
+        old, new = (
+            sum(x.head.stem in functions or bool(moment_of(x)) for x in _calls_in(side.tree))
+            for side in (self.old, self.new)
+        )
+        return new < old
+
+    @property
+    def changes_an_accent(self) -> bool:
+        old, new = ({name.stem for name in s.names_in(x.tree)} for x in (self.old, self.new))
+        return any(
+            accent_of(stem) and letter_of(stem) == letter_of(self.word) for stem in old - new
+        )
+
+    @property
+    def adds_an_index(self) -> bool:
+        old, new = (sum(not x.sub for x in s.names_in(side.tree)) for side in (self.old, self.new))
+        return new < old and "_" in self.word and self.keeps_its_letters
 
     @property
     def keeps_its_names(self) -> bool:
@@ -117,3 +146,7 @@ class Change:
         # A name that the edit only deletes, or puts a number for, is likelier to have a meaning.
         is_deleted = not (gained or self._writes_a_letter)
         return bool(self.dropped & defined or (self.dropped and is_deleted))
+
+
+def _calls_in(tree: s.Tree) -> Iterator[s.Applied]:
+    return (node for node in s.walk(tree) if isinstance(node, s.Applied))

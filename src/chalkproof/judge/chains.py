@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from chalkproof.bind.chain import LONE, Chain, Kind, Role
+from chalkproof.bind.chain import CLAIM, LONE, Chain, Kind, Role
+from chalkproof.bind.roles import ALIAS
 from chalkproof.bind.runs import BOUNDS
 from chalkproof.elaborate.models import for_generating, variables_in
 from chalkproof.elaborate.reading import Read
@@ -13,7 +14,7 @@ from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.chance import Assessors
 from chalkproof.judge.decide import is_constant
 from chalkproof.judge.earlier import from_earlier
-from chalkproof.judge.failing import failed, unread
+from chalkproof.judge.failing import failed, undecided, unread
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
@@ -100,7 +101,9 @@ class _Judge:
     def rule(self, step: int, role: Role) -> Ruling:
         self.assessor = self._assessors.of(Link(step, self.chain.signs[step].text, step + 1))
         link, found = self.assessed(step)
-        alone = found.holds
+        alone, sides = found.holds, (self.assessor.main.sides[p] for p in (link.left, link.right))
+        if role == ALIAS and found.point and not any(side.trace.gaps for side in sides):
+            role = CLAIM  # nothing in it is undefined after all
         if found.verdict != "proved" and not (role.kind is Kind.RESTATED and role.reason):
             found = from_earlier(self.assessor, link) or found
         if found.holds and (found.verdict == "proved" or role.kind is not Kind.POSED):
@@ -114,7 +117,7 @@ class _Judge:
         elif found.part_fails:
             ruling = unread(Failure(self.assessor, link, found, role, link.left in self.confirmed))
         else:
-            ruling = Ruling("unchecked", found.reason, link.left)
+            ruling = undecided(self.chain, link, found.reason)
         is_altered = role.kind is Kind.RESTATED and role.reason and not role.is_guess
         if ruling.verdict == "unchecked" and (is_altered or (role.is_guess and not ruling.remarks)):
             ruling = Ruling("given", role.reason, step)

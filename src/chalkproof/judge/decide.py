@@ -74,6 +74,8 @@ def decide(claim: Claim) -> Decision:
 
 def _why_untested(claim: Claim, outcome: Outcome) -> str | None:
     """Why it is no test of the claim that it held at these points."""
+    if claim.relation == "!=" and free_names(claim.left) | free_names(claim.right):
+        return say("no proof was found")  # random points seldom make two sides meet
     if not all(contradictory((*claim.assumptions, *case)) for case in outcome.untried):
         return say("no proof was found, and one of its cases arose at no point that was tried")
     if outcome.point and is_too_fine(claim, outcome.point):

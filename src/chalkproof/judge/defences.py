@@ -26,6 +26,7 @@ from chalkproof.terms.shapes import is_scalar
 
 _MOST_READINGS = 8
 _MOST_PREMISES = 4
+_FEW = 3  # points
 _PREMISE_WORK = 200_000  # the evaluator's, on the premises of one step
 Defence = Callable[[Failure], Ruling | None]
 
@@ -230,8 +231,10 @@ def _status(failure: Failure, group: tuple[Premise, ...]) -> tuple[str, int]:
     ):
         return "", 0
     outcome = glance(posed.claim)
-    if outcome.status == "holds" and link.sign != "=":  # a few points often miss a bound
+    if outcome.status == "holds":  # a few points often miss a bound, or are all of size 1
         outcome = sample(posed.claim)
+    if outcome.status == "holds" and outcome.defined < _FEW and failure.telling_repair:
+        return "unknown", outcome.work
     return outcome.status, outcome.work
 
 

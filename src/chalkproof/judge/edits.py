@@ -14,6 +14,8 @@ from chalkproof.terms.functions import BY_SPELLING
 
 _OPTIMUM = re.compile(r"(?P<arg>arg[\\, }]*?|(?<![a-z]))(?P<slash>\\?)(?P<word>max|min)(?![a-z])")
 DETERMINANT = r"\det"
+_FACTORS, _MOST_FACTORS = ("letter", "number"), 8
+_COUNTING = frozenset("ijkmnN")
 _SET_SIGNS = {r"\cap": r"\cup", r"\cup": r"\cap"}
 _SWAPS = [
     (r"\sum", r"\prod"),
@@ -123,6 +125,13 @@ def _signs(site: Site) -> Iterator[Edit]:
             yield site.before(row[0], "-")
 
 
+def _negation(site: Site) -> Iterator[Edit]:
+    """A whole sum with the wrong sign."""
+    if len(terms_of(site.row)) > 1:
+        start, end = site.row[0].start, site.row[-1].end
+        yield Edit(start, end, rf"-\left({site.of(start, end)}\right)")
+
+
 def _indices(site: Site) -> Iterator[Edit]:
     """Another member of the same family, or another index or limit."""
     for atom in filter(is_variable, site.atoms("letter")):
@@ -213,6 +222,37 @@ def _powers(site: Site) -> Iterator[Edit]:
                 yield Edit(end, atom.end, "")
 
 
+def _exponents(site: Site) -> Iterator[Edit]:
+    """A letter in an exponent, out by one."""
+    for power in (atom.sup for row in site.value_rows() for atom in row if atom.kind != "big"):
+        if power and len(power) == 1 and power[0].text in _COUNTING:
+            yield from (site.after(power[0], shift) for shift in ("-1", "+1"))
+
+
+def _lost_factors(site: Site) -> Iterator[Edit]:
+    """One that other terms of the side still have, so it was not taken to be 1."""
+    letters = (atom for row in site.value_rows() for atom in row if is_variable(atom))
+    factors = list({spell((atom,)): site.of(atom.start, atom.end) for atom in letters}.items())
+    for term in (term for row in site.value_rows() for term in terms_of(row)):
+        own = {spell((atom,)) for atom in term}
+        for text in (text for spelt, text in factors[:_MOST_FACTORS] if spelt not in own):
+            yield from (site.after(atom, " " + text) for atom in term if atom.kind in _FACTORS)
+
+
+def _lost_signs(site: Site) -> Iterator[Edit]:
+    """A term that has run into the sum or the fraction after it."""
+    for first, second in (pair for row in site.value_rows() for pair in pairwise(row)):
+        if first.kind in ("letter", "bracket") and (
+            second.kind == "big" or second.text == r"\frac"
+        ):
+            yield from (site.before(second, f"{sign} ") for sign in "+-")
+
+
+def _stray_factors(site: Site) -> Iterator[Edit]:
+    terms = (term for row in site.value_rows() for term in terms_of(row) if len(term) > 1)
+    return (site.over(atom, "") for term in terms for atom in term if is_variable(atom))
+
+
 def _symbols(site: Site) -> Iterator[Edit]:
     stems = dict.fromkeys(name.partition("_")[0] for name in site.names if "_" in name)
     for row in site.value_rows():
@@ -263,9 +303,10 @@ def _shapes(site: Site) -> Iterator[Edit]:
             yield site.replace(
                 atom.start, atom.stem, top if len(terms_of(atom.parts[0])) == 1 else f"({top})"
             )
+    ones = {a for row in site.rows() for a, b in pairwise(row) if spell((b,)) == "1"}
     for atom in site.atoms("operator"):
-        others = (r"\cdot",) if atom.text in ("+", "-") else ("+", "-", "/", r"\cdot")
-        yield from (site.over(atom, other) for other in others)
+        others = () if atom.text in ("+", "-") else ("+", "-", "/")
+        yield from (site.over(atom, x) for x in (*others, *[r"\cdot"] * (atom not in ones)))
     yield from _optima(site)
     for atom in site.atoms("big", "word"):
         for other in (word for group in _SWAPS if atom.text in group for word in group):
@@ -429,9 +470,18 @@ Family = Callable[[Site], Iterator[Edit]]
 # Edits so small that one which makes a step provable is itself evidence of a slip.
 _COMMONEST = (_signs, _squares, _indices, _numbers)
 SLIGHT: tuple[Family, ...] = (*_COMMONEST, _powers, _letters)  # of one token
-TELLING: tuple[Family, ...] = (*_COMMONEST, _shapes, _powers, _symbols, _factors, _letters)
-TELLING += (_imaginary, _densities, _means)
-OF_MISFITS: tuple[Family, ...] = (_determinant,)
+TELLING: tuple[Family, ...] = (
+    _negation,
+    *_COMMONEST,
+    _shapes,
+    _powers,
+    _symbols,
+    _factors,
+    _letters,
+)
+TELLING += (_exponents, _imaginary, _densities, _means)
+OF_MISFITS: tuple[Family, ...] = (_determinant, _stray_factors)
+LOST: tuple[Family, ...] = (_lost_signs, _lost_factors)
 OF_MATRICES: tuple[Family, ...] = (_cell_signs, _transposes, _exchanges)
 DROPPED: tuple[Family, ...] = (_terms,)
 LARGER: tuple[Family, ...] = (_wrappers, _transplants)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from chalkproof.bind.chain import Kind
+from chalkproof.bind.chain import Chain, Kind
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.calls import PROBABILITY
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import defences
+from chalkproof.judge.assess import Link
 from chalkproof.judge.counterexamples import counterexample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.repair import changed_share
@@ -17,6 +18,7 @@ from chalkproof.judge.rulings import NO_RULE, Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
+from chalkproof.syntax.atoms import atoms_in
 
 _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
@@ -87,6 +89,19 @@ def unread(failure: Failure) -> Ruling:
     return Ruling("unchecked", reason, failure.link.left, remarks=(remark,))
 
 
+def undecided(chain: Chain, link: Link, reason: str) -> Ruling:
+    """A display is suspect where it opens a bracket that it never closes, or the reverse."""
+    own = [link.right, *[0] * (link.right == 1 and not chain.carried)]
+    marks = (x for place in own for x in atoms_in(chain.sides[place].row) if x.kind == "mark")
+    balance = sum(map(chain.text.count, "([")) - sum(map(chain.text.count, ")]"))
+    lone = next((x for x in marks if x.text in tuple("([" if balance > 0 else ")]")), None)
+    if not (lone and balance and chain.display):
+        return Ruling("unchecked", reason, link.left)
+    message = say("its {code} has no partner", code=lone.text)
+    remark = Remark("warning", SUSPECT, message, (lone.start, lone.end), None, None, NO_RULE, 60)
+    return Ruling("unchecked", message, link.left, remarks=(remark,))
+
+
 def _defended(failure: Failure, tried: Iterable[defences.Defence]) -> Ruling | None:
     return next(filter(None, (defence(failure) for defence in tried)), None)
 
@@ -109,7 +124,7 @@ def _likelihood(failure: Failure) -> int:
         return 0
     if failure.role.reason:
         return (
-            40 if failure.chain.display and failure.length > SHORT and failure.small_repair else 0
+            40 if failure.chain.display and failure.length > SHORT and failure.likely_repair else 0
         )
     score = {Kind.CLAIM: 25, Kind.LONE: 5}.get(failure.role.kind, 0)
     score += 10 * failure.chain.display - 12 * failure.width - 5 * min(len(failure.gaps), 3)
@@ -119,9 +134,10 @@ def _likelihood(failure: Failure) -> int:
     score += round(35 * (1 - changed_share(failure.left.tree, failure.right.tree)))
     score += 10 * failure.trusted - 15 * (failure.found.posed is None) - 10 * failure.may_be_solved
     score = max(score, 0) + 35 if failure.frees_a_variable else score
-    if (failure.chain.display or score > -20) and failure.length >= 6 and failure.small_repair:
-        score = max(score, 0) + 35 + 15 * bool(failure.telling_repair)
-    return score
+    if (failure.chain.display or score > -20) and failure.length >= 6 and failure.likely_repair:
+        return max(score, 0) + 35 + 15 * bool(failure.telling_repair)
+    # With no fix in sight, a gap is the likelier cause.
+    return score if failure.frees_a_variable or failure.fails_where_all_is_known else 0
 
 
 def _message(failure: Failure) -> Message:

@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import chain
 
 from chalkproof.bind.chain import Antecedent, Arrow, Kind, Role
-from chalkproof.bind.context import Premise, Source
+from chalkproof.bind.context import Premise, Source, Standing
 from chalkproof.bind.conventions import (
+    ABSORBING,
     BUILT_IN,
     EULER,
     GAMMA,
@@ -15,6 +16,7 @@ from chalkproof.bind.conventions import (
     LG,
     LOGISTIC,
     PI,
+    SYMMETRIC,
     VALUES,
 )
 from chalkproof.bind.cues import Cue
@@ -38,11 +40,13 @@ from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.judge.solutions import Tried, in_its_unknowns, uncalled, unsatisfied
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.change import changes, only_drops_terms
+from chalkproof.syntax.change import changes, only_drops_terms, unshared
+from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, substitute
+from chalkproof.terms.tree import ONE
 
 _MOST_REPAIRS = 3  # that are looked at for one that is no accident
 
@@ -74,7 +78,7 @@ class Failure:
         is_allowed_for = found.question and found.question.comparison.allows_for_the_rest
         is_figure = link.sign == r"\approx" and found.posed and found.posed.slack
         qualifying = {Cue.QUALIFIED} if is_figure else {Cue.QUALIFIED, Cue.ROUNDED}
-        if qualifying & self.context.cues and not is_allowed_for:
+        if qualifying & self.context.cues and not is_allowed_for and found.posed:
             yield Gap(say("its sentence qualifies it"), Width.WIDE)
         if Cue.ARGUED in self.context.cues:
             yield Gap(say("it may rest on something that the prose says"))
@@ -89,7 +93,10 @@ class Failure:
                 width = Width.NARROW if self.is_of_parts and self._has_sizes else Width.WIDE
                 yield Gap(say("{why}: `assume` the shapes that are meant", why=found.reason), width)
             return
-        for gap in found.question.gaps(found.posed):
+        judged = found if self._may_absorb or not self._core else self._core
+        assert judged.question and judged.posed
+        bearing = set(judged.question.gaps(judged.posed))
+        for gap in filter(bearing.__contains__, found.question.gaps(found.posed)):
             if gap != MAY_BE_SQUARE or not self._fails_when_square(found.posed.claim):
                 yield gap
         if needs_independence(self.assessor, link, found):
@@ -107,6 +114,28 @@ class Failure:
                 yield Gap(say("{x} is defined in another block; `define` it here", x=shown))
             elif said.has_rival:
                 yield Gap(say("{x} has been given more than one meaning", x=shown))
+
+    @cached_property
+    def _core(self) -> Assessment | None:
+        """How it fails without the terms that its sides share. No gap in those can matter."""
+        question, posed = self.found.question, self.found.posed
+        if not (question and posed and any(question.gaps(posed))) or self.context.joint:
+            return None
+        if not (pair := unshared(self.left.tree, self.right.tree)):
+            return None
+        found = self.assessor.of(pair).assess(Link(0, self.link.sign, 1))
+        return found if found.point else None
+
+    @property
+    def _may_absorb(self) -> bool:
+        return any(plain(name.stem) in ABSORBING for name in s.names_in(self.right.tree))
+
+    @property
+    def fails_where_all_is_known(self) -> bool:
+        core = self._core
+        if not (core and core.question and core.posed) or any(core.question.gaps(core.posed)):
+            return not self.gaps
+        return True
 
     def _fails_when_square(self, claim: Claim) -> bool:
         if not (self.is_of_parts or self.reading.r.has_differentials):
@@ -379,6 +408,18 @@ class Failure:
                 yield self.consequence.repairer
             if found := earlier.with_left_rewritten(self.assessor, self.link):
                 yield Repairer(found[0], self.link, found[1])
+            if symmetries := self._symmetries:
+                assessor = self.assessor.assuming((*self.assessor.premises, *symmetries))
+                if (failing := assessor.assess(self.link)).point:
+                    yield Repairer(assessor, self.link, failing)
+
+    @property
+    def _symmetries(self) -> list[Premise]:
+        """Of the matrices that are named like a covariance or a precision."""
+        symbols = free_symbols(*self.found.posed.shown) if self.found.posed else {}
+        squares = (x for x in symbols.values() if x.shape[0] == x.shape[1] != ONE and not x.args)
+        texts = (rf"{x.name} = {x.name}^\top" for x in squares if plain(x.name) in SYMMETRIC)
+        return [Premise(tree_of(x), Standing.STATED, text=x, guessed=True) for x in texts]
 
     @cached_property
     def _small_repairs(self) -> list[Repair]:
@@ -389,6 +430,7 @@ class Failure:
         if self.is_of_parts and self.width < Width.WIDE:
             families = (*edits.OF_MATRICES, *families)
         families = (*edits.OF_MISFITS, *families) if self.found.posed is None else families
+        families = families if self.gaps else (*families, *edits.LOST)
         families = (*OF_CHANCE, *families) if self.context.joint else families
         share = self._share_of_search
         repairs = chain(
@@ -400,6 +442,8 @@ class Failure:
             ),
         )
         for repair in repairs:
+            if (change := self._change(repair)) and change.is_senseless:
+                continue
             found.append(repair)
             if len(found) == _MOST_REPAIRS or (repair.proved and not self._is_accidental(repair)):
                 break
@@ -413,19 +457,50 @@ class Failure:
     @property
     def telling_repair(self) -> Repair | None:
         """One small edit that proves it, and that no unstated meaning explains as well."""
-        return next(
-            (x for x in self._small_repairs if x.proved and not self._is_accidental(x)), None
-        )
+        sure = (x for x in self._small_repairs if x.proved or (x.is_sure and self._is_concrete))
+        telling = [x for x in sure if not self._is_accidental(x)]
+        return min(telling, key=lambda repair: not repair.proved, default=None)
 
-    def _is_accidental(self, repair: Repair) -> bool:
-        if repair.side is None or repair.mended is None or not repair.found.posed:
-            return False
+    @property
+    def _is_concrete(self) -> bool:
+        return self.is_equality and all(gap.reason == DOTS_GAP for gap in self.gaps)
+
+    @property
+    def likely_repair(self) -> Repair | None:
+        """The telling one; or one that proves it by another token, and may be no accident."""
+        swaps = (
+            x for x in self._small_repairs if x.edit.text.strip() and x.edit.start < x.edit.end
+        )
+        signs = (x for x in self._small_repairs if self._edited(x).strip() in ("+", "-"))
+        proving = (x for x in (*swaps, *signs) if x.proved and x.side is not None)
+        telling = self.telling_repair
+        return telling if telling and (self.is_equality or not self.gaps) else next(proving, None)
+
+    def _edited(self, repair: Repair) -> str:
+        return self.chain.text[repair.edit.start : repair.edit.end] + repair.edit.text
+
+    def _change(self, repair: Repair) -> Change | None:
+        if repair.side is None or repair.mended is None:
+            return None
         old = self.reading.sides[repair.side]
         other = self.right if old is self.left else self.left
-        change = Change(self.reading, old, repair.mended, other, repair.edit.text.strip("{} "))
+        return Change(self.reading, old, repair.mended, other, repair.edit.text.strip("{} "))
+
+    def _is_accidental(self, repair: Repair) -> bool:
+        if not (change := self._change(repair)) or not repair.found.posed:
+            return False
+        old = change.old
         claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
+        if (
+            self.gaps
+            and change.changes_an_accent
+            and change.new.trace.distributions | change.other.trace.distributions
+        ):
+            return True  # it may name a mean
+        if self.context.joint and change.adds_an_index:
+            return True  # one variable may stand for each draw
         if change.word == edits.DETERMINANT:
             return False
         if self.reading.r.shaper.stand_ins and (

@@ -93,9 +93,10 @@ def rounded(failure: Failure) -> Ruling | None:
 
 def _measured(failure: Failure) -> tuple[t.Term, t.Term]:
     """The closed sides, with their units still on."""
-    assert failure.found.question and failure.left.term and failure.right.term
-    close = failure.found.question.unfolder(failure.found.extent)
-    return close(failure.left.term), close(failure.right.term)
+    question = failure.found.question
+    assert question and question.left.term and question.right.term
+    close = question.unfolder(failure.found.extent)
+    return close(question.left.term), close(question.right.term)
 
 
 def in_other_units(failure: Failure) -> Ruling | None:

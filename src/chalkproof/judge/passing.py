@@ -23,6 +23,7 @@ from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import Condition, Ref, unquantified
 
 _NARROWED = say("this line equals the first only where those between are defined")
+_EXCUSING = frozenset({Cue.DENIED, Cue.QUALIFIED, Cue.ARGUED})
 _ONE_WAY = say("this follows from the relation before it, but that does not follow from this")
 
 
@@ -91,7 +92,7 @@ def _both_ways(assessor: Assessor, link: Link, found: Assessment, claim: Claim) 
         for p in assessor.context.premises
         if p.relation != assessor.premises[0].relation
     )
-    if back.point is None or not is_plain:
+    if back.point is None or not is_plain or assessor.context.cues & _EXCUSING:
         return unshown
     if advice := condition_for(converse):
         return conditional(link.left, say("{why}, unless more is assumed", why=_ONE_WAY), advice)

@@ -10,9 +10,11 @@ from chalkproof.evaluate import examine
 from chalkproof.judge import complex_values, edits
 from chalkproof.judge.answer import figure_for, formula_for
 from chalkproof.judge.assess import Assessor, Link
+from chalkproof.judge.decide import sample
 from chalkproof.judge.edits import Edit, Family, Site
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.phrases import Phrases
+from chalkproof.judge.usual import AMPLE_POINTS
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, summands
 from chalkproof.syntax.change import changes
@@ -43,6 +45,12 @@ class Repair:
     @property
     def proved(self) -> bool:
         return self.found.verdict == "proved"
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is proved, or holds at so many points that no chance explains it."""
+        posed = self.found.posed
+        return self.proved or bool(posed and sample(posed.claim).defined >= AMPLE_POINTS)
 
 
 class Repairer:

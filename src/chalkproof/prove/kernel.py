@@ -24,8 +24,9 @@ from chalkproof.terms.claims import Claim
 from chalkproof.terms.tree import Condition, Term
 
 BUDGET = 400_000
+_AFTERWARDS = 10
 
-# In order. Each has a budget of its own, and gives the name of what closed the claim.
+# In order. Each gives the name of what closed the claim.
 _METHODS: tuple[Callable[[Claim], str | None], ...] = (
     by_level_kinks,
     search,
@@ -40,10 +41,19 @@ _METHODS: tuple[Callable[[Claim], str | None], ...] = (
 T = TypeVar("T")
 
 
-def _within_budget(work: Callable[[], T]) -> T | None:
-    with workspace(BUDGET), suppress(Stuck, OverBudget, RecursionError):
-        return work()
-    return None
+class _Effort:
+    """Each piece of work has a budget of its own, but a small one once another has run out."""
+
+    def __init__(self) -> None:
+        self._budget = BUDGET
+
+    def __call__(self, work: Callable[[], T]) -> T | None:
+        try:
+            with workspace(self._budget), suppress(Stuck, RecursionError):
+                return work()
+        except OverBudget:
+            self._budget = BUDGET // _AFTERWARDS
+        return None
 
 
 def prove(claim: Claim) -> str | None:
@@ -52,10 +62,11 @@ def prove(claim: Claim) -> str | None:
         return names.SAME
     if (cells := cells_of(claim)) and all(map(prove, cells)):
         return names.MATRICES
+    within_budget = _Effort()
     for form in dict.fromkeys((for_any_size(claim), claim)):
         for method in _METHODS:
-            if found := _within_budget(partial(method, form)):
-                return _within_budget(partial(sharpened, form, found)) or found
+            if found := within_budget(partial(method, form)):
+                return within_budget(partial(sharpened, form, found)) or found
     return None
 
 
@@ -65,7 +76,7 @@ def _is_impossible(assumptions: Sequence[Condition], sides: Sequence[Term]) -> b
         try_universals(scope)
         return is_contradictory(scope)
 
-    return bool(_within_budget(refute))
+    return bool(_Effort()(refute))
 
 
 def contradictory(conditions: Sequence[Condition]) -> bool:

@@ -1,5 +1,6 @@
 """What changes from one line to the next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -127,3 +128,10 @@ def _is_notation(parent: Tree, child: Tree) -> bool:
         case s.Opaque() | s.Applied() | s.Product():
             return isinstance(child, _PARTS_OF_NOTATION)
     return isinstance(child, _PARTS_OF_NOTATION[1:])
+
+
+def unshared(before: Tree, after: Tree) -> Pair | None:
+    """Without the terms that both have. `None` if they have none, or one has no others."""
+    old, new = Counter(_terms(before)), Counter(_terms(after))
+    left, right = list((old - new).elements()), list((new - old).elements())
+    return (_summed(left), _summed(right)) if old & new and left and right else None

@@ -10,6 +10,7 @@ from chalkproof.syntax.atoms import Atom, Kind, Row, Unreadable, atoms_in, spell
 DOTS = r"\dots"
 INDEX = r"\iota"  # no author's index
 UNCLEAR = say("it has an ellipsis with no one clear pattern")
+_OPPOSITE = {"+": "-", "-": "+"}
 _TIMES = (r"\cdot", r"\times", "*")
 
 
@@ -133,8 +134,20 @@ def _general(early: Row, late: Row, pairs: list[tuple[str, Row]]) -> Row:
         pairs.append((early[0].text, late))
         return (replace(early[0], kind="letter", text=INDEX),)
     if len(early) != len(late):
-        raise Unreadable(UNCLEAR)
+        return _with_longer_end(early, late, pairs)
     return tuple(_general_atom(one, other, pairs) for one, other in zip(early, late, strict=True))
+
+
+def _with_longer_end(early: Row, late: Row, pairs: list[tuple[str, Row]]) -> Row:
+    """`n - 2` and `n - k + 1`, in which the 2 has become k - 1."""
+    shared, end = early[:-1], late[len(early) - 1 :]
+    if not (shared and end) or shared[-1].text not in _OPPOSITE:
+        raise Unreadable(UNCLEAR)
+    if spell(shared) != spell(late[: len(shared)]):
+        raise Unreadable(UNCLEAR)
+    if shared[-1].text == "-":
+        end = tuple(replace(x, text=_OPPOSITE.get(x.text, x.text)) for x in end)
+    return (*shared, *_general(early[-1:], end, pairs))
 
 
 def _general_atom(early: Atom, late: Atom, pairs: list[tuple[str, Row]]) -> Atom:

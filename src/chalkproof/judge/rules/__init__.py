@@ -25,6 +25,7 @@ _RULES: tuple[Callable[[Failure], bool], ...] = (
     near_misses.one_edit,
     near_misses.misplaced_factor,
     near_misses.missing_determinant,
+    near_misses.misfit_letter,
     near_misses.near_copy,
     chance.known_distribution,
     chance.probability_law,

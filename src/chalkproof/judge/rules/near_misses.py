@@ -1,5 +1,7 @@
 """Rules for steps that are so nearly right that no unstated meaning is likely to explain them."""
 
+from collections import Counter
+
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate.trace import Width
@@ -56,6 +58,19 @@ def missing_determinant(failure: Failure) -> bool:
         return False
     repair = failure.telling_repair
     return repair is not None and repair.edit.text.strip() == DETERMINANT
+
+
+def misfit_letter(failure: Failure) -> bool:
+    """Its shapes do not fit, and it is proved without one letter, or with another of its own."""
+    is_long = failure.chain.display and failure.length >= LONG
+    if failure.found.code != "shape-mismatch" or not is_long or failure.role.reason:
+        return False
+    repair = failure.small_repair
+    if not (repair and repair.proved and repair.mended) or repair.side != failure.link.right:
+        return False
+    old, new = (Counter(s.names_in(side.tree)) for side in (failure.right, repair.mended))
+    is_own = set(new) <= set(old) <= {*new, *s.names_in(failure.left.tree)}
+    return is_own and (old - new).total() == 1
 
 
 def near_copy(failure: Failure) -> bool:
