@@ -4,6 +4,30 @@ import pytest
 from support import report
 
 TRUE = [
+    ("!Let $g(u) = u^2$. Now take the cube instead. Then $g'(u) = 3u^2$.",),
+    ("!Is the following reasoning sound? If not, mend it.", "2 + 2 + 1 = 4 + 1 = 6"),
+    (r"!Let $0 < v < 1$.", r"v + 1 = \pm\sqrt{v^2 + 2v + 1}"),
+    (r"\sum_{i=1}^{n/2} (2 + 2) = \sum_{i=1}^{n/2} 4 = 2n",),
+    (
+        r"!When $u = 0$, $\sin v = 0$ so that $v = 0$, and when $u = 1$, $\sin v = 1$ so that $v = \frac{\pi}{2}$.",
+    ),
+    (
+        "!Solve",
+        r"1 + 2y(x + 1) \frac{dy}{dx} + y^2 = 0",
+        "!The solution is",
+        r"y = \sqrt{\frac{C - x}{x + 1}}",
+    ),
+    (
+        "x(t) = a",
+        "y(t) = b",
+        "!There are two solutions:",
+        r"x(t) = 0, \quad y(t) = 0, \quad x(t) = 2",
+    ),
+    (
+        r"!Let $K \sim \mathrm{Poisson}(\lambda)$. We see only positive counts, and for these",
+        r"P(K = k) = \frac{\lambda^k e^{-\lambda}}{k! (1 - e^{-\lambda})}",
+    ),
+    (r"!Let $u = \sin x$. Solution 2: we try $u = \log \sin x$, $du = \frac{\cos x}{\sin x} dx$.",),
     ("!Solve this equation.", "(u+1)(u+4) = u^2 + 7u + 4"),
     ("!次の方程式を解け。", "(u+1)(u+4) = u^2 + 7u + 4"),
     ("!The lengths agree. Expanding, $4u + 4 = 6u - 2$, so $u = 3$.",),
@@ -69,6 +93,12 @@ TRUE = [
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [
+    (r"!Assume $u > 0$. Now drop that assumption.", r"\sqrt{u^2} = u"),
+    ("!Let $g(u) = u^2$. Now take the cube instead.", "g'(u) = 2u"),
+    ("!Solve $y'' + 4y = 0$. The general solution is", r"y = C \sin 2x"),
+    ("!For ordinals,", r"2 + \omega = \omega + 2"),
+    (r"p(Y = y \mid X = x) = \frac{p(X = x, Y = y)}{p(x = x)}",),
+    (r"u^3 - \cos u \ne 0",),
     (r"!Let $P, Q \in M_n(\mathbb{R})$. Then $PQ = QP$.",),
     (r"!Let $P, Q \in \mathcal{M}_{n,n}(\mathbb{K})$. Then $(P+Q)(P-Q) = P^2 - Q^2$.",),
     (r"\int_0^T dB_t = T",),
@@ -83,6 +113,15 @@ FALSE = [
     (r"\log p(u, x) = -x^2 - u^2 + \text{const} = -x^2 - 3u^2 + \text{const}",),
 ]
 SLIPS = [
+    (
+        r"(\mathbf u - \mathbf m)^T \Sigma^{-1} (\mathbf u - \mathbf m) = \mathbf u^T \Sigma^{-1} \mathbf u"
+        r" - 2 \mathbf m^T \Sigma^{-1} \mathbf u + \mathbf m^T \mathbf m",
+    ),
+    (r"b + \sum_{k=1}^n c_k u^k = b + \sum_{k=0}^{n-1} c_{k+1} u^{k+1} = b \sum_{j=1}^n c_j u^j",),
+    (r"\sum_{k=1}^\infty \frac{(-1)^k}{k^3} = 1 - \frac{1}{8} + \frac{1}{27} - \cdots",),
+    (r"Q = m (m - 1) (m - 2) \cdots (m - r + 1) = \frac{m!}{(m - r + 1)!}",),
+    ("!We do not need a calculator:", r"\frac{3 + 5}{12} = \frac{8}{12} = \frac{2}{4}"),
+    (r"E[h(X)] + 2 (u + v) = E[h(X)] + 2u + 2v = E[h(X)] + 2u - 2v",),
     (r"2 + 3 = \answer[given]{6}",),
     (r"\frac{0.9 \times 0.02}{0.9 \times 0.02 + 0.05 \times 0.9} = 0.386",),
     (r"V = \sum_{k=1}^{n} c q^k = \frac{c q (1 - q^{n-1})}{1 - q}",),
@@ -93,6 +132,8 @@ SLIPS = [
     ),
 ]
 SUSPECTS = [
+    (r"u (v + 1) = \frac{2 u (v + 1}{2}",),
+    (r"\sum_x p(x, y) \log p(y) + p(y) = q(y) \log p(y) + p(y)",),
     (r"!Let $X \sim \mathcal{U}$.", r"\int_0^1 X x^2 \, dx = \frac{x X}{3}"),
     (r"\text{Var}(2X + 3Y + c) = \text{Var}(2X + 3X)",),
     (
@@ -123,3 +164,19 @@ def test_a_slip_is_an_error(parts):
 def test_a_line_that_looks_miscopied_is_suspect(parts):
     found = report(*parts)
     assert found.suspects and not found.errors
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (
+            r"m = \frac{1}{n} \sum_{i=1}^n g(u_i)",
+            r"2 \cdot m \cdot 1 = \frac{2}{n} \sum_{i=1}^n u_i^2",
+        ),
+        (r"F = 40 + 0.5 w + 0 = 40 + 0.5 \cdot 70",),
+        (r"\frac{d^2 G(x)}{dx^2} + 0 = 2",),
+    ],
+)
+def test_what_an_unknown_explains_is_not_suspect(parts):
+    found = report(*parts)
+    assert found.steps[-1].verdict == "unchecked" and not found.suspects

@@ -40,6 +40,8 @@ class Cue(StrEnum):
     EIGENVALUE = auto()
     STATIONARY = auto()
     DENIED = auto()
+    NEGATED = auto()
+    GENERAL = auto()
     UNIVERSAL = auto()
     IDENTICAL = auto()
     REWRITTEN = auto()
@@ -47,9 +49,11 @@ class Cue(StrEnum):
     QUALIFIED = auto()
     ROUNDED = auto()
     VECTOR_PRODUCT = auto()
+    EXHIBITED = auto()
     OTHER_ARITHMETIC = auto()
     GROUPS = auto()
     QUATERNIONS = auto()
+    ORDINALS = auto()
     RESIDUE_SYMBOLS = auto()
     CONVOLUTION = auto()
     DEGREES = auto()
@@ -78,6 +82,9 @@ class Cue(StrEnum):
     INDEPENDENCE = auto()
     SAMPLED = auto()
     SPECIAL_LAW = auto()
+
+
+DENYING = frozenset({Cue.DENIED, Cue.NEGATED})
 
 
 class Trait(StrEnum):

@@ -56,8 +56,11 @@ class Equations:
         return found if self._posed_in == self._memory.place.sentence else ()
 
     def pose(self, premise: Premise, is_asked: bool) -> None:
-        """Those of one sentence make a system."""
-        system = Antecedent((*self._of_this_sentence(), premise), Arrow.NONE, is_asked=is_asked)
+        """Those of one sentence make a system, unless they give one thing two values."""
+        left = premise.relation.children[:1]
+        is_value = not any(s.names_in(*premise.relation.children[1:]))
+        others = (x for x in self._of_this_sentence() if not (is_value and _sets(x, left)))
+        system = Antecedent((*others, premise), Arrow.NONE, is_asked=is_asked)
         self.take(system)
         for name in _differentiated(premise.relation):
             self._differential[self._memory.place.block, name] = replace(
@@ -187,3 +190,10 @@ def _unknowns_in(relations: list[Tree], context: Context) -> set[str]:
     defined = {key.letter for key, entry in context.definitions.items() if not entry.is_case}
     defined |= {letter_of(name.stem) for name in s.names_in(*relations) if is_constant(name.stem)}
     return set(letters_in(*variables)) | (context.reach(letters_in(*relations)) - defined)
+
+
+def _sets(premise: Premise, left: tuple[Tree, ...]) -> bool:
+    relation = premise.relation
+    return (
+        isinstance(relation, s.Relation) and relation.signs == ("=",) and relation.sides[0] == left
+    )

@@ -88,7 +88,7 @@ class Memory:
             if history and entry.source > Source.PLAIN and history[-1].said.body != entry.body:
                 self._unsettle_users(key)
             history[:] = [kept for kept in history if not self._is_replaced(kept.said, entry)]
-        history.append(Kept(entry, paragraph, sentence))
+        history.append(Kept(entry, paragraph, sentence, self.place.sentence))
 
     def fellows_of(self, key: Key) -> frozenset[str]:
         """The letters that stand beside it among the arguments of this block's functions."""
@@ -139,6 +139,21 @@ class Memory:
             if is_earlier and kept.said.standing is Standing.STATED:
                 if kept.said.letters <= {letter, "i"}:  # the identity matrix is no unknown
                     history[place] = replace(kept, sentence=kept.said_in)
+
+    def withdraw_all(self) -> None:
+        for history in self._premises.values():
+            for place, kept in enumerate(history):
+                if kept.said_in != self.place.sentence and kept.said.block == self.place.block:
+                    history[place] = replace(kept, sentence=kept.said_in)
+
+    def unsettle_latest(self) -> None:
+        """The prose has put something else for the latest plain definition of this block."""
+        histories = (x for table in self._definitions.values() for x in table.values() if x)
+        history = max(histories, key=lambda x: x[-1].said.item, default=None)
+        if history and (entry := history[-1].said).source <= Source.PLAIN:
+            if entry.block == self.place.block and history[-1].said_in != self.place.sentence:
+                body = Opaque(entry.text, (entry.body,), say("the prose has since changed it"))
+                history[-1] = replace(history[-1], said=replace(entry, body=body))
 
     def forget_premises(self, letter: str, is_over: Callable[[Premise], bool]) -> None:
         """Of those that earlier sentences gave."""

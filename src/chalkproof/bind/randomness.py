@@ -14,7 +14,7 @@ from chalkproof.bind.chance import (
     is_independence,
 )
 from chalkproof.bind.context import Premise, Standing
-from chalkproof.bind.cues import HERE, OTHER, Cue, Language
+from chalkproof.bind.cues import DENYING, HERE, OTHER, Cue, Language
 from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import letter_of, letters_in
 from chalkproof.bind.memory import Memory
@@ -65,7 +65,7 @@ def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
     if any(map(grammar["dependent"].search, (*entry.formula.earlier, sentence.text))):
         for letter in letters_in(*entry.trees, *entry.mentions):
             memory.forget_premises(letter, _is_of_independence)
-    if Cue.DENIED in entry.cues:
+    if entry.cues & DENYING:
         return
     for name in _renewed(sentence):
         memory.forget_premises(letter_of(name.stem), partial(_is_of_the_law_of, name))

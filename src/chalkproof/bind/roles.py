@@ -59,7 +59,9 @@ class Casting:
 
     def as_a_solution(self, is_bound: bool) -> "Casting":
         rest = [SOLUTION if is_bound else CLAIM] * len(self.roles[1:])
-        return replace(self.after_an_arrow(), roles=(SOLUTION, *rest))
+        solved = self.after_an_arrow()
+        anew = tuple(one for one in self.definitions[:1] if one.earlier)
+        return replace(solved, roles=(SOLUTION, *rest), definitions=solved.definitions or anew)
 
     def marked_wrong(self) -> "Casting":
         """What might have been a definition or a premise is then a claim."""

@@ -48,7 +48,14 @@ _OF_SECTIONS = (
     Cue.NO_SUM,
     Cue.PERHAPS_EINSTEIN,
 )
-_OF_BLOCKS = (Cue.OTHER_ARITHMETIC, Cue.CONVOLUTION, Cue.DEGREES, Cue.SPECIAL_DATA)
+_OF_BLOCKS = (
+    Cue.OTHER_ARITHMETIC,
+    Cue.CONVOLUTION,
+    Cue.DEGREES,
+    Cue.SPECIAL_DATA,
+    Cue.EXHIBITED,
+    Cue.ORDINALS,
+)
 _OF_TITLES = (Cue.VECTOR_PRODUCT,)
 _RESIDUES = re.compile(r"\b[pb]?mod\b|\\mathbb\s*\{?[ZF]\}?(_\{?[\dnpq]|/)|\bGF\b|^F_\{\d\d+\}$")
 

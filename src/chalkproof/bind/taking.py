@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chalkproof.bind.answers import is_bound
 from chalkproof.bind.context import Definition, Premise, Source, Standing
-from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.cues import DENYING, Cue, Trait
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, Line
@@ -41,7 +41,7 @@ def suppose(memory: Memory, line: Line, entry: Entry) -> None:
     """A relation that is no step, such as `x ∈ [0, 1]`; or a bound or a premise that is."""
     if line.signs[0].text == r"\sim" and isinstance(name := line.sides[0].tree, Name):
         memory.mark(family_of(name), Trait.TIED)
-    if Cue.DENIED in entry.cues or not entry.cues & _STATING:
+    if entry.cues & DENYING or not entry.cues & _STATING:
         memory.note(premise_of(memory, line, Standing.MENTIONED))
     else:
         sentence = None if Cue.SUPPOSED in entry.cues else memory.place.sentence

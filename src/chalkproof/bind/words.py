@@ -3,7 +3,7 @@
 from chalkproof.bind import directives, prose
 from chalkproof.bind.context import Declaration, Premise, Rank, Standing
 from chalkproof.bind.conventions import BUILT_IN
-from chalkproof.bind.cues import Cue, Language, Trait
+from chalkproof.bind.cues import DENYING, Cue, Language, Trait
 from chalkproof.bind.keys import Key, family_of, letter_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, lines_of
@@ -23,6 +23,10 @@ def take_words(memory: Memory, entry: Entry, language: Language) -> set[str]:
     for sentence in (*formula.earlier, entry.before + entry.mark + entry.after):
         if base := prose.log_base(sentence, language, entry):
             memory.set_base(directives.log_base(base, entry.item, memory.place.block))
+        if language.grammar["withdraws"].search(sentence):
+            memory.withdraw_all()
+        if language.grammar["replaces"].search(sentence):
+            memory.unsettle_latest()
     take_randomness(memory, entry, language)
     quantified = set()
     row = entry.lines[0].sides[0].row if entry.lines else entry.row
@@ -44,7 +48,7 @@ def _take(memory: Memory, found: Description, entry: Entry, text: str) -> None:
         memory.withdraw(letter_of(name.stem))
     for trait in traits & _KINDS:
         memory.mark(family, trait)
-    if key is None or found.is_call or Cue.DENIED in entry.cues:
+    if key is None or found.is_call or entry.cues & DENYING:
         if traits - _KINDS:
             memory.mark(family, Trait.SPECIAL)
         return

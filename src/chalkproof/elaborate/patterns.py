@@ -10,11 +10,19 @@ from typing import Any, TypeAlias
 
 from chalkproof.syntax import ellipses
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import children, free_names, free_symbols, map_children, substitute
+from chalkproof.terms.traverse import (
+    children,
+    free_names,
+    free_symbols,
+    map_children,
+    size_of,
+    substitute,
+)
 from chalkproof.terms.tree import ONE, Ref, Term
 
 INDEX = Ref(ellipses.INDEX, domain="integer")
 _FEWEST = 3  # terms that show a pattern
+_LARGEST_TERM = 40
 _MOST_CANDIDATES, _MOST_TERMS, _LARGEST_POWER = 200, 1000, 200
 _Value: TypeAlias = tuple[Fraction, frozenset[tuple[object, Fraction]]]
 
@@ -35,7 +43,7 @@ def run_of(terms: Sequence[Term]) -> Run | None:
 
 @lru_cache(maxsize=256)  # a line is read again for each edit that is tried
 def _run_of(terms: tuple[Term, ...]) -> Run | None:
-    if len(terms) < _FEWEST:
+    if len(terms) < _FEWEST or size_of(terms[-1]) > _LARGEST_TERM:
         return None
     sizes = list(map(_unsigned, terms))
     rules = [list(_rules(values, len(terms) - 1)) for values in _slots(sizes)]

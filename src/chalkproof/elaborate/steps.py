@@ -61,6 +61,8 @@ class Question:
         if left.term is None or right.term is None:
             raise left.fault or right.fault or Unreadable(say("it has an empty side"))
         require_numbers(reading, left.tree, sign, right.tree)
+        if Cue.ORDINALS in reading.context.cues and left.names | right.names:
+            raise Unreadable(say("its letters may be ordinals"))
         shaper = reading.r.shaper
         for x in (one for one in shaper.oblong if isinstance(one, Ref)):
             if x.name in shaper.guessed_matrices.keys() & (left.names | right.names):

@@ -9,10 +9,12 @@ from itertools import product
 from chalkproof.bind.conventions import CONSTANTS_OF_INTEGRATION
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.heads import moment_of
-from chalkproof.bind.keys import family_of, letter_of, letters_in
+from chalkproof.bind.keys import Family, Key, family_of, letter_of, letters_in
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
+
+_PLAIN, _INDEXED, _CALLED = "plain", "indexed", "called"
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,33 @@ class Change:
             if name.sub and name not in known
         )
 
+    @property
+    def mends_a_misuse(self) -> bool:
+        """Whether the letter that goes has another use in the step, and nowhere else has this one.
+
+        A number that is called, or a function with an index, is no new name for what is restored.
+        """
+        written, mended, other = (_uses_in(x.tree) for x in (self.old, self.new, self.other))
+        gone, kept = written - mended - other, mended | other
+        if len(gone) != 1 or not mended - written <= other:
+            return False
+        [(stem, use)] = gone
+        context = self.reading.context
+        if use == _CALLED:
+            is_known = bool(context.functions(Key(stem)))
+        else:
+            is_known = Family(stem, use == _INDEXED) in context.seen and (stem, _CALLED) not in kept
+        return not is_known and any(stem == one for one, _ in kept)
+
+    @property
+    def changes_a_subscript(self) -> bool:
+        """But not by exchanging its indices, which a symmetry would explain."""
+        old, new = (Counter(s.names_in(side.tree)) for side in (self.old, self.new))
+        match [*(old - new)], [*(new - old)]:
+            case [s.Name(stem, s.Subscript(text))], [s.Name(same, s.Subscript(other))]:
+                return stem == same and sorted(text) != sorted(other)
+        return False
+
     def _has_no_such_index(self, name: s.Name) -> bool:
         """Its subscript has a letter that is a value in the same step."""
         values = {x.stem for x in s.names_in(self.other.tree, self.new.tree) if x.sub}
@@ -150,3 +179,10 @@ class Change:
 
 def _calls_in(tree: s.Tree) -> Iterator[s.Applied]:
     return (node for node in s.walk(tree) if isinstance(node, s.Applied))
+
+
+def _uses_in(tree: s.Tree) -> set[tuple[str, str]]:
+    heads = [call.head for call in _calls_in(tree)]
+    plain = Counter(s.names_in(tree)) - Counter(heads)
+    uses = {(name.stem, _INDEXED if name.sub else _PLAIN) for name in plain}
+    return uses | {(name.stem, _CALLED) for name in heads}

@@ -111,8 +111,6 @@ class Assessor:
             part = part if is_costly else self.by_changes(link)
             if part and part.verdict == "proved":
                 return part
-            if part and part.point and found.posed is None:
-                return replace(found, part_fails=True)
         return found
 
     def _without_guesses(self) -> "Assessor | None":

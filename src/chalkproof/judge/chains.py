@@ -13,8 +13,9 @@ from chalkproof.elaborate.reading import Read
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.chance import Assessors
 from chalkproof.judge.decide import is_constant
+from chalkproof.judge.doubting import doubt_about
 from chalkproof.judge.earlier import from_earlier
-from chalkproof.judge.failing import failed, undecided, unread
+from chalkproof.judge.failing import failed
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
@@ -114,10 +115,11 @@ class _Judge:
         elif found.verdict == "refuted":
             claim = LONE if role.kind is Kind.POSED and not _can_hold(found) else role
             ruling = failed(Failure(self.assessor, link, found, claim, link.left in self.confirmed))
-        elif found.part_fails:
-            ruling = unread(Failure(self.assessor, link, found, role, link.left in self.confirmed))
         else:
-            ruling = undecided(self.chain, link, found.reason)
+            ruling = Ruling("unchecked", found.reason, link.left)
+        is_open = ruling.verdict == "unchecked" and not (ruling.remarks or ruling.advice)
+        if is_open and (doubt := doubt_about(self.assessor, link, found, ruling.reason)):
+            ruling = replace(ruling, remarks=(doubt,))
         is_altered = role.kind is Kind.RESTATED and role.reason and not role.is_guess
         if ruling.verdict == "unchecked" and (is_altered or (role.is_guess and not ruling.remarks)):
             ruling = Ruling("given", role.reason, step)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from chalkproof.bind.context import Base, Premise
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.cues import DENYING, Cue
 from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate.steps import Extent, Question
 from chalkproof.elaborate.trace import Width
@@ -32,11 +32,19 @@ Defence = Callable[[Failure], Ruling | None]
 
 
 def _denied(failure: Failure) -> Ruling | None:
-    if Cue.DENIED in failure.context.cues and not failure.chain.deliberate:
-        if Cue.REFUTED in failure.context.cues and failure.found.point:
-            return Ruling("given", say("it is called false, and it is"), failure.link.left)
-        return failure.unchecked(say("its sentence denies or questions it"))
-    return None
+    chain, cues = failure.chain, failure.context.cues
+    if chain.deliberate:
+        return None
+    if Cue.EXHIBITED in cues:
+        return failure.unchecked(say("the reader is asked whether it is right"))
+    if not cues & DENYING:
+        return None
+    if Cue.REFUTED in cues and failure.found.point:
+        return Ruling("given", say("it is called false, and it is"), failure.link.left)
+    is_working = chain.display and chain.signs[1:] and failure.is_equality
+    if Cue.DENIED not in cues and is_working and failure.is_plain and failure.telling_repair:
+        return None  # a "not" is seldom about a token in the middle of a calculation
+    return failure.unchecked(say("its sentence denies or questions it"))
 
 
 def _beyond_reading(failure: Failure) -> Ruling | None:

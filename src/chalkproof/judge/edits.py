@@ -304,7 +304,7 @@ def _shapes(site: Site) -> Iterator[Edit]:
                 atom.start, atom.stem, top if len(terms_of(atom.parts[0])) == 1 else f"({top})"
             )
     ones = {a for row in site.rows() for a, b in pairwise(row) if spell((b,)) == "1"}
-    for atom in site.atoms("operator"):
+    for atom in (x for x in site.atoms("operator") if x.text not in (r"\pm", r"\mp")):
         others = () if atom.text in ("+", "-") else ("+", "-", "/")
         yield from (site.over(atom, x) for x in (*others, *[r"\cdot"] * (atom not in ones)))
     yield from _optima(site)

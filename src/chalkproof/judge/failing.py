@@ -2,29 +2,24 @@
 
 from collections.abc import Iterable
 
-from chalkproof.bind.chain import Chain, Kind
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.chain import Kind
 from chalkproof.elaborate.calls import PROBABILITY
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import defences
-from chalkproof.judge.assess import Link
 from chalkproof.judge.counterexamples import counterexample
-from chalkproof.judge.failure import Failure
+from chalkproof.judge.failure import SHORT, Failure
 from chalkproof.judge.repair import changed_share
 from chalkproof.judge.rules import rule_for
 from chalkproof.judge.rules.chance import is_false_law, may_be_a_special_case
-from chalkproof.judge.rules.near_misses import SHORT
 from chalkproof.judge.rulings import NO_RULE, Remark, Ruling, conditional
 from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
-from chalkproof.syntax.atoms import atoms_in
 
 _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"
 )
-_MISCOPIED = say("what this line changes is not equal to what it replaces")
 _MORE_INDEPENDENCE = say("this needs more independence than is stated")
 _UNSTATED = say("this holds only under a condition that is not stated")
 
@@ -78,30 +73,6 @@ def failed(failure: Failure) -> Ruling:
     return Ruling("unchecked", reason, failure.link.left, remarks=(remark,))
 
 
-def unread(failure: Failure) -> Ruling:
-    """A line that is not understood is suspect if it is one slip from following all the same."""
-    reason, repairer = failure.found.reason, failure.repairer
-    is_asserted = failure.chain.display and Cue.DENIED not in failure.context.cues
-    if not (is_asserted and (repair := repairer.by_changes())):
-        return failure.unchecked(reason)
-    message = say("{why}; but {what}", why=_MISCOPIED, what=reason)
-    remark = Remark("warning", SUSPECT, message, None, None, failure.offered(repair), NO_RULE, 50)
-    return Ruling("unchecked", reason, failure.link.left, remarks=(remark,))
-
-
-def undecided(chain: Chain, link: Link, reason: str) -> Ruling:
-    """A display is suspect where it opens a bracket that it never closes, or the reverse."""
-    own = [link.right, *[0] * (link.right == 1 and not chain.carried)]
-    marks = (x for place in own for x in atoms_in(chain.sides[place].row) if x.kind == "mark")
-    balance = sum(map(chain.text.count, "([")) - sum(map(chain.text.count, ")]"))
-    lone = next((x for x in marks if x.text in tuple("([" if balance > 0 else ")]")), None)
-    if not (lone and balance and chain.display):
-        return Ruling("unchecked", reason, link.left)
-    message = say("its {code} has no partner", code=lone.text)
-    remark = Remark("warning", SUSPECT, message, (lone.start, lone.end), None, None, NO_RULE, 60)
-    return Ruling("unchecked", message, link.left, remarks=(remark,))
-
-
 def _defended(failure: Failure, tried: Iterable[defences.Defence]) -> Ruling | None:
     return next(filter(None, (defence(failure) for defence in tried)), None)
 
@@ -136,8 +107,10 @@ def _likelihood(failure: Failure) -> int:
     score = max(score, 0) + 35 if failure.frees_a_variable else score
     if (failure.chain.display or score > -20) and failure.length >= 6 and failure.likely_repair:
         return max(score, 0) + 35 + 15 * bool(failure.telling_repair)
-    # With no fix in sight, a gap is the likelier cause.
-    return score if failure.frees_a_variable or failure.fails_where_all_is_known else 0
+    # With no fix in sight, a gap, a value or a range that the prose gives is the likelier cause.
+    is_rewriting = failure.is_equality and failure.letters[0] == failure.letters[1]
+    is_evident = (is_rewriting or not any(failure.letters)) and failure.fails_where_all_is_known
+    return score if failure.frees_a_variable or is_evident else 0
 
 
 def _message(failure: Failure) -> Message:

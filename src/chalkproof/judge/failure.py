@@ -21,7 +21,7 @@ from chalkproof.bind.conventions import (
 )
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import Key
-from chalkproof.bind.roles import looks_like_identity
+from chalkproof.bind.roles import has_derivative, looks_like_identity
 from chalkproof.elaborate.blocks import is_trivial_block
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.expressions import LABELLED
@@ -48,6 +48,7 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, substitute
 from chalkproof.terms.tree import ONE
 
+SHORT, LONG = 8, 16  # symbols in a step. One edit can make a short one true by chance
 _MOST_REPAIRS = 3  # that are looked at for one that is no accident
 
 
@@ -156,6 +157,9 @@ class Failure:
             if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
                 if not any(s.names_in(new)):
                     yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
+        ends = (x.high for x in s.walk(left, right) if isinstance(x, s.Range) and x.high)
+        if any(isinstance(x, s.Quotient | s.Applied) for x in s.walk(*ends)):
+            yield Gap(say("the limit of its sum may be meant to be whole"), Width.WIDE)
         variables = {ref.name for ref in self.left.trace.antiderivatives}
         if variables and not variables & self.right.names and self.brings_a_letter:
             yield Gap(say("its integral may have limits that the prose gives"), Width.TOTAL)
@@ -285,6 +289,8 @@ class Failure:
     def unsatisfied(self) -> Tried | None:
         """The equation that it is said to solve, if it does not."""
         source, is_named = self.chain.antecedent, isinstance(uncalled(self.left.tree), s.Name)
+        if source and not isinstance(s.likeliest(self.left.tree), s.Name):  # it gives a function
+            is_named &= any(has_derivative(one.relation) for one in source.premises)
         if source and is_named and earlier.follows(self.assessor, self.link):
             return unsatisfied(self.assessor, self.link, source)
         return None
@@ -491,6 +497,8 @@ class Failure:
             return False
         old = change.old
         claim, is_claim = repair.found.posed.claim, self.role.kind is Kind.CLAIM
+        if old is self.right and self.length >= LONG and change.mends_a_misuse:
+            return False
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
         if (
@@ -525,7 +533,7 @@ class Failure:
         if old is self.right and change.mends_a_stray:
             return False
         if self.width >= Width.WIDE and change.word not in INDEX_LETTERS:
-            return True
+            return not (is_claim and change.changes_a_subscript and self.length >= 2 * LONG)
         is_variant = claim.left == claim.right and not is_claim  # of an earlier line
         is_variant &= not self.context.joint
         is_question = old is self.left and bool(change.dropped)

@@ -36,7 +36,6 @@ class Assessment:
     point: Point | None = None
     code: str = "wrong-step"
     facts: tuple[Premise, ...] = ()  # earlier equations that were put in
-    part_fails: bool = False  # it was not read, but what it changes was, and that fails alone
     is_certain: bool = True  # of a mismatch: the shapes are declared
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from chalkproof.bind.conventions import COUNTERS, IDENTITIES, RENAMED_CONSTANT
+from chalkproof.elaborate.conditions import EITHER_SIGN
 from chalkproof.judge.decide import glance, is_constant
 from chalkproof.messages import Message, say
 from chalkproof.terms import tree as t
@@ -34,6 +35,9 @@ def _constants_in(term: t.Term) -> frozenset[str]:
 def _variants(left: t.Term, right: t.Term) -> Iterator[tuple[Message, t.Term, t.Term]]:
     symbols, nodes = free_symbols(left, right), {*walk(left), *walk(right)}
     plain = {name: ref for name, ref in symbols.items() if ref == t.Ref(name)}
+    if (EITHER_SIGN in walk(left)) != (EITHER_SIGN in walk(right)) and is_scalar(left):
+        gaps = (substitute(t.minus(left, right), {EITHER_SIGN.name: t.number(x)}) for x in (1, -1))
+        yield say("it holds with one of its two signs"), t.Mul(tuple(gaps)), t.ZERO
     if any(name.isupper() for name in plain.keys() - IDENTITIES):
         for name in sorted(plain.keys() & IDENTITIES):
             why = say("it holds if {x} is the identity", x=name)

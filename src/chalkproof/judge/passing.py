@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.bind.chain import Arrow
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.cues import DENYING, Cue
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.evaluate import examine, lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
@@ -23,7 +23,7 @@ from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import Condition, Ref, unquantified
 
 _NARROWED = say("this line equals the first only where those between are defined")
-_EXCUSING = frozenset({Cue.DENIED, Cue.QUALIFIED, Cue.ARGUED})
+_EXCUSING = frozenset({*DENYING, Cue.EXHIBITED, Cue.QUALIFIED, Cue.ARGUED})
 _ONE_WAY = say("this follows from the relation before it, but that does not follow from this")
 
 

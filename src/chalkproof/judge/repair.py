@@ -30,7 +30,7 @@ MOST_EDITS = 700
 WORK = 400_000  # the evaluator's, in one search
 _MOST_CLOSE = 12  # edits that are tried whatever the budget, as they make a line like the others
 _LEAST_EDITS = 24
-_CLEAR_GAIN = 3
+_CLEAR_GAIN, _MOST_LIKELY = 3, 3
 _OF_VALUES = ("=", r"\approx", r"\equiv")
 _OTHER_SIGNS = {"<": (">", r"\le"), ">": ("<", r"\ge"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
 
@@ -74,18 +74,12 @@ class Repairer:
             if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
 
-    def by_changes(self) -> Repair | None:
-        """For a line that is not read: its two likeliest edits, judged by what they change."""
-        link, old = self.link, self.assessor
-        for gain, place, edit in self._ranked([link.right], edits.SLIGHT)[:2]:
+    def likeliest(self) -> Iterator[tuple[Edit, Row]]:
+        """The few edits that make the right side much more like its neighbours, and their rows."""
+        for gain, place, edit in self._ranked([self.link.right], edits.SLIGHT)[:_MOST_LIKELY]:
             row = atoms_of(self._applied(place, edit))
-            if gain >= _CLEAR_GAIN and row and not self._is_trivial(row, link.left):
-                assessor = old.of(
-                    [parse(row) if p == place else x for p, x in enumerate(old.trees)]
-                )
-                if (found := assessor.by_changes(link)) and found.verdict == "proved":
-                    return Repair(edit, found, place, assessor.main.sides[place])
-        return None
+            if gain >= _CLEAR_GAIN and row and not self._is_trivial(row, self.link.left):
+                yield edit, row
 
     def _allowance(self) -> int:
         posed = self.failure.posed

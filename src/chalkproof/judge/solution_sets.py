@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chalkproof.bind.chain import Antecedent, Arrow, Chain
 from chalkproof.bind.context import Premise
-from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.cues import DENYING, Cue, Trait
 from chalkproof.bind.keys import family_of
 from chalkproof.bind.runs import BOUNDS, is_constant
 from chalkproof.bind.taking import NEGATIONS
@@ -26,7 +26,7 @@ from chalkproof.syntax.vocabulary import INDEX_LETTERS
 
 UNSHOWN_CONVERSE = say("it follows, but the converse was not shown")
 _SAME_SLIP = say("it fails as the other end of its inequality does")
-_EXCUSING = frozenset({Cue.DENIED, Cue.QUALIFIED, Cue.ARGUED, Cue.PARTIAL})
+_EXCUSING = frozenset({*DENYING, Cue.QUALIFIED, Cue.ARGUED, Cue.PARTIAL})
 _MOST_MODULI = 2
 
 

@@ -9,6 +9,7 @@ from chalkproof.bind.conventions import UNKNOWNS
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.heads import head_of
 from chalkproof.bind.keys import Key, letters_in
+from chalkproof.bind.marks import undotted
 from chalkproof.bind.roles import has_derivative
 from chalkproof.bind.runs import is_constant, unmarked
 from chalkproof.elaborate.rates import may_be_an_equation
@@ -19,7 +20,7 @@ from chalkproof.syntax.atoms import split
 from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.side import Side
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain, word_of
 from chalkproof.terms.traverse import free_symbols
 
 _A_ROOT = "substitution"
@@ -126,6 +127,7 @@ def _solving(name: Tree, value: Tree, equation: Tree, context: Context) -> Defin
     """The name is a function if the equation calls it."""
     if isinstance(name, Name) and has_derivative(equation) or _is_start(equation, name):
         calls = (x for x in s.walk(equation) if isinstance(x, s.Applied))
+        calls = (x for x in calls if x.head.primes or not isinstance(x.bracket.items[0], s.Sum))
         variables = s.free_letters(value) & UNKNOWNS
         if len(variables) == 1 and any(replace(x.head, primes=0) == name for x in calls):
             assert isinstance(name, Name)
@@ -258,7 +260,7 @@ def unmet(assessor: Assessor, link: Link, source: Antecedent | None) -> Premise 
 
 def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """With "or" or ±, the roots claim to be all of them."""
-    if unmet(assessor, link, source):
+    if unmet(assessor, link, source) or _lacks_a_constant(assessor, link, source):
         return None
     found = as_root(assessor, link, source) if link.sign == "=" else None
     right = assessor.trees[link.right]
@@ -272,6 +274,16 @@ def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assess
         if implied(assessor, source.premises, every).verdict != "proved":
             return None
     return replace(found, reason=_A_ROOT) if found and found.verdict == "proved" else None
+
+
+def _lacks_a_constant(assessor: Assessor, link: Link, source: Antecedent) -> bool:
+    """A general solution has one for each order of its differential equation."""
+    nodes = list(s.walk(*(premise.relation for premise in source.premises)))
+    orders = [len(x.variables) for x in nodes if isinstance(x, s.Derivative)]
+    orders += [undotted(Key(x.stem))[1] + x.primes for x in nodes if isinstance(x, Name)]
+    fresh = set(s.names_in(assessor.trees[link.right])).difference(nodes)
+    constants = {x for x in fresh if x.stem not in {*UNKNOWNS, "e"} and not word_of(x.stem)}
+    return Cue.GENERAL in assessor.context.cues and len(constants) < max(orders, default=0)
 
 
 def difference(left: Tree, right: Tree) -> Tree:

@@ -131,7 +131,7 @@ def argument(tree: Tree, of_events: bool, summed: frozenset[str]) -> Event | Non
     """A capital is an event in a probability `of_events`, unless it is `summed` over."""
     match tree := s.likeliest(tree):
         case s.Relation(((Name() as name,), (value,)), ("=",)):
-            return Slot(variable_named(name), value, name)
+            return None if value == name else Slot(variable_named(name), value, name)
         case s.Logic(True, parts):
             return _joined(True, [argument(part, of_events, summed) for part in parts])
         case Name() if not word_of(tree.stem):

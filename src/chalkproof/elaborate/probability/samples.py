@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.bind.chance import independences
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.cues import DENYING, Cue
 from chalkproof.elaborate.probability import forms
 from chalkproof.elaborate.probability.densities import Densities
 from chalkproof.syntax import tree as s
@@ -50,7 +50,7 @@ def _is_a_sample(d: Densities, stem: str, givens: list[Tree]) -> bool:
                 d.r.rest_on(said.premise)
                 return True
     cues = d.r.context.cues
-    if Cue.SAMPLED in cues and Cue.DENIED not in cues and are_parameters:
+    if Cue.SAMPLED in cues and not cues & DENYING and are_parameters:
         d.r.guess(rf"{stem}_i \text{{ independent}}")
         return True
     return False

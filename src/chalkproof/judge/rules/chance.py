@@ -9,8 +9,7 @@ from chalkproof.elaborate.moments import DISTRIBUTION
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.judge.chance import INDEPENDENCE
 from chalkproof.judge.decide import is_constant, sample
-from chalkproof.judge.failure import Failure
-from chalkproof.judge.rules.near_misses import SHORT
+from chalkproof.judge.failure import SHORT, Failure
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
 from chalkproof.terms import tree as t

@@ -6,10 +6,8 @@ from chalkproof.bind.chain import Kind
 from chalkproof.bind.keys import letters_in
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge.edits import DETERMINANT
-from chalkproof.judge.failure import Failure
+from chalkproof.judge.failure import LONG, SHORT, Failure
 from chalkproof.syntax import tree as s
-
-SHORT, LONG = 8, 16  # symbols in a step. One edit can make a short one true by chance
 
 
 def odd_line_out(failure: Failure) -> bool:
@@ -75,9 +73,11 @@ def misfit_letter(failure: Failure) -> bool:
 
 def near_copy(failure: Failure) -> bool:
     """Much in it is unknown, but it is long, and another sign, number or index gives a proof."""
-    if not (failure.chain.display and failure.link.sign == "=" and failure.length >= LONG):
+    if not (failure.chain.display and failure.link.sign == "=" and _may_tell(failure)):
         return False
-    return _may_tell(failure) and failure.telling_repair is not None
+    is_long = failure.length >= LONG
+    repair = failure.telling_repair if is_long or failure.trusted else None
+    return repair is not None and (is_long or repair.edit.text in ("+", "-"))
 
 
 def _may_tell(failure: Failure) -> bool:
@@ -86,7 +86,11 @@ def _may_tell(failure: Failure) -> bool:
     if not failure.link.left and failure.gaps and failure.length < (SHORT + LONG) // 2:
         return False  # a chain's first side is the richest in notation, and the oftenest misread
     if (failure.role.kind is Kind.CLAIM or failure.trusted) and failure.chain.display:
-        return failure.length >= SHORT or (failure.is_plain and failure.link.left > 0)
+        return (
+            failure.length >= SHORT
+            or (failure.is_plain and failure.link.left > 0)
+            or (failure.trusted and failure.keeps_its_letters)
+        )
     if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.length < SHORT:
         return False
     differing = len(failure.letters[0] ^ failure.letters[1])
