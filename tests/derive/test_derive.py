@@ -219,7 +219,7 @@ def test_every_rule_has_its_name_in_the_table():
         (MODELS["network"], "h A", "a vector or a matrix by a matrix"),
         (MODELS["line"], "S c", "S does not depend on c"),
         (MODELS["line"], "S x", "ask for one member of the family, such as x_i"),
-        (MODELS["line"], "T a", "T has no definition"),
+        (MODELS["line"], "R a", "R has no definition"),
         (MODELS["line"], "a", "neither a defined name nor a derivative"),
     ],
 )

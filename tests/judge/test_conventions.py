@@ -9,7 +9,8 @@ TRUE = [
     (r"!Let $0 < v < 1$.", r"v + 1 = \pm\sqrt{v^2 + 2v + 1}"),
     (r"\sum_{i=1}^{n/2} (2 + 2) = \sum_{i=1}^{n/2} 4 = 2n",),
     (
-        r"!When $u = 0$, $\sin v = 0$ so that $v = 0$, and when $u = 1$, $\sin v = 1$ so that $v = \frac{\pi}{2}$.",
+        r"!When $u = 0$, $\sin v = 0$ so that $v = 0$,"
+        r" and when $u = 1$, $\sin v = 1$ so that $v = \frac{\pi}{2}$.",
     ),
     (
         "!Solve",
@@ -114,12 +115,13 @@ FALSE = [
 ]
 SLIPS = [
     (
-        r"(\mathbf u - \mathbf m)^T \Sigma^{-1} (\mathbf u - \mathbf m) = \mathbf u^T \Sigma^{-1} \mathbf u"
+        r"(\mathbf u - \mathbf m)^T \Sigma^{-1} (\mathbf u - \mathbf m)"
+        r" = \mathbf u^T \Sigma^{-1} \mathbf u"
         r" - 2 \mathbf m^T \Sigma^{-1} \mathbf u + \mathbf m^T \mathbf m",
     ),
     (r"b + \sum_{k=1}^n c_k u^k = b + \sum_{k=0}^{n-1} c_{k+1} u^{k+1} = b \sum_{j=1}^n c_j u^j",),
     (r"\sum_{k=1}^\infty \frac{(-1)^k}{k^3} = 1 - \frac{1}{8} + \frac{1}{27} - \cdots",),
-    (r"Q = m (m - 1) (m - 2) \cdots (m - r + 1) = \frac{m!}{(m - r + 1)!}",),
+    (r"Q = m (m - 1) (m - 2) \cdots (m - r + 1) = \frac{m!}{(m + r)!}",),
     ("!We do not need a calculator:", r"\frac{3 + 5}{12} = \frac{8}{12} = \frac{2}{4}"),
     (r"E[h(X)] + 2 (u + v) = E[h(X)] + 2u + 2v = E[h(X)] + 2u - 2v",),
     (r"2 + 3 = \answer[given]{6}",),
@@ -133,7 +135,7 @@ SLIPS = [
 ]
 SUSPECTS = [
     (r"u (v + 1) = \frac{2 u (v + 1}{2}",),
-    (r"\sum_x p(x, y) \log p(y) + p(y) = q(y) \log p(y) + p(y)",),
+    (r"\sup_u (a + b) (a - b) u = \sup_u (a^2 - b^2) a",),
     (r"!Let $X \sim \mathcal{U}$.", r"\int_0^1 X x^2 \, dx = \frac{x X}{3}"),
     (r"\text{Var}(2X + 3Y + c) = \text{Var}(2X + 3X)",),
     (

@@ -79,7 +79,6 @@ def test_a_true_step_is_proved_and_a_false_one_refuted(packages, template, right
 @pytest.mark.parametrize(
     "formula",
     [
-        r"\SI{2}{km} = \SI{2}{m}",
         r"\SI{2}{m} \times \SI{3}{m} = \SI{6}{m}",
         r"\SI{2}{m} + \SI{3}{s} = \SI{5}{m}",
         r"\SI{60}{\decibel} + \SI{60}{\decibel} = \SI{63}{\decibel}",
@@ -92,6 +91,10 @@ def test_a_true_step_is_proved_and_a_false_one_refuted(packages, template, right
 )
 def test_a_quantity_that_cannot_be_followed_is_left_unchecked(formula):
     assert verdicts(rf"\[ {formula} \]", "{siunitx}") == ["unchecked"]
+
+
+def test_a_lost_prefix_is_an_error():
+    assert verdicts(r"\[ \SI{2}{km} = \SI{2}{m} \]", "{siunitx}") == ["refuted"]
 
 
 def test_a_name_does_not_take_the_bare_number_of_its_quantity():
@@ -109,7 +112,7 @@ def test_each_step_of_a_chain_has_its_own_units():
 def test_ieee_rows():
     rows = r"""\begin{IEEEeqnarray*}{rCl+x*}
         \IEEEeqnarraymulticol{3}{l}{(u + 2)^2} \IEEEnonumber* \\ \quad
-        & = & u^2 + 4u \IEEEyessubnumber \\ && +\> 4 \\ & = & u^2 + 4 & \IEEEQEDhere
+        & = & u^2 + 4u \IEEEyessubnumber \\ && +\> 4 \\ & = & u^2 + 2u + 4 & \IEEEQEDhere
     \end{IEEEeqnarray*}"""
     assert verdicts(rows) == ["proved", "refuted"]
 

@@ -107,10 +107,17 @@ def _likelihood(failure: Failure) -> int:
     score = max(score, 0) + 35 if failure.frees_a_variable else score
     if (failure.chain.display or score > -20) and failure.length >= 6 and failure.likely_repair:
         return max(score, 0) + 35 + 15 * bool(failure.telling_repair)
-    # With no fix in sight, a gap, a value or a range that the prose gives is the likelier cause.
-    is_rewriting = failure.is_equality and failure.letters[0] == failure.letters[1]
-    is_evident = (is_rewriting or not any(failure.letters)) and failure.fails_where_all_is_known
-    return score if failure.frees_a_variable or is_evident else 0
+    return score if failure.frees_a_variable or _needs_no_fix(failure) else 0
+
+
+def _needs_no_fix(failure: Failure) -> bool:
+    """Else a gap, or a value or a range that the prose gives, is likelier than a slip."""
+    if failure.letters[0] != failure.letters[1]:
+        return False
+    if not failure.is_equality:
+        return failure.is_plain and failure.role.kind is Kind.LONE
+    changed = changed_share(failure.left.tree, failure.right.tree) * failure.length
+    return failure.fails_where_all_is_known or (changed <= SHORT and failure.width <= Width.NARROW)
 
 
 def _message(failure: Failure) -> Message:

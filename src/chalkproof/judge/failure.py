@@ -120,7 +120,7 @@ class Failure:
     def _core(self) -> Assessment | None:
         """How it fails without the terms that its sides share. No gap in those can matter."""
         question, posed = self.found.question, self.found.posed
-        if not (question and posed and any(question.gaps(posed))) or self.context.joint:
+        if not (question and posed and any(question.gaps(posed))):
             return None
         if not (pair := unshared(self.left.tree, self.right.tree)):
             return None
