@@ -4,6 +4,9 @@ import pytest
 from support import report
 
 TRUE = [
+    ("!Here $v$ is a function of $u$.", r"\frac{d}{du} (u^3 + v) = 0"),
+    ("!Here $v$ is a function of $u$.", r"\frac{\partial}{\partial u} (u^3 v) = 3 u^2 v"),
+    ("!We work modulo 11.", r"4 \cdot 6 = 24 = 2"),
     ("!Let $g(u) = u^2$. Now take the cube instead. Then $g'(u) = 3u^2$.",),
     ("!Is the following reasoning sound? If not, mend it.", "2 + 2 + 1 = 4 + 1 = 6"),
     (r"!Let $0 < v < 1$.", r"v + 1 = \pm\sqrt{v^2 + 2v + 1}"),
@@ -94,6 +97,7 @@ TRUE = [
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [
+    ("!# One", "!We work modulo 11.", "12 = 1", "!# Two", "24 = 2"),
     (r"!Assume $u > 0$. Now drop that assumption.", r"\sqrt{u^2} = u"),
     ("!Let $g(u) = u^2$. Now take the cube instead.", "g'(u) = 2u"),
     ("!Solve $y'' + 4y = 0$. The general solution is", r"y = C \sin 2x"),
@@ -114,6 +118,15 @@ FALSE = [
     (r"\log p(u, x) = -x^2 - u^2 + \text{const} = -x^2 - 3u^2 + \text{const}",),
 ]
 SLIPS = [
+    ("!Here $v$ is a function of $u$.", r"\frac{d}{du} (u^3 v) = 3 u^2 v"),
+    ("!We work modulo 11.", r"4 \cdot 6 = 24 = 3"),
+    ("!For large $n$,", r"2n^3 + n \le 2n^3 + n^3 = 4n^3"),
+    ("!For negative $u$ we have", "|u| - u = 0 u"),
+    (r"\frac{2 + 3 + 4 + 9}{4} = 4",),
+    (
+        "!For operators $\\hat P$ and $\\hat Q$,",
+        r"(\hat P - \hat Q)(\hat P + \hat Q) = \hat P^2 - \hat Q^2",
+    ),
     (
         r"(\mathbf u - \mathbf m)^T \Sigma^{-1} (\mathbf u - \mathbf m)"
         r" = \mathbf u^T \Sigma^{-1} \mathbf u"
@@ -135,7 +148,7 @@ SLIPS = [
 ]
 SUSPECTS = [
     (r"u (v + 1) = \frac{2 u (v + 1}{2}",),
-    (r"\sup_u (a + b) (a - b) u = \sup_u (a^2 - b^2) a",),
+    (r"\sup_u (a + b) (a u - b u) (u + u) = \sup_u (a + b) (a u - b a) 2u",),
     (r"!Let $X \sim \mathcal{U}$.", r"\int_0^1 X x^2 \, dx = \frac{x X}{3}"),
     (r"\text{Var}(2X + 3Y + c) = \text{Var}(2X + 3X)",),
     (

@@ -19,7 +19,7 @@ STRONG = replace(WEAK, message="STRONG", likelihood=90)
 ONE = FileReport(Path("a.md"), [STEP] * 2, [ERROR], suspects=[STRONG, WEAK], formulas=1)
 TWO = [replace(ONE, findings=[], suspects=[WEAK]), replace(ONE, suspects=[STRONG])]
 REPORTS = FORMATS | {"job summary": job_summary}
-DOUBTFUL = "$$\n2(x + y) + z = 2x + 2y + z = x + 2w + z + x\n$$\n"
+DOUBTFUL = "$$\n(x + 2)^2 = x^2 + 4x + 4 = x^2 + 4\n$$\n"
 
 
 def in_order(text):

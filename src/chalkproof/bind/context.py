@@ -120,7 +120,7 @@ class Premise(Said):
 
 @dataclass(frozen=True)
 class Base(Said):
-    """Of logarithms."""
+    """Of logarithms, or of modular arithmetic."""
 
     value: Tree
 
@@ -136,6 +136,7 @@ class Context:
     cues: frozenset[Cue] = frozenset()  # of the sentence, and those that last for the block
     focus: str = ""  # the variable of "as a function of x"
     log_base: Base | None = None
+    modulus: Base | None = None
     joint: tuple[Tree, ...] = ()  # sides that are read by probability calculus, with one joint
 
     def has(self, family: Family, trait: Trait) -> bool:

@@ -69,6 +69,7 @@ class Memory:
         self._premises: dict[str, list[Kept[Premise]]] = {}
         self._traits: dict[str, set[tuple[Family, Trait, Block]]] = {}
         self._bases: list[Base] = []
+        self._modulus: Base | None = None
 
     def use(self, usage: Usage, cues: frozenset[Cue]) -> None:
         self.usage, self.cues, self._facts = usage, cues, by_letter(usage.facts)
@@ -175,6 +176,9 @@ class Memory:
     def set_base(self, base: Base) -> None:
         self._bases.append(base)
 
+    def set_modulus(self, modulus: Base) -> None:
+        self._modulus = modulus
+
     def _is_stated(self, entry: Definition) -> bool:
         return entry.source > Source.PLAIN or self.is_within(entry.block)
 
@@ -263,6 +267,9 @@ class Memory:
             frozenset(family for letter in letters for family in self.seen.get(letter, ())),
             cues | self.cues,
             log_base=bases[-1] if bases else None,
+            modulus=self._modulus
+            if self._modulus and self._modulus.block == self.place.block
+            else None,
         )
 
     def _layers_under(self, letter: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Takes what the prose says of names and logarithms into memory."""
 
 from chalkproof.bind import directives, prose
-from chalkproof.bind.context import Declaration, Premise, Rank, Standing
+from chalkproof.bind.context import Base, Declaration, Premise, Rank, Standing
 from chalkproof.bind.conventions import BUILT_IN
 from chalkproof.bind.cues import DENYING, Cue, Language, Trait
 from chalkproof.bind.keys import Key, family_of, letter_of
@@ -10,6 +10,7 @@ from chalkproof.bind.outline import Entry, lines_of
 from chalkproof.bind.prose import Description
 from chalkproof.bind.randomness import take_randomness
 from chalkproof.syntax.atoms import spell, split
+from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.vocabulary import is_capital
 from chalkproof.terms.tree import Domain
@@ -23,6 +24,9 @@ def take_words(memory: Memory, entry: Entry, language: Language) -> set[str]:
     for sentence in (*formula.earlier, entry.before + entry.mark + entry.after):
         if base := prose.log_base(sentence, language, entry):
             memory.set_base(directives.log_base(base, entry.item, memory.place.block))
+        if modulo := language.grammar["modulus"].search(sentence):
+            number, block = whole_number(int(modulo[1])), memory.place.block
+            memory.set_modulus(Base(number, text=modulo[1], item=entry.item, block=block))
         if language.grammar["withdraws"].search(sentence):
             memory.withdraw_all()
         if language.grammar["replaces"].search(sentence):

@@ -8,7 +8,7 @@ from typing import Any
 from chalkproof.elaborate.comparison import Closed, Comparison
 from chalkproof.elaborate.exact import as_integers, exact_value
 from chalkproof.elaborate.reading import Read, Reading
-from chalkproof.elaborate.residues import ONLY_MODULO, remainder
+from chalkproof.elaborate.residues import ONLY_MODULO, modulus_in_words, remainder
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
@@ -20,13 +20,16 @@ from chalkproof.terms.tree import Ref, Term
 
 def compared(reading: Reading, left: Read, right: Read, plain: Comparison) -> Comparison | None:
     trees = [side.tree for side in reading.sides]
-    if (written := _modulus(trees, left.tree, plain.sign, right.tree)) is None:
+    written, evident = _modulus(trees, left.tree, plain.sign, right.tree), tuple[str, ...]()
+    if written is None and (said := modulus_in_words(reading.context, trees, plain.sign)):
+        written, evident = said.value, (say("its arithmetic is modulo {n}", n=said.text),)
+    if written is None:
         return None
     modulus = reading.r.scalar(written)
     terms: list[Term] = [t.Div(reading.r.shaper.scalar(side), modulus) for side in plain.terms]
     has_letters = any(map(free_names, terms))
     guesses = (say("its letters are integers"),) * has_letters
-    return Comparison(terms, r"\equiv", guesses=guesses, finish=_remainders)
+    return Comparison(terms, r"\equiv", guesses=guesses, evident=evident, finish=_remainders)
 
 
 def _remainders(closed: Closed) -> Closed:

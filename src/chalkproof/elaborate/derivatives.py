@@ -259,7 +259,11 @@ def _require_a_dependence(r: Lowering, reached: frozenset[str], variable: Ref) -
     unknowns = [keys[name].family for name in reached - r.shaper.definitions.keys() if name in keys]
     unclear = say("it is not clear which of its letters change with {x}", x=latex(variable))
     if variable.name == conventions.TIME:
-        if not all(r.usage.has(Use.DIFFERENTIATED, family) for family in unknowns):
+        moving = (
+            r.usage.has(Use.DIFFERENTIATED, x) or r.context.has(x, Trait.DEPENDENT)
+            for x in unknowns
+        )
+        if not all(moving):
             raise Unreadable(unclear)
     if any(_may_hide_a_variable(r, name) for name in reached):
         raise Unreadable(unclear)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from flint import fmpz
 
+from chalkproof.bind.context import Base, Context
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.exact import exact_value
 from chalkproof.elaborate.lowering import Lowering
@@ -69,7 +70,17 @@ def moduli_in(sides: Sequence[Tree]) -> list[Tree]:
     return [node.modulus for node in s.walk(*sides) if isinstance(node, s.Modulo)]
 
 
-def is_explicit(sides: Sequence[Tree], sign: str) -> bool:
-    """Whether a chain itself says which arithmetic its step with this sign is in."""
+def modulus_in_words(context: Context, sides: Sequence[Tree], sign: str) -> Base | None:
+    """That of "we work modulo 7" serves for sums, products and powers of whole numbers."""
+    kinds = s.Number | s.Sum | s.Negated | s.Product | s.Group | s.Scripted | s.Scripts
+    nodes = list(s.walk(*sides))
+    is_whole = all(isinstance(x, kinds) for x in nodes)
+    is_whole &= all(x.value.denominator == 1 for x in nodes if isinstance(x, s.Number))
+    return context.modulus if is_whole and sign in ("=", r"\equiv") else None
+
+
+def is_explicit(context: Context, sides: Sequence[Tree], sign: str) -> bool:
+    """Whether it is said which arithmetic a chain's step with this sign is in."""
     divides = any(word_of(name.stem) in OF_INTEGERS for name in s.names_in(*sides))
-    return bool(moduli_in(sides)) or (divides and sign == "=")
+    is_modular = moduli_in(sides) or modulus_in_words(context, sides, sign)
+    return bool(is_modular) or (divides and sign == "=")

@@ -183,7 +183,9 @@ class Question:
         congruence = (
             self.sign == r"\equiv" and whole and all(x.domain != "real" for x in symbols.values())
         )
-        is_explicit = residues.is_explicit([side.tree for side in reading.sides], self.sign)
+        is_explicit = residues.is_explicit(
+            context, [side.tree for side in reading.sides], self.sign
+        )
         if (symbols or not is_explicit) and (congruence or Cue.OTHER_ARITHMETIC in context.cues):
             yield Gap(residues.OTHER_ARITHMETIC, Width.TOTAL)
         for name in sorted(self.names & keys.keys() - self.comparison.explained):

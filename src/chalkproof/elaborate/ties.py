@@ -103,6 +103,7 @@ class TieFinder:
         context, name = self.r.context, key.latex
         entering = next((term for term in self.terms if name in self.r.reached(term)), None)
         is_marked = bool(accent_of(key.stem)) or "*" in key.above or "'" in key.above
+        is_marked &= not context.has(key.family, Trait.OPERATOR)  # whose hat says only that
         if key.call:
             if plain(key.stem) in conventions.WITH_HIDDEN_PARAMETERS:
                 self.varying.add(name)

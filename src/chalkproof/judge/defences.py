@@ -11,7 +11,7 @@ from chalkproof.elaborate.steps import Extent, Question
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge import earlier, figures
 from chalkproof.judge.assess import Assessor
-from chalkproof.judge.decide import glance, sample
+from chalkproof.judge.decide import contradictory, glance, sample
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import is_easily_met
 from chalkproof.judge.licences import licence_for
@@ -22,6 +22,7 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.relations import whole_number
+from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 
 _MOST_READINGS = 8
@@ -239,11 +240,18 @@ def _status(failure: Failure, group: tuple[Premise, ...]) -> tuple[str, int]:
     ):
         return "", 0
     outcome = glance(posed.claim)
+    if outcome.status == "unknown" and any(one.is_stated for one in posed.premises):
+        if all(map(_is_bound, posed.claim.assumptions)) and contradictory(posed.claim.assumptions):
+            return "", outcome.work  # it is of another case
     if outcome.status == "holds":  # a few points often miss a bound, or are all of size 1
         outcome = sample(posed.claim)
     if outcome.status == "holds" and outcome.defined < _FEW and failure.telling_repair:
         return "unknown", outcome.work
     return outcome.status, outcome.work
+
+
+def _is_bound(condition: t.Condition) -> bool:
+    return isinstance(condition, t.Compare) and isinstance(condition.left, t.Ref)
 
 
 def other_log_base(failure: Failure) -> str | None:

@@ -16,6 +16,7 @@ from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
 
+_SMALL_CHANGE = 12  # symbols, before and after
 _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"
@@ -112,12 +113,17 @@ def _likelihood(failure: Failure) -> int:
 
 def _needs_no_fix(failure: Failure) -> bool:
     """Else a gap, or a value or a range that the prose gives, is likelier than a slip."""
-    if failure.letters[0] != failure.letters[1]:
-        return False
+    is_alike = failure.letters[0] == failure.letters[1]
     if not failure.is_equality:
-        return failure.is_plain and failure.role.kind is Kind.LONE
+        return failure.is_plain and (
+            failure.trusted or (is_alike and failure.role.kind is Kind.LONE)
+        )
+    if not is_alike:
+        return False
     changed = changed_share(failure.left.tree, failure.right.tree) * failure.length
-    return failure.fails_where_all_is_known or (changed <= SHORT and failure.width <= Width.NARROW)
+    return failure.fails_where_all_is_known or (
+        changed <= _SMALL_CHANGE and failure.width <= Width.NARROW
+    )
 
 
 def _message(failure: Failure) -> Message:

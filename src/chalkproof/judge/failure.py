@@ -49,6 +49,7 @@ from chalkproof.terms.traverse import free_names, free_symbols, substitute
 from chalkproof.terms.tree import ONE
 
 SHORT, LONG = 8, 16  # symbols in a step. One edit can make a short one true by chance
+_LOOSE_SIGNS = ("<", ">", r"\le", r"\ge", r"\approx")
 _MOST_REPAIRS = 3  # that are looked at for one that is no accident
 
 
@@ -79,7 +80,9 @@ class Failure:
         is_allowed_for = found.question and found.question.comparison.allows_for_the_rest
         is_figure = link.sign == r"\approx" and found.posed and found.posed.slack
         qualifying = {Cue.QUALIFIED} if is_figure else {Cue.QUALIFIED, Cue.ROUNDED}
-        if qualifying & self.context.cues and not is_allowed_for and found.posed:
+        is_spent = link.sign == "=" and any(x.text in _LOOSE_SIGNS for x in self.chain.signs)
+        is_spent &= link.left > 0  # on another sign of its chain
+        if qualifying & self.context.cues and found.posed and not (is_allowed_for or is_spent):
             yield Gap(say("its sentence qualifies it"), Width.WIDE)
         if Cue.ARGUED in self.context.cues:
             yield Gap(say("it may rest on something that the prose says"))
@@ -473,17 +476,18 @@ class Failure:
 
     @property
     def likely_repair(self) -> Repair | None:
-        """The telling one; or one that proves it by another token, and may be no accident."""
-        swaps = (
-            x for x in self._small_repairs if x.edit.text.strip() and x.edit.start < x.edit.end
-        )
-        signs = (x for x in self._small_repairs if self._edited(x).strip() in ("+", "-"))
-        proving = (x for x in (*swaps, *signs) if x.proved and x.side is not None)
-        telling = self.telling_repair
-        return telling if telling and (self.is_equality or not self.gaps) else next(proving, None)
+        """The telling one; or another that proves it, and does more than drop a symbol."""
+        if (telling := self.telling_repair) and (self.is_equality or not self.gaps):
+            return telling
+        return next(filter(self._is_likely, self._small_repairs), None)
 
-    def _edited(self, repair: Repair) -> str:
-        return self.chain.text[repair.edit.start : repair.edit.end] + repair.edit.text
+    def _is_likely(self, repair: Repair) -> bool:
+        old, new = self.chain.text[repair.edit.start : repair.edit.end], repair.edit.text
+        if not repair.proved or repair.side is None:
+            return False
+        is_sign = (old + new).strip() in ("+", "-")
+        may_lack = self.width <= Width.NARROW and (self.keeps_its_letters or self.context.joint)
+        return is_sign or bool(new.strip() and (old or may_lack))
 
     def _change(self, repair: Repair) -> Change | None:
         if repair.side is None or repair.mended is None:

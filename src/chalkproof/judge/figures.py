@@ -7,7 +7,7 @@ from math import isclose, prod
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate import decimals, quantities
-from chalkproof.elaborate.residues import moduli_in, remainder
+from chalkproof.elaborate.residues import moduli_in, modulus_in_words, remainder
 from chalkproof.evaluate import show
 from chalkproof.judge.assess import Link
 from chalkproof.judge.decide import sample
@@ -40,7 +40,9 @@ def rounded(failure: Failure) -> Ruling | None:
         return _rounded_parts(failure, found.posed.shown)
     in_degrees = decimals.is_in_degrees(failure.right.tree)
     result = decimals.whole_number_of(failure.right.tree)
-    is_long = result is not None and result.value >= 3
+    text = failure.chain.sides[link.left].text
+    may_be_floored = r"\frac" not in text or "-" in text  # as (7 - 2)/2 + 1 is, and no mean
+    is_long = result is not None and result.value >= (3 if may_be_floored else 10)
     if not (figures or in_degrees or is_long or decimals.decimals_in(failure.right.tree)):
         if not found.posed.slack:
             return None
@@ -183,6 +185,8 @@ def in_other_figures(failure: Failure) -> Ruling | None:
     """Some authors multiply with a full stop, and some give a result in per cent or thousands."""
     trees = [failure.left.tree, failure.right.tree]
     if failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
+        return None
+    if modulus_in_words(failure.context, trees, "="):
         return None
     others = {_DOTTED: list(map(decimals.with_dots_as_products, trees))}
     others[_OF_THE_TOTAL] = [_with_shares_of_the_total(trees[0]), trees[1]]

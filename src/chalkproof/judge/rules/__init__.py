@@ -14,6 +14,7 @@ _RULES: tuple[Callable[[Failure], bool], ...] = (
     self_contained.never_defined,
     self_contained.closed_arithmetic,
     self_contained.worked_out,
+    self_contained.lost_chain_rule,
     self_contained.wrong_expansion,
     self_contained.announced_identity,
     self_contained.assumed_context,

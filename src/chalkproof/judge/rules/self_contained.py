@@ -1,11 +1,13 @@
 """Rules for steps that leave nothing to guess."""
 
+from dataclasses import replace
 from math import inf
 
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Source
 from chalkproof.bind.conventions import COEFFICIENTS, CONSTANTS_OF_INTEGRATION
-from chalkproof.bind.cues import Cue
+from chalkproof.bind.cues import Cue, Trait
+from chalkproof.bind.keys import family_of
 from chalkproof.elaborate import decimals
 from chalkproof.elaborate.trace import Width
 from chalkproof.judge.decide import contradictory, glance
@@ -110,6 +112,22 @@ def worked_out(failure: Failure) -> bool:
     return is_asserted and any(isinstance(node, kinds) for node in nodes)
 
 
+def lost_chain_rule(failure: Failure) -> bool:
+    """A total derivative treats as constant a name that the prose says depends on its variable."""
+    slope, context = s.likeliest(failure.left.tree), failure.context
+    if not isinstance(slope, s.Derivative) or slope.partial or failure.link.sign != "=":
+        return False
+    if failure.role.kind not in (Kind.CLAIM, Kind.LONE) or failure.width > Width.NARROW:
+        return False
+    names = set(s.names_in(slope.body)) - set(slope.variables)
+    moving = {family_of(x) for x in names if context.has(family_of(x), Trait.DEPENDENT)}
+    if len(moving) != len(failure.gaps) or not moving or not any(s.names_in(failure.right.tree)):
+        return False
+    traits = context.traits - {(family, Trait.DEPENDENT) for family in moving}
+    fixed = replace(context, traits=traits.union((family, Trait.CONSTANT) for family in moving))
+    return failure.assessor.of(failure.assessor.trees, fixed).assess(failure.link).holds
+
+
 def announced_identity(failure: Failure) -> bool:
     """Its sentence says that it expands, simplifies or factors, or that it holds for all values."""
     announced = failure.context.cues & _ANNOUNCING or failure.chain.deliberate
@@ -128,7 +146,9 @@ def assumed_context(failure: Failure) -> bool:
     }
     directed = any(one.firm and key.latex in names for key, one in context.declarations.items())
     directed |= any(premise.is_directive for premise in failure.found.posed.premises)
-    is_defined = bool(sources) and min(sources) > Source.PLAIN
+    left = failure.left.term
+    own = failure.reading.r.lowered.get(left.name) if isinstance(left, t.Ref) else None
+    is_defined = min({own.said.source} if own else sources, default=Source.PLAIN) > Source.PLAIN
     return directed or (is_defined and not failure.brings_a_letter and not failure.may_be_solved)
 
 
