@@ -4,6 +4,10 @@ import pytest
 from support import report
 
 TRUE = [
+    (r"\sum_{j=0}^m \binom{j}{r} = \binom{m + 1}{r + 1}",),
+    (r"!For every matrix $M$, if $q(t) = \det(tI - M)$ then", "q(M) = 0"),
+    ("!We call the matrix $Q$ an inverse of the matrix $P$ if for all $v$", "(PQ)v = P(Qv) = v"),
+    (r"!Let $\vec u = (3, 4)^\top$. If $\vec u$ were such that $\vec u \cdot \vec u = 1$, good.",),
     ("!Here $v$ is a function of $u$.", r"\frac{d}{du} (u^3 + v) = 0"),
     ("!Here $v$ is a function of $u$.", r"\frac{\partial}{\partial u} (u^3 v) = 3 u^2 v"),
     ("!We work modulo 11.", r"4 \cdot 6 = 24 = 2"),
@@ -97,6 +101,7 @@ TRUE = [
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [
+    (r"assume M \in \mathbb{R}^{d \times d}", "q(x) = x^2", r"q(M) = M \odot M"),
     ("!# One", "!We work modulo 11.", "12 = 1", "!# Two", "24 = 2"),
     (r"!Assume $u > 0$. Now drop that assumption.", r"\sqrt{u^2} = u"),
     ("!Let $g(u) = u^2$. Now take the cube instead.", "g'(u) = 2u"),

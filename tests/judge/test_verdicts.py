@@ -250,6 +250,9 @@ DERIVATIVES = [
     ("unchecked", r"\frac{d}{dt} (m v^2) + 1 = 1"),
 ]
 SHAPES = [
+    ("proved", "!考虑向量 $n$ 维的情形．", r"n^2 \cdot n = n^3"),
+    ("proved", r"\begin{vmatrix} a & b & c \\ & d & 1 \\ & & 2 \end{vmatrix} = 2ad"),
+    ("refuted", r"\begin{vmatrix} 1 & 2 & 3 \\ & 4 & 1 \\ & & 2 \end{vmatrix} = 9"),
     ("proved", r"assume P \in \mathbb{R}^{2 \times 2}", r"\det P = P_{11} P_{22} - P_{12} P_{21}"),
     ("unchecked", SQUARE, r"\det P = P_{11} P_{22} - P_{12} P_{21}"),
     ("proved", VECTORS, r"u^\top v = \sum_i u_i v_i"),
@@ -384,6 +387,7 @@ ELLIPSES = [
     ("proved", VECTORS, r"u^\top \begin{pmatrix} v_1 \\ \vdots \\ v_d \end{pmatrix} = v^\top u"),
 ]
 CONSTANTS = [
+    ("proved", r"(1 + i\sqrt{3})^2 = -2(1 - i\sqrt{3})"),
     (
         "given proved",
         r"g(\mathbf{u}) := c \prod_{i=1}^m u_i^2",

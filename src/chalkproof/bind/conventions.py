@@ -61,3 +61,4 @@ BUILT_IN = {
 UNITS = frozenset([*"ACFHJKNTVWgms", r"\Omega"])
 ABSORBING = frozenset({*"CKOo", r"\Theta", r"\Omega"})  # a term that may take others in
 SYMMETRIC = frozenset({r"\Sigma", r"\Lambda"})
+INDETERMINATES = frozenset({"t", "x", r"\lambda"})

@@ -86,10 +86,8 @@ def _factors(tree: Tree) -> Iterator[Tree]:
 
 
 def _is_cartesian(letter: Name, node: Tree) -> bool:
-    """As in 3 - 2i."""
+    """As in 3 - 2i, or 1 + i√3."""
     if not isinstance(node, s.Sum) or len(node.terms) != 2:
         return False
-    real, imaginary = (
-        [x for x in _factors(term) if not isinstance(x, s.Number)] for term in node.terms
-    )
+    real, imaginary = ([x for x in _factors(term) if any(s.names_in(x))] for term in node.terms)
     return not real and imaginary == [letter]

@@ -49,6 +49,8 @@ def descriptions(entry: Entry, language: Language) -> Iterator[Description]:
     subjects = {n: found for n, tree in enumerate(_named(entry)) if (found := _subject(tree))}
     if not subjects or entry.formula.display or not entry.sentence:
         return
+    if language.grammar["counts"].match(entry.after):
+        return
     first, last = _list_around(entry, language)
     before = language.grammar["described_before"].search(first.before[-80:])
     after = language.grammar["described_after"].match(last.after)

@@ -291,7 +291,8 @@ def _defining(
         unknown = replace(unknown, body=s.Opaque(unknown.text, (), reason))
         return Casting((UPDATE, *roles[1:]), (unknown,), restates=True)
     if not places or (places[0] != 1 and not old):
-        if head.indices and not old and len(sides) == 2 and _steps_back(sides):
+        is_by_cases = isinstance(s.likeliest(sides[1].tree), s.Cases)
+        if head.indices and not old and len(sides) == 2 and (is_by_cases or _steps_back(sides)):
             return Casting((RECURRENCE,))
         steps_on = not old and sides[1].row[:1] and sides[1].row[0].text == sides[0].row[0].text
         return Casting(

@@ -215,6 +215,9 @@ def _instance(r: Lowering, definition: Definition, values: list[Term]) -> Term |
         assert isinstance(parameter, Ref)
         if parameter.name not in used and value != parameter and hidden:
             return None
+        rows, columns = shaper.shape(value)
+        if parameter.name in conventions.INDETERMINATES and rows == columns != ONE:
+            raise Unreadable(say("it may put a matrix into a polynomial or a power series"))
         if is_scalar(parameter) and not is_scalar(value) and len(values) == 1 and is_scalar(head):
             return entrywise.mapped(r, value, lambda entry: replace(head, args=(entry,)))
     fitted = [shaper.alike([one, other])[1] for one, other in zip(head.args, values, strict=True)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from chalkproof.bind.chain import CLAIM, LONE, Chain, Kind, Role
+from chalkproof.bind.context import Source
 from chalkproof.bind.roles import ALIAS
 from chalkproof.bind.runs import BOUNDS
 from chalkproof.elaborate.models import for_generating, variables_in
@@ -187,5 +188,6 @@ def _can_hold(found: Assessment) -> bool:
     ):
         return True
     lowered = found.question.reading.r.lowered
-    guessed = any(lowered[name].said.guessed for name in found.posed.definitions)
-    return guessed or not is_constant(t.minus(*found.posed.shown))
+    # A plain definition may be only an example, and the premise about any such thing.
+    is_loose = any(lowered[name].said.source <= Source.PLAIN for name in found.posed.definitions)
+    return is_loose or not is_constant(t.minus(*found.posed.shown))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.bind.conventions import COUNTERS, IDENTITIES, RENAMED_CONSTANT
 from chalkproof.elaborate.conditions import EITHER_SIGN
-from chalkproof.judge.decide import glance, is_constant
+from chalkproof.judge.decide import glance, is_constant, sample
 from chalkproof.messages import Message, say
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
@@ -13,6 +13,7 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
 
 _PI = t.Const("pi")
+_COUNTING = ("binomial", "factorial")
 
 
 def licence_for(left: t.Term, right: t.Term, claim: Claim) -> Message | None:
@@ -25,6 +26,13 @@ def licence_for(left: t.Term, right: t.Term, claim: Claim) -> Message | None:
     for why, one, other in _variants(left, right):
         if glance(replace(claim, left=one, relation="=", right=other), 8).status == "holds":
             return why
+    counts = [x for x in free_symbols(left, right).values() if x.domain == "integer" and not x.args]
+    if counts and any(
+        isinstance(x, t.Call) and x.function in _COUNTING for x in walk(t.minus(left, right))
+    ):
+        natural = tuple(t.Compare(">=", x, t.ZERO) for x in counts)
+        if sample(replace(claim, assumptions=(*claim.assumptions, *natural))).status == "holds":
+            return say("it holds if its integers are not negative")
     return None
 
 

@@ -14,7 +14,7 @@ from chalkproof.syntax.everyday import ARRANGEMENTS, CIS, MODULUS
 from chalkproof.syntax.numbers import number, numeral
 from chalkproof.syntax.optimisers import OPTIMUM, optimiser
 from chalkproof.syntax.pieces import Operand, Piece, Prefix, Reach, Sign, Unknown, opaque
-from chalkproof.syntax.relations import OPERATORS, ranges_under
+from chalkproof.syntax.relations import OPERATORS, ranges_under, whole_number
 from chalkproof.syntax.scripts import (
     exponent,
     is_transpose,
@@ -280,7 +280,9 @@ def _environment(atom: Atom, parse: Parse) -> Tree:
     if 1 in (len(grid), len(grid[0])):
         if column := _column([cell for line in grid for cell in line], parse):
             return column if len(grid) > 1 else powered(column, s.Transpose(True))
-    rows = tuple(tuple(map(parse, line)) for line in grid)
+    is_sparse = len(grid) == len(grid[0]) > 2 and all(line[k] for k, line in enumerate(grid))
+    blank = whole_number(0) if is_sparse else parse(())  # beside a full diagonal, a blank is 0
+    rows = tuple(tuple(parse(cell) if cell else blank for cell in line) for line in grid)
     matrix = s.Matrix(rows, atom.text == "vmatrix")
     if atom.text == "pmatrix" and list(map(len, rows)) == [1, 1]:
         return s.Ambiguous(s.Ambiguity.BINOMIAL, matrix, s.Binomial(rows[0][0], rows[1][0]))

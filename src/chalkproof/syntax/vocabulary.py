@@ -126,8 +126,9 @@ BRACKETS = {
 FENCES = ("( )", "[ ]", r"\{ \}")  # the brackets that only group
 
 # Defined in a preamble or a site's settings that may be out of sight, but always to mean this.
-USUAL_MACROS = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERZ"} | {
-    rf"\{word}": word for word in ("Var", "Cov", "KL", "Re", "Im", "gcd", "lcm")
+USUAL_MACROS = {
+    **{rf"\{x}": rf"\mathbb{{{x[0]}}}" for x in ("E", "R", "Z", "EE", "NN", "PP", "RR", "ZZ")},
+    **{rf"\{word}": word for word in ("Var", "Cov", "KL", "Re", "Im", "gcd", "lcm")},
 }
 
 BOLD_FONTS = _commands("mathbf boldsymbol vec")

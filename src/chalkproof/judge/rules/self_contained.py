@@ -130,7 +130,8 @@ def lost_chain_rule(failure: Failure) -> bool:
 
 def announced_identity(failure: Failure) -> bool:
     """Its sentence says that it expands, simplifies or factors, or that it holds for all values."""
-    announced = failure.context.cues & _ANNOUNCING or failure.chain.deliberate
+    cues = failure.context.cues
+    announced = (cues & _ANNOUNCING and Cue.DEMANDED not in cues) or failure.chain.deliberate
     if not (announced and _is_claim(failure)) or failure.brings_a_letter:
         return False
     return not failure.may_be_solved or Cue.IDENTICAL in failure.context.cues
