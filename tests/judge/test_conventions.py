@@ -4,6 +4,7 @@ import pytest
 from support import report
 
 TRUE = [
+    (r"H = E[K + \sum_k (a_k - 1) \log v_k] = K + \sum_k (a_k - 1) \log \tilde{v}_k",),
     (r"\sum_{j=0}^m \binom{j}{r} = \binom{m + 1}{r + 1}",),
     (r"!For every matrix $M$, if $q(t) = \det(tI - M)$ then", "q(M) = 0"),
     ("!We call the matrix $Q$ an inverse of the matrix $P$ if for all $v$", "(PQ)v = P(Qv) = v"),

@@ -12,7 +12,7 @@ from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Family, Key, family_of, letter_of, letters_in
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of, plain
 
 _PLAIN, _INDEXED, _CALLED = "plain", "indexed", "called"
 
@@ -53,16 +53,24 @@ class Change:
         return new < old
 
     @property
-    def changes_an_accent(self) -> bool:
-        old, new = ({name.stem for name in s.names_in(x.tree)} for x in (self.old, self.new))
-        return any(
-            accent_of(stem) and letter_of(stem) == letter_of(self.word) for stem in old - new
-        )
+    def drops_a_mark(self) -> bool:
+        """As from x₀ or x̂ to x: then the line is only an instance of the mended one."""
+        match self._exchange:
+            case [gone], [new] if plain(gone.stem) == plain(new.stem):
+                is_bare = accent_of(gone.stem) and not accent_of(new.stem) and gone.sub == new.sub
+                return bool(is_bare or (gone.stem == new.stem and gone.sub and not new.sub))
+        return False
 
     @property
     def adds_an_index(self) -> bool:
-        old, new = (sum(not x.sub for x in s.names_in(side.tree)) for side in (self.old, self.new))
-        return new < old and "_" in self.word and self.keeps_its_letters
+        gone, new = self._exchange
+        return len(gone) == 1 and not gone[0].sub and any(x.stem == gone[0].stem for x in new)
+
+    @cached_property
+    def _exchange(self) -> tuple[list[s.Name], list[s.Name]]:
+        """The names that go, and those that come."""
+        old, new = (Counter(s.names_in(side.tree)) for side in (self.old, self.new))
+        return [*(old - new)], [*(new - old)]
 
     @property
     def keeps_its_names(self) -> bool:
@@ -149,8 +157,7 @@ class Change:
     @property
     def changes_a_subscript(self) -> bool:
         """But not by exchanging its indices, which a symmetry would explain."""
-        old, new = (Counter(s.names_in(side.tree)) for side in (self.old, self.new))
-        match [*(old - new)], [*(new - old)]:
+        match self._exchange:
             case [s.Name(stem, s.Subscript(text))], [s.Name(same, s.Subscript(other))]:
                 return stem == same and sorted(text) != sorted(other)
         return False
@@ -183,6 +190,6 @@ def _calls_in(tree: s.Tree) -> Iterator[s.Applied]:
 
 def _uses_in(tree: s.Tree) -> set[tuple[str, str]]:
     heads = [call.head for call in _calls_in(tree)]
-    plain = Counter(s.names_in(tree)) - Counter(heads)
-    uses = {(name.stem, _INDEXED if name.sub else _PLAIN) for name in plain}
+    values = Counter(s.names_in(tree)) - Counter(heads)
+    uses = {(name.stem, _INDEXED if name.sub else _PLAIN) for name in values}
     return uses | {(name.stem, _CALLED) for name in heads}

@@ -60,6 +60,7 @@ def _is_proved(old: Assessor, link: Link, row: Row) -> bool:
     mended = Assessor(replace(old.chain, sides=tuple(sides)))
     new = Assessors(mended.without_unread_guesses()).of(link)
     before, after = (one.main.sides[link.right] for one in (old, new))
-    if Change(new.main, before, after, new.main.sides[link.left], "").is_senseless:
+    change = Change(new.main, before, after, new.main.sides[link.left], "")
+    if change.is_senseless or change.drops_a_mark:
         return False
     return new.assess(link).verdict == "proved" or from_earlier(new, link) is not None

@@ -16,7 +16,6 @@ from chalkproof.judge.usual import condition_for
 from chalkproof.messages import Message, say
 from chalkproof.results import SUSPECT
 
-_SMALL_CHANGE = 12  # symbols, before and after
 _LEAST_LIKELIHOOD = 30  # of a suspect step
 _NOT_AN_IDENTITY = say(
     "it is no identity, and nothing says that it is a premise or is to be solved"
@@ -64,6 +63,8 @@ def failed(failure: Failure) -> Ruling:
         return Ruling("refuted", message, failure.link.left, remarks=(remark,))
     if failure.undecided:
         reason = say("it may rest on {x}", x=failure.undecided[0].text)
+        if not failure.is_equality:
+            return failure.unchecked(reason)  # a bound is seldom meant for all values
     elif not failure.gaps and failure.guesses:
         reason = say("it is a guess that {x}", x=failure.guesses[0])
     elif not failure.gaps and failure.role.kind is Kind.CLAIM:
@@ -118,12 +119,7 @@ def _needs_no_fix(failure: Failure) -> bool:
         return failure.is_plain and (
             failure.trusted or (is_alike and failure.role.kind is Kind.LONE)
         )
-    if not is_alike:
-        return False
-    changed = changed_share(failure.left.tree, failure.right.tree) * failure.length
-    return failure.fails_where_all_is_known or (
-        changed <= _SMALL_CHANGE and failure.width <= Width.NARROW
-    )
+    return is_alike and failure.width <= Width.NARROW and failure.fails_where_all_is_known
 
 
 def _message(failure: Failure) -> Message:

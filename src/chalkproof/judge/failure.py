@@ -25,6 +25,7 @@ from chalkproof.bind.roles import has_derivative, looks_like_identity
 from chalkproof.elaborate.blocks import is_trivial_block
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.expressions import LABELLED
+from chalkproof.elaborate.moments import DISTRIBUTION
 from chalkproof.elaborate.reductions import DOTS_GAP
 from chalkproof.elaborate.steps import MAY_BE_SQUARE
 from chalkproof.elaborate.trace import Gap, Width
@@ -483,7 +484,7 @@ class Failure:
 
     def _is_likely(self, repair: Repair) -> bool:
         old, new = self.chain.text[repair.edit.start : repair.edit.end], repair.edit.text
-        if not repair.proved or repair.side is None:
+        if not (repair.proved and (change := self._change(repair))) or change.drops_a_mark:
             return False
         is_sign = (old + new).strip() in ("+", "-")
         may_lack = self.width <= Width.NARROW and (self.keeps_its_letters or self.context.joint)
@@ -505,14 +506,9 @@ class Failure:
             return False
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
-        if (
-            self.gaps
-            and change.changes_an_accent
-            and change.new.trace.distributions | change.other.trace.distributions
-        ):
-            return True  # it may name a mean
-        if self.context.joint and change.adds_an_index:
-            return True  # one variable may stand for each draw
+        is_random = any(gap.reason == DISTRIBUTION for gap in self.gaps)
+        if is_random and (change.drops_a_mark or change.adds_an_index):
+            return True  # an accent may name a mean, and one variable may stand for each draw
         if change.word == edits.DETERMINANT:
             return False
         if self.reading.r.shaper.stand_ins and (
