@@ -4,6 +4,17 @@ import pytest
 from support import report
 
 TRUE = [
+    ("T = 2.5", r"\Rightarrow e \approx 0.2"),
+    (r"[m \times p] = [m \times n] \times [n \times p]",),
+    (r"!For any sample where $\log m > 3$, the penalty is the larger.",),
+    (r"D |v\rangle = -|v\rangle \Rightarrow (a - b, a + b)^\top = (-a - b, a + b)^\top",),
+    ("Y_0 = 0", "Y_t = Y_{t-1} + u_t", "!Adding a constant yields", "Y_t = b_0 + Y_{t-1} + u_t"),
+    (
+        "!Solving",
+        r"c_0 p + c_1 q = r",
+        "!with the other, we get",
+        r"\hat c_1 = \frac{r - p}{q + p}",
+    ),
     (r"H = E[K + \sum_k (a_k - 1) \log v_k] = K + \sum_k (a_k - 1) \log \tilde{v}_k",),
     (r"\sum_{j=0}^m \binom{j}{r} = \binom{m + 1}{r + 1}",),
     (r"!For every matrix $M$, if $q(t) = \det(tI - M)$ then", "q(M) = 0"),
@@ -102,6 +113,8 @@ TRUE = [
     ("!In double precision, $2 + 10^{-20} = 2$.",),
 ]
 FALSE = [
+    (r"assume S, T \in \mathbb{R}^{d \times d}", r"S \circ T = T \circ S"),
+    ("!Let $c$ be a complex number.", r"\langle v, cx \rangle = c \langle v, x \rangle"),
     (r"assume M \in \mathbb{R}^{d \times d}", "q(x) = x^2", r"q(M) = M \odot M"),
     ("!# One", "!We work modulo 11.", "12 = 1", "!# Two", "24 = 2"),
     (r"!Assume $u > 0$. Now drop that assumption.", r"\sqrt{u^2} = u"),

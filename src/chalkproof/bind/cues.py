@@ -41,6 +41,7 @@ class Cue(StrEnum):
     STATIONARY = auto()
     DENIED = auto()
     NEGATED = auto()
+    ENTRYWISE = auto()
     DEMANDED = auto()
     GENERAL = auto()
     UNIVERSAL = auto()

@@ -31,6 +31,7 @@ _OF_DOCUMENTS = (
     Cue.GAMMA,
     Cue.INFORMATION,
     Cue.BACKWARD,
+    Cue.ENTRYWISE,
     Cue.DIFFERENTIAL,
     Cue.STOCHASTIC,
 )

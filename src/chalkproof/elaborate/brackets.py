@@ -47,6 +47,8 @@ def group(r: Lowering, tree: s.Group, scripts: s.Scripts = s.NO_SCRIPTS) -> Term
         case s.Group(r"\langle \rangle", (_,)):
             return raised(r, moments.average(r, "mean", scripts.sub, tree.items), scripts.sup)
         case s.Group(r"\langle \rangle", (left, right)):
+            if Cue.COMPLEX in r.context.cues:
+                raise Unreadable(say("its inner product may be a complex one"))
             term = shaper.dot(r.term(left), r.term(right))
         case s.Group(items=(s.Column(),) | (_, _, *_)) if fence in _LISTS:
             single = len(tree.items) == 1

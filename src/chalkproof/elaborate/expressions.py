@@ -314,6 +314,9 @@ class Elaborator(Lowering):
                 shaper.promote(operand)
             if is_scalar(first) and is_scalar(second):
                 raise Unreadable(say("{code} is not understood here", code=sign))
+            is_named = sign == r"\odot" or self.context.cues & {Cue.ENTRYWISE, Cue.BACKWARD}
+            if not is_named and ONE not in shaper.shape(first):
+                raise Unreadable(say("{code} between matrices may be a composition", code=sign))
             return [t.Call("hadamard", tuple(shaper.alike([first, second])))]
         if sign == r"\otimes":
             return [blocks.kronecker(self, first, second)]

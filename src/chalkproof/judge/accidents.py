@@ -12,6 +12,7 @@ from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Family, Key, family_of, letter_of, letters_in
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, accent_of, plain
 
 _PLAIN, _INDEXED, _CALLED = "plain", "indexed", "called"
@@ -60,6 +61,12 @@ class Change:
                 is_bare = accent_of(gone.stem) and not accent_of(new.stem) and gone.sub == new.sub
                 return bool(is_bare or (gone.stem == new.stem and gone.sub and not new.sub))
         return False
+
+    @property
+    def brings_a_value(self) -> bool:
+        definitions, usage = self.reading.context.definitions, self.reading.context.usage
+        said = (definitions.get(usage.spelling(name).literal) for name in self._exchange[1])
+        return any(one and one.body in map(whole_number, (0, 1)) for one in said)
 
     @property
     def adds_an_index(self) -> bool:

@@ -1,8 +1,9 @@
 """A step that fails as it was read, with all that the rules may ask about it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from chalkproof.bind.chain import Antecedent, Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source, Standing
@@ -46,8 +47,8 @@ from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
-from chalkproof.terms.traverse import free_names, free_symbols, substitute
-from chalkproof.terms.tree import ONE
+from chalkproof.terms.traverse import free_names, free_symbols, substitute, walk
+from chalkproof.terms.tree import ONE, ZERO, Derivative
 
 SHORT, LONG = 8, 16  # symbols in a step. One edit can make a short one true by chance
 _LOOSE_SIGNS = ("<", ">", r"\le", r"\ge", r"\approx")
@@ -161,6 +162,14 @@ class Failure:
             if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
                 if not any(s.names_in(new)):
                     yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
+        if _gives_another_value(left, right):
+            yield Gap(
+                say("{x} may have another value here", x=self.chain.sides[0].text), Width.TOTAL
+            )
+        if _multiplies_shapes(left) or _multiplies_shapes(right):
+            yield Gap(say("its products may stand for shapes"), Width.TOTAL)
+        if not self.link.left and not self.reading.unread.keys().isdisjoint(self.assessor.premises):
+            yield Gap(say("the relation before its arrow was not read"), Width.TOTAL)
         ends = (x.high for x in s.walk(left, right) if isinstance(x, s.Range) and x.high)
         if any(isinstance(x, s.Quotient | s.Applied) for x in s.walk(*ends)):
             yield Gap(say("the limit of its sum may be meant to be whole"), Width.WIDE)
@@ -506,6 +515,10 @@ class Failure:
             return False
         if change.leaves_nothing_random or change.replaces_a_known_function:
             return True
+        if change.dropped and change.brings_a_value:
+            return True  # a value of 0 or 1 only deletes what is new
+        if self.gaps and any(s.names_in(self.right.tree)) and _is_zero(claim):
+            return True  # two derivatives may both vanish, for want of a definition
         is_random = any(gap.reason == DISTRIBUTION for gap in self.gaps)
         if is_random and (change.drops_a_mark or change.adds_an_index):
             return True  # an accent may name a mean, and one variable may stand for each draw
@@ -569,3 +582,24 @@ class Failure:
                 confirmed, used = not (after and self.is_carried_on), [*used, *beside.used()]
         guesses = tuple(one.text for one in used if one.guessed)
         return Mend(edit.start, edit.end, edit.text, outcome, confirmed, guesses)
+
+
+def _gives_another_value(left: s.Tree, right: s.Tree) -> bool:
+    """As `e ≈ 0.2` does, for an error."""
+    usual = VALUES.get(Key(left.stem)) if isinstance(left, s.Name) and not left.sub else None
+    return bool(usual and isinstance(right, s.Number) and abs(right.value / usual - 1) > 0.2)
+
+
+def _multiplies_shapes(tree: s.Tree) -> bool:
+    """As in `(m × n)(n × p)`."""
+    factors = product.factors if isinstance(product := s.likeliest(tree), s.Product) else ()
+    insides = [s.likeliest(x.items[0]) for x in factors if isinstance(x, s.Group) and x.items]
+    pairs = [x.factors for x in insides if isinstance(x, s.Product) and x.signs == (r"\times",)]
+    return len(pairs) == len(factors) > 1 and all(a[1] == b[0] for a, b in pairwise(pairs))
+
+
+def _is_zero(claim: Claim) -> bool:
+    has_slope = any(isinstance(node, Derivative) for node in walk(claim.left))
+    return (
+        has_slope and is_scalar(claim.left) and glance(replace(claim, right=ZERO)).status == "holds"
+    )

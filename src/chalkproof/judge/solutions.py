@@ -202,11 +202,19 @@ def unsatisfied(assessor: Assessor, link: Link, source: Antecedent) -> Tried | N
             free = free_symbols(*tried.found.posed.shown).items()
             letters = {keys[x].letter for x, ref in free if x in keys and ref.domain != "size"}
             is_determined = letters <= own | _common_factors(tried.equation.relation)
+            is_determined &= not _has_a_sibling(assessor, link, tried.equation)
             if is_determined and (
                 is_function or own <= reach(tried.equation.letters) | INDEX_LETTERS
             ):
                 return tried
     return None
+
+
+def _has_a_sibling(assessor: Assessor, link: Link, equation: Premise) -> bool:
+    """The equation has a β₀ that the formula for β₁ lacks, so it is one of a system."""
+    name, own = s.likeliest(assessor.trees[link.left]), set(s.names_in(*assessor.trees))
+    others = set(s.names_in(equation.relation)) - own
+    return isinstance(name, Name) and any(x.stem == name.stem and x.sub for x in others if name.sub)
 
 
 def _common_factors(equation: Tree) -> frozenset[str]:

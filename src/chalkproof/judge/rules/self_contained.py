@@ -20,6 +20,7 @@ from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import children, free_names, substitute, walk
 
 _ANNOUNCING = frozenset({Cue.IDENTICAL, Cue.REWRITTEN, Cue.GENERIC})
+_NOT_ASSERTED = frozenset({Cue.DEMANDED, Cue.CONDITION})
 
 
 def declared_shapes(failure: Failure) -> bool:
@@ -131,7 +132,7 @@ def lost_chain_rule(failure: Failure) -> bool:
 def announced_identity(failure: Failure) -> bool:
     """Its sentence says that it expands, simplifies or factors, or that it holds for all values."""
     cues = failure.context.cues
-    announced = (cues & _ANNOUNCING and Cue.DEMANDED not in cues) or failure.chain.deliberate
+    announced = (cues & _ANNOUNCING and not cues & _NOT_ASSERTED) or failure.chain.deliberate
     if not (announced and _is_claim(failure)) or failure.brings_a_letter:
         return False
     return not failure.may_be_solved or Cue.IDENTICAL in failure.context.cues
