@@ -110,14 +110,15 @@ def in_context(text: str, edit: Edit) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=DOCUMENTS)
+    parser.add_argument("folders", type=Path, nargs="*", default=[DOCUMENTS])
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if not (options.folder / "manifest.tsv").is_file():
-        parser.error(f"{options.folder} has no manifest.tsv")
+    for folder in options.folders:
+        if not (folder / "manifest.tsv").is_file():
+            parser.error(f"{folder} has no manifest.tsv")
 
-    steps = list(displayed_equalities(options.folder))
+    steps = [step for folder in options.folders for step in displayed_equalities(folder)]
     chance = random.Random(options.seed)
     chance.shuffle(steps)
     rulings: dict[int, list[Ruling]] = {}
