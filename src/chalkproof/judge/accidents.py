@@ -66,7 +66,7 @@ class Change:
     def brings_a_value(self) -> bool:
         definitions, usage = self.reading.context.definitions, self.reading.context.usage
         said = (definitions.get(usage.spelling(name).literal) for name in self._exchange[1])
-        return any(one and one.body in map(whole_number, (0, 1)) for one in said)
+        return any(one and one.body in (whole_number(0), whole_number(1)) for one in said)
 
     @property
     def adds_an_index(self) -> bool:

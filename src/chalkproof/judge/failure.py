@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 
 from chalkproof.bind.chain import Antecedent, Arrow, Kind, Role
 from chalkproof.bind.context import Premise, Source, Standing
@@ -18,12 +18,9 @@ from chalkproof.bind.conventions import (
     LOGISTIC,
     PI,
     SYMMETRIC,
-    VALUES,
 )
 from chalkproof.bind.cues import Cue
-from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import has_derivative, looks_like_identity
-from chalkproof.elaborate.blocks import is_trivial_block
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.expressions import LABELLED
 from chalkproof.elaborate.moments import DISTRIBUTION
@@ -36,13 +33,14 @@ from chalkproof.judge.assess import EQUALITIES, Assessor, Link
 from chalkproof.judge.chance import INDEPENDENCE, needs_independence
 from chalkproof.judge.chance_edits import OF_CHANCE
 from chalkproof.judge.decide import glance, is_constant
+from chalkproof.judge.gaps import written_gaps
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
 from chalkproof.judge.rulings import Mend, Ruling
 from chalkproof.judge.solutions import Tried, in_its_unknowns, uncalled, unsatisfied
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
-from chalkproof.syntax.change import changes, only_drops_terms, unshared
+from chalkproof.syntax.change import unshared
 from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain
 from chalkproof.terms.claims import Claim
@@ -90,7 +88,7 @@ class Failure:
             yield Gap(say("it may rest on something that the prose says"))
         if self.role.kind is Kind.RESTATED:
             yield Gap(say("it differs from the earlier definition; if it is a new one, write `:=`"))
-        yield from self._gaps_of_the_change()
+        yield from written_gaps(self.assessor, link, self.trusted, self.brings_a_letter)
         doubts = (self.chain.doubts.get(place) for place in (link.left, link.right))
         yield from (Gap(why, Width.WIDE) for why in doubts if why)
         if not (found.question and found.posed):
@@ -152,40 +150,6 @@ class Failure:
         left, right = (substitute(side, alike) for side in (claim.left, claim.right))
         assumed = tuple(substitute(one, alike) for one in claim.assumptions)
         return glance(Claim(left, claim.relation, right, assumed)).status == "fails"
-
-    def _gaps_of_the_change(self) -> Iterator[Gap]:
-        left, right = self.left.tree, self.right.tree
-        for old, new in changes(left, right):
-            if self.reading.r.has_blocks and old is not left and is_trivial_block(new):
-                yield Gap(say("it may rest on something that the prose says"))
-            old, new = (x.tree if isinstance(x, s.Negated) else x for x in (old, new))
-            if old is not left and isinstance(old, s.Name) and Key(old.stem) in VALUES:
-                if not any(s.names_in(new)):
-                    yield Gap(say("{x} may have another value here", x=old.stem), Width.WIDE)
-        if _gives_another_value(left, right):
-            yield Gap(
-                say("{x} may have another value here", x=self.chain.sides[0].text), Width.TOTAL
-            )
-        if _multiplies_shapes(left) or _multiplies_shapes(right):
-            yield Gap(say("its products may stand for shapes"), Width.TOTAL)
-        if not self.link.left and not self.reading.unread.keys().isdisjoint(self.assessor.premises):
-            yield Gap(say("the relation before its arrow was not read"), Width.TOTAL)
-        ends = (x.high for x in s.walk(left, right) if isinstance(x, s.Range) and x.high)
-        if any(isinstance(x, s.Quotient | s.Applied) for x in s.walk(*ends)):
-            yield Gap(say("the limit of its sum may be meant to be whole"), Width.WIDE)
-        variables = {ref.name for ref in self.left.trace.antiderivatives}
-        if variables and not variables & self.right.names and self.brings_a_letter:
-            yield Gap(say("its integral may have limits that the prose gives"), Width.TOTAL)
-        if self.link.sign == r"\propto" and only_drops_terms(left, right):
-            yield Gap(say("it may mean that its sides differ by a constant"), Width.TOTAL)
-        products = (node for node in s.walk(left, right) if isinstance(node, s.Product))
-        if any(s.Name("e") in product.factors for product in products) and not self.trusted:
-            yield Gap(say("{x} may have another value here", x="e"), Width.WIDE)
-        limits = (
-            n for n in s.walk(*self.assessor.trees[: self.link.right]) if isinstance(n, s.Limit)
-        )
-        if {one.variable.stem for one in limits} & (s.free_letters(left) | s.free_letters(right)):
-            yield Gap(say("its limit sign may have been left out"), Width.TOTAL)
 
     @property
     def needs_more_independence(self) -> bool:
@@ -582,20 +546,6 @@ class Failure:
                 confirmed, used = not (after and self.is_carried_on), [*used, *beside.used()]
         guesses = tuple(one.text for one in used if one.guessed)
         return Mend(edit.start, edit.end, edit.text, outcome, confirmed, guesses)
-
-
-def _gives_another_value(left: s.Tree, right: s.Tree) -> bool:
-    """As `e ≈ 0.2` does, for an error."""
-    usual = VALUES.get(Key(left.stem)) if isinstance(left, s.Name) and not left.sub else None
-    return bool(usual and isinstance(right, s.Number) and abs(right.value / usual - 1) > 0.2)
-
-
-def _multiplies_shapes(tree: s.Tree) -> bool:
-    """As in `(m × n)(n × p)`."""
-    factors = product.factors if isinstance(product := s.likeliest(tree), s.Product) else ()
-    insides = [s.likeliest(x.items[0]) for x in factors if isinstance(x, s.Group) and x.items]
-    pairs = [x.factors for x in insides if isinstance(x, s.Product) and x.signs == (r"\times",)]
-    return len(pairs) == len(factors) > 1 and all(a[1] == b[0] for a, b in pairwise(pairs))
 
 
 def _is_zero(claim: Claim) -> bool:
