@@ -212,9 +212,13 @@ def unsatisfied(assessor: Assessor, link: Link, source: Antecedent) -> Tried | N
 
 def _has_a_sibling(assessor: Assessor, link: Link, equation: Premise) -> bool:
     """The equation has a β₀ that the formula for β₁ lacks, so it is one of a system."""
-    name, own = s.likeliest(assessor.trees[link.left]), set(s.names_in(*assessor.trees))
-    others = set(s.names_in(equation.relation)) - own
-    return isinstance(name, Name) and any(x.stem == name.stem and x.sub for x in others if name.sub)
+    name = s.likeliest(assessor.trees[link.left])
+    if not (isinstance(name, Name) and name.sub):
+        return False
+    others = set(s.names_in(equation.relation)) - set(s.names_in(*assessor.trees))
+    index = letters_in(*name.children)  # a recurrence has its other terms in the same index
+    siblings = (x for x in others if x.stem == name.stem and x.sub)
+    return any(index.isdisjoint(letters_in(*x.children)) for x in siblings)
 
 
 def _common_factors(equation: Tree) -> frozenset[str]:
