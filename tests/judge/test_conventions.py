@@ -214,3 +214,9 @@ def test_a_line_that_looks_miscopied_is_suspect(parts):
 def test_what_an_unknown_explains_is_not_suspect(parts):
     found = report(*parts)
     assert found.steps[-1].verdict == "unchecked" and not found.suspects
+
+
+def test_the_prose_does_not_save_a_deliberate_slip():
+    prose = "!An event with a probability $v$ strictly between 0 and 1 has the information"
+    found = report(r"define g(v) = -\log v", prose, "wrong", r"g(v) = \log v")
+    assert [step.verdict for step in found.steps] == ["refuted"]

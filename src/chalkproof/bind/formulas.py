@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.bind import directives, roles, taking
 from chalkproof.bind.answers import is_bound, with_its_answer
 from chalkproof.bind.chain import CLAIM, Antecedent, Arrow, Chain, Kind, Role
-from chalkproof.bind.context import Context, Premise, Standing
+from chalkproof.bind.context import Context, Premise, Standing, Trait
 from chalkproof.bind.conventions import UNITS, UNKNOWNS
 from chalkproof.bind.cues import Cue, Language, Trait
 from chalkproof.bind.equations import ARROWS, Equations
@@ -221,6 +221,9 @@ class Binder:
         if known is None or source:
             known = self._memory.context(trees, entry.cues)
         context = replace(known, cues=known.cues & _FOR_THE_JUDGE, focus=self._focus)
+        if chain.deliberate:  # nothing in the prose is meant to save it
+            kept = (pair for pair in context.traits if pair[1] is not Trait.SPECIAL)
+            context = replace(context, traits=frozenset(kept))
         return replace(chain, context=context)
 
     def _remember(self, casting: roles.Casting, chain: Chain, line: Line, entry: Entry) -> None:

@@ -12,6 +12,7 @@ from chalkproof.syntax.lexer import Token, tokenize
 from chalkproof.syntax.vocabulary import LOOKS, THIN_SPACES
 
 _UNPRINTED = frozenset({"{", "}", "&", r"\cdot", *LOOKS, *THIN_SPACES})
+_BINDERS = frozenset({r"\sum", r"\prod", r"\int"})
 _LENGTHS = (2, 3, 4)
 _REACH = max(_LENGTHS) - 1
 
@@ -34,6 +35,8 @@ class Phrases:
         before, after = self._words[max(first - _REACH, 0) : first], self._words[end : end + _REACH]
         if edit.text not in self._words_of:
             self._words_of[edit.text] = [token.text for token in _printed(edit.text)]
+        if _BINDERS.intersection(self._words[first:end]) - {*self._words_of[edit.text]}:
+            return 0  # a line without its second sum reads worse, however familiar it looks
         old = set(_runs([*before, *self._words[first:end], *after]))
         new = set(_runs([*before, *self._words_of[edit.text], *after]))
         mended = sum(self._counts[run] == 1 for run in old - new)
