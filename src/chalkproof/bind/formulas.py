@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.bind import directives, roles, taking
 from chalkproof.bind.answers import is_bound, with_its_answer
 from chalkproof.bind.chain import CLAIM, Antecedent, Arrow, Chain, Kind, Role
-from chalkproof.bind.context import Context, Premise, Standing, Trait
+from chalkproof.bind.context import Context, Premise, Standing
 from chalkproof.bind.conventions import UNITS, UNKNOWNS
 from chalkproof.bind.cues import Cue, Language, Trait
 from chalkproof.bind.equations import ARROWS, Equations
