@@ -220,3 +220,10 @@ def test_the_prose_does_not_save_a_deliberate_slip():
     prose = "!An event with a probability $v$ strictly between 0 and 1 has the information"
     found = report(r"define g(v) = -\log v", prose, "wrong", r"g(v) = \log v")
     assert [step.verdict for step in found.steps] == ["refuted"]
+
+
+def test_what_an_operation_satisfies_is_a_law():
+    law = r"\operatorname{tr}(ST) = \operatorname{tr}(S) \operatorname{tr}(T)"
+    claimed = report("!For square matrices $S$ and $T$, the trace satisfies", law)
+    demanded = report("!For square matrices $S$ and $T$, a pair is special if it satisfies", law)
+    assert claimed.steps[0].verdict == "refuted" != demanded.steps[0].verdict
