@@ -1,7 +1,7 @@
 """Complex numbers."""
 
 import pytest
-from support import report
+from support import report, verdicts
 
 HERE = "!These are complex numbers."
 ANY = r"!Let $u, v \in \mathbb{C}$."
@@ -124,3 +124,9 @@ def test_what_may_be_right_is_no_error(parts):
 def test_values_are_shown_with_the_unit_of_the_document():
     [error] = report(HERE, r"(1 + 2j)(1 + j) = 3 + 3j").errors
     assert "-1 + 3j" in error.note and "-1 + 3j" in error.fix.mended
+
+
+def test_a_family_with_a_sign_is_real():
+    prose, step = "!We use complex numbers.", r"\sum_{k=1}^N |w_k|^2 = \sum_{k=1}^N w_k^2"
+    assert verdicts(prose, "assume w_k > 0", step) == "proved"
+    assert verdicts(prose, "assume w_1 > 0", step) != "proved"

@@ -57,11 +57,11 @@ class Field:
         key, context = self._keys[name], self._reading.context
         if name in self._said or name in self._reading.r.lowered:
             return False
-        orders = (x for found in self._reading.conditions.values() for x in found)
-        is_ordered = any(
-            isinstance(x, t.Compare) and x.relation not in ("=", "!=") and Ref(name) in x.parts()
-            for x in orders
-        )
+        said = _nodes(x for found in self._reading.conditions.values() for x in found)
+        orders = (x for x in said if isinstance(x, t.Compare) and x.relation not in ("=", "!="))
+        sides = (x for order in orders for x in order.parts() if isinstance(x, Ref))
+        # `w_i > 0` speaks of every member, and `w_1 > 0` of one alone.
+        is_ordered = any(x.name == name and all(isinstance(i, Ref) for i in x.args) for x in sides)
         return is_ordered or key in context.declarations or context.has(key.family, Trait.REAL)
 
     def split(self, claim: Claim, shown: tuple[Term, Term]) -> Split:
