@@ -130,3 +130,10 @@ def test_a_family_with_a_sign_is_real():
     prose, step = "!We use complex numbers.", r"\sum_{k=1}^N |w_k|^2 = \sum_{k=1}^N w_k^2"
     assert verdicts(prose, "assume w_k > 0", step) == "proved"
     assert verdicts(prose, "assume w_1 > 0", step) != "proved"
+
+
+def test_a_family_that_is_declared_real_is_real():
+    prose, step = "!We use complex numbers.", r"\sum_{k=1}^N |w_k|^2 = \sum_{k=1}^N w_k^2"
+    assert verdicts(prose, r"assume w_k \in \mathbb{R}", step) == "proved"
+    assert verdicts(prose, r"assume w_1 \in \mathbb{R}", step) != "proved"
+    assert verdicts(prose, r"assume w_k \in \mathbb{C}", step) != "proved"

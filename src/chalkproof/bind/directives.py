@@ -125,6 +125,9 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
         if key := key_of(tree, memory.usage):
             if isinstance(numbers, s.NumberSet) and numbers.letter == "C":
                 memory.mark(key.family, Trait.COMPLEX)
+            elif isinstance(numbers, s.NumberSet) and numbers.letter == "R" and key.below:
+                if any(s.names_in(*tree.children)):  # `a_1` would speak of one member alone
+                    memory.mark(key.family, Trait.REAL)
             if sizes or domain != "real" or not (key.below or key.call):
                 memory.declare(key, entry)
                 memory.forget_guess(key)
