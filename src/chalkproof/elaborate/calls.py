@@ -23,6 +23,7 @@ from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.tree import ONE, Ref, Term
 
+OTHER_PARAMETERS = say("the normal density may be meant with other parameters")
 PROBABILITY = say("it may rest on probability calculus")
 _NAMED_IN_WORDS = {conventions.LOGISTIC: Cue.LOGISTIC, conventions.GAMMA: Cue.GAMMA}
 
@@ -189,7 +190,7 @@ def _is_built_in(r: Lowering, key: Key) -> bool:
 
 
 def _normal_density(r: Lowering, x: Term, mean: Term, variance: Term) -> Term:
-    r.gap(say("the normal density may be meant with other parameters"), Width.WIDE)
+    r.gap(OTHER_PARAMETERS, Width.WIDE)
     r.guess(say("{x} is the normal density, with its mean and variance", x=r"\mathcal{N}"))
     shaper, tau = r.shaper, t.Mul((t.TWO, t.Const("pi")))
     gap = shaper.add([x, t.Neg(mean)])
