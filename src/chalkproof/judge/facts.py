@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from chalkproof.bind.context import Context, Premise
 from chalkproof.bind.roles import looks_like_identity
-from chalkproof.elaborate.models import variables_in
 from chalkproof.elaborate.calls import OTHER_PARAMETERS
+from chalkproof.elaborate.models import variables_in
 from chalkproof.elaborate.reading import Reading
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
