@@ -137,3 +137,11 @@ def test_a_family_that_is_declared_real_is_real():
     assert verdicts(prose, r"assume w_k \in \mathbb{R}", step) == "proved"
     assert verdicts(prose, r"assume w_1 \in \mathbb{R}", step) != "proved"
     assert verdicts(prose, r"assume w_k \in \mathbb{C}", step) != "proved"
+
+
+@pytest.mark.parametrize(
+    "said", ["w_N > 0", r"w_N \in \mathbb{R}", r"w_{2k} \in \mathbb{R}", r"w_{k+1} \in \mathbb{R}"]
+)
+def test_some_real_members_make_no_family_real(said):
+    step = r"\sum_{k=1}^N |w_k|^2 = \sum_{k=1}^N w_k^2"
+    assert verdicts(HERE, f"assume {said}", step) != "proved"

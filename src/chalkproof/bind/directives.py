@@ -20,7 +20,7 @@ from chalkproof.syntax.atoms import Unreadable, spell
 from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import plain, word_of
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, plain, word_of
 from chalkproof.terms.tree import Domain
 
 _PLOT_WORD = re.compile(r"(?<!\S)(for|with)(?![A-Za-z])")
@@ -125,13 +125,20 @@ def declare(memory: Memory, line: Line, item: int, firm: bool = False) -> bool:
         if key := key_of(tree, memory.usage):
             if isinstance(numbers, s.NumberSet) and numbers.letter == "C":
                 memory.mark(key.family, Trait.COMPLEX)
-            elif isinstance(numbers, s.NumberSet) and numbers.letter == "R" and key.below:
-                if any(s.names_in(*tree.children)):  # `a_1` would speak of one member alone
-                    memory.mark(key.family, Trait.REAL)
+            elif (
+                isinstance(numbers, s.NumberSet) and numbers.letter == "R" and _is_any_member(tree)
+            ):
+                memory.mark(key.family, Trait.REAL)
             if sizes or domain != "real" or not (key.below or key.call):
                 memory.declare(key, entry)
                 memory.forget_guess(key)
     return isinstance(numbers, s.NumberSet) and numbers.sign is None
+
+
+def _is_any_member(tree: Tree) -> bool:
+    """Like `a_i`. Each of `a_1`, `a_N` and `a_{2i}` leaves some members out."""
+    indices = tree.sub.indices if isinstance(tree, Name) and tree.sub else ()
+    return bool(indices) and set(indices) <= set(map(Name, INDEX_LETTERS))
 
 
 def _is_of_no_numbers(memory: Memory, line: Line, names: Sequence[Tree], members: Tree) -> bool:

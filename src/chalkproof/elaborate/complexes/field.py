@@ -13,7 +13,7 @@ from chalkproof.elaborate.reading import Reading
 from chalkproof.elaborate.trace import Gap, Width
 from chalkproof.messages import say
 from chalkproof.syntax.atoms import Unreadable
-from chalkproof.syntax.vocabulary import is_capital, plain
+from chalkproof.syntax.vocabulary import INDEX_LETTERS, is_capital, plain
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar, shape_of
@@ -60,8 +60,8 @@ class Field:
         said = _nodes(x for found in self._reading.conditions.values() for x in found)
         orders = (x for x in said if isinstance(x, t.Compare) and x.relation not in ("=", "!="))
         sides = (x for order in orders for x in order.parts() if isinstance(x, Ref))
-        # `w_i > 0` speaks of every member, and `w_1 > 0` of one alone.
-        is_ordered = any(x.name == name and all(isinstance(i, Ref) for i in x.args) for x in sides)
+        # `w_i > 0` speaks of every member, and `w_1 > 0` or `w_N > 0` of one alone.
+        is_ordered = any(x.name == name and all(map(_is_index, x.args)) for x in sides)
         return is_ordered or key in context.declarations or context.has(key.family, Trait.REAL)
 
     def split(self, claim: Claim, shown: tuple[Term, Term]) -> Split:
@@ -281,3 +281,7 @@ def _is_meromorphic(node: Node) -> bool:
     return isinstance(
         node, t.Num | t.Const | t.Add | t.Neg | t.Mul | t.Div | t.Matrix | t.Derivative
     )
+
+
+def _is_index(term: Term) -> bool:
+    return isinstance(term, Ref) and term.domain != "size" and term.name[0] in INDEX_LETTERS
