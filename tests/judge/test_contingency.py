@@ -1,7 +1,7 @@
 """Which earlier lines may serve as premises of a later one."""
 
 import pytest
-from support import reading
+from support import reading, verdicts
 
 from chalkproof.bind.context import Premise, Standing
 from chalkproof.judge.facts import is_contingent
@@ -15,3 +15,14 @@ def test_a_derivative_is_a_premise_only_if_it_cannot_be_worked_out(function, exp
     line = rf"\frac{{\partial}}{{\partial y}} {function} = {function} \frac{{m - y}}{{s^2}}"
     premise = Premise(tree_of(line), Standing.MENTIONED, text=line)
     assert is_contingent(premise, reading(line)[0].context) is expected
+
+
+@pytest.mark.parametrize(
+    "premise",
+    [
+        r"\mathcal{N}(0 | 0, s) = \frac{1}{s \sqrt{2 \pi}}",  # s is the standard deviation
+        r"(s + 1)^{(1)} = 2 s",
+    ],
+)
+def test_nothing_is_proved_from_a_line_that_may_be_misread(premise):
+    assert verdicts(rf"{premise} \implies s = 1").split()[-1] not in ("proved", "tested")

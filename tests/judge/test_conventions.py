@@ -1,7 +1,7 @@
 """What authors really write, and what must not be concluded from it."""
 
 import pytest
-from support import report
+from support import report, verdicts
 
 TRUE = [
     ("T = 2.5", r"\Rightarrow e \approx 0.2"),
@@ -227,3 +227,9 @@ def test_what_an_operation_satisfies_is_a_law():
     claimed = report("!For square matrices $S$ and $T$, the trace satisfies", law)
     demanded = report("!For square matrices $S$ and $T$, a pair is special if it satisfies", law)
     assert claimed.steps[0].verdict == "refuted" != demanded.steps[0].verdict
+
+
+def test_a_multiple_of_the_identity_is_a_covariance():
+    score = r"\nabla_x \log \mathcal{N}(x; m, s I) = "
+    assert verdicts(score + r"-\frac{x - m}{s}") == "proved"
+    assert verdicts(score + r"-\frac{x - m}{s^2}") != "proved"

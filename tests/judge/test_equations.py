@@ -6,6 +6,8 @@ from support import report, verdicts
 RIDGE = r"assume A \in \mathbb{R}^{m \times d}", r"G(v) = \|A v - b\|^2 + c \|v\|^2"
 TOSSES = r"G(q) = h \log q + (m - h) \log(1 - q)"
 ROWS = [
+    ("given proved", r"!Solve $3 e^{u - 1} = 1$. So $u = 1 - \log 3$."),
+    ("given refuted", r"!Solve $3 e^{u - 1} = 1$. So $u = 1 + \log 3$."),
     ("given refuted", "4u + 7 = 19", "4u = 26"),
     ("given proved proved", r"2(u + 1) = 5u - 7 \\ 9 = 3u \\ u = 3"),
     ("given refuted proved", r"2(u + 1) = 5u - 7 \\ 6 = 3u \\ u = 2"),

@@ -59,6 +59,8 @@ PROVED = [
 ]
 
 SLIPS = [
+    (r"14 \text{ oz} = 1 \text{ lb}",),
+    (r"1 + 10^{-2} = 1",),
     (r"72 \text{ km/h} = \frac{72000 \text{ m}}{360 \text{ s}} = 200 \text{ m/s}",),
     (r"2.5 \text{ h} = 250 \text{ min}",),
     (r"3 \text{ m}^2 = 300 \text{ cm}^2",),
@@ -112,6 +114,11 @@ NEVER_CONFIRMED = [
 ]
 
 NO_ERROR = [
+    (r"12 \text{ oz} = 1 \text{ lb}",),
+    (r"2 \text{ oz} = 62.2 \text{ g}",),
+    (r"1 \text{ mi} = 1852 \text{ m}",),
+    (r"1 + 10^{-16} = 1",),
+    (r"(2^{53} + 1) - 2^{53} = 0",),
     (r"\frac{12}{4000} = 3 \text{ mA}",),
     (r"72 \text{ km/h} = 20",),
     (r"\frac{750 \text{ m}}{1000} = 0.75 \text{ km}",),

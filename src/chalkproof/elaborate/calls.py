@@ -21,9 +21,9 @@ from chalkproof.syntax.tree import Name, Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
 from chalkproof.terms.shapes import is_scalar
+from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import ONE, Ref, Term
 
-OTHER_PARAMETERS = say("the normal density may be meant with other parameters")
 PROBABILITY = say("it may rest on probability calculus")
 _NAMED_IN_WORDS = {conventions.LOGISTIC: Cue.LOGISTIC, conventions.GAMMA: Cue.GAMMA}
 
@@ -58,7 +58,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
         return not is_transposed
     if bracket.fence != "( )":
         if stem in v.FUNCTION_LETTERS and not functions and not r.is_known(key):
-            r.gap(say("{x} may be a function or a factor", x=key.shown), Width.WIDE)
+            r.doubt(say("{x} may be a function or a factor", x=key.shown), Width.WIDE)
         return bool(functions) or (stem in conventions.MOMENTS and family not in r.frame.values)
     if is_transposed or any(
         isinstance(one, Name) and family_of(one) == family for one in _operands(bracket)
@@ -70,7 +70,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
     is_value = r.is_known(key) or key.latex in r.frame.parameters or r.is_index(key.latex)
     said, point = r.context.definitions.get(key), s.free_letters(bracket) <= {r"\pi", "e"}
     if said and point and said.letters - {r"\pi", "e"} and not tree.head.primes:
-        r.gap(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)  # as in u(0)
+        r.doubt(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)  # as in u(0)
     if is_plain_argument(bracket):
         is_factor = is_value and (isinstance(bracket.items[0], s.Number) or in_formula)
         is_factor |= is_value and isinstance(tree.scripts.sup, s.Transpose)  # as in δ(a)ᵀ
@@ -190,10 +190,12 @@ def _is_built_in(r: Lowering, key: Key) -> bool:
 
 
 def _normal_density(r: Lowering, x: Term, mean: Term, variance: Term) -> Term:
-    r.gap(OTHER_PARAMETERS, Width.WIDE)
+    r.doubt(say("the normal density may be meant with other parameters"), Width.WIDE)
     r.guess(say("{x} is the normal density, with its mean and variance", x=r"\mathcal{N}"))
     shaper, tau = r.shaper, t.Mul((t.TWO, t.Const("pi")))
     gap = shaper.add([x, t.Neg(mean)])
+    if "I" in free_names(variance):
+        shaper.promote(t.Ref("I"), matrix=True)
     if not is_scalar(variance):
         shaper.promote(gap)
     if is_scalar(gap):

@@ -216,7 +216,7 @@ class Elaborator(Lowering):
         match power:
             case s.Number(label) if self.usage.has(Use.NUMBERED, family) and name.stem != "e":
                 why = say("the superscripts of {x} may be labels", x=name.stem)
-                self.trace.gaps[Gap(why, Width.TOTAL, lasts=False)] = None
+                self.trace.gaps[Gap(why, Width.TOTAL, lasts=False, is_doubt=True)] = None
                 if self.usage.spelling(numbered(name, label)).literal in self.context.definitions:
                     return names.symbol(self, numbered(name, label))
             case Name(stem, None) | s.Sum((Name(stem, None), _)) if stem in v.STEP_LETTERS - {"t"}:
@@ -274,7 +274,7 @@ class Elaborator(Lowering):
                 why = say("its {x} may be a convolution", x=sign)
                 if any(s.names_in(right)):
                     raise Unreadable(why)
-                self.gap(why, Width.TOTAL)
+                self.doubt(why, Width.TOTAL)
         runs: list[list[Term]] = [[]]
         pending = list(zip(("", *tree.signs), tree.factors, strict=True))
         while pending:

@@ -78,6 +78,9 @@ class Lowering(ABC):
     def gap(self, reason: Message, width: Width = Width.NARROW) -> None:
         self.trace.gaps[Gap(reason, width)] = None
 
+    def doubt(self, reason: Message, width: Width) -> None:
+        self.trace.gaps[Gap(reason, width, is_doubt=True)] = None
+
     def guess(self, text: str) -> None:
         self.trace.guesses[text] = None
 

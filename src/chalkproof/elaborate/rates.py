@@ -39,7 +39,7 @@ def marked(r: Lowering, key: Key) -> Term | None:
     if bare.stem in r.frame.free:
         r.gap(may_be_an_equation(bare.shown), Width.WIDE)
     if any("'" in letter and letter.rstrip("'") != key.stem for letter in r.frame.free):
-        r.gap(say("its primes may be labels"), Width.TOTAL)
+        r.doubt(say("its primes may be labels"), Width.TOTAL)
     if function.call:
         if len(definition.head.args) != 1 or not is_scalar(definition.head.args[0]):
             return None

@@ -139,12 +139,15 @@ class Reading:
                 self._misfits = True
         self.conditions: dict[Premise, list[Condition]] = {}
         self.unread: dict[Premise, Message] = {}
-        r.trace = Trace()
+        self.doubted: dict[Premise, Message] = {}
         for premise in (*(p for p in self.context.premises if p.is_stated), *self._extra):
+            r.trace = Trace()
             try:
                 self.conditions[premise] = premise_conditions(r, premise)
             except Unreadable as fault:
                 self.unread[premise] = fault.message
+            if doubt := next((gap for gap in r.trace.gaps if gap.is_doubt), None):
+                self.doubted[premise] = doubt.reason
         withdraw_where_curved(r, (side.term for side in self.sides if side.term))
         lower_cases(r, frozenset[str]().union(*(side.names for side in self.sides)))
 

@@ -34,7 +34,7 @@ def scripted(r: Lowering, term: Term, scripts: s.Scripts) -> Term:
     elif scripts.primes:
         term = _primed(r, term, scripts.primes)
     if isinstance(power, s.Group) and isinstance(power.items[0], s.Number | Name):
-        r.gap(say("its raised bracket may be the order of a derivative"), Width.TOTAL)
+        r.doubt(say("its raised bracket may be the order of a derivative"), Width.TOTAL)
     if sub is None:
         return raised(r, term, power)
     if sub.text == "+":

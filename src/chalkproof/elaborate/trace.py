@@ -24,6 +24,7 @@ class Gap:
     reason: Message
     width: Width = Width.NARROW
     lasts: bool = True  # else a step before it that holds has borne the reading out
+    is_doubt: bool = False  # of notation: what was read may not be what was meant
 
 
 @dataclass(frozen=True)

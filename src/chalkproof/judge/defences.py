@@ -279,6 +279,7 @@ QUICK: tuple[Defence, ...] = (
     _by_a_guess,
     figures.rounded,
     figures.in_other_units,
+    figures.in_floating_point,
     figures.congruent,
     _not_always_equal,
     _one_case,

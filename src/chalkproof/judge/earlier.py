@@ -157,15 +157,16 @@ def _through_powers(assessor: Assessor, link: Link, source: Antecedent) -> Asses
     def proved(left: Tree, sign: str, right: Tree) -> Assessment | None:
         pair = Assessor(assessor.chain, [left, right], assessor.context, ())
         found = pair.assess(Link(0, sign, 1))
-        return (
-            found if found.verdict == "proved" and found.posed and not found.posed.slack else None
-        )
+        is_real = found.posed and not (found.posed.slack or found.posed.pairs)
+        return found if found.verdict == "proved" and is_real else None
 
     for base, is_logarithm in dict.fromkeys(_bases(premise.relation)):
         (a, b), (c, d) = (old, new) if is_logarithm else (new, old)
         power = s.Scripted(base, s.Scripts(None, solutions.difference(a, b)))
         if found := proved(c, "=", s.Product((s.Group("( )", (d,)), power), (r"\cdot",))):
-            if is_logarithm or proved(d, r"\ne", whole_number(0)):
+            if is_logarithm or (
+                proved(d, r"\ne", whole_number(0)) and proved(base, ">", whole_number(1))
+            ):
                 return replace(found, facts=(*found.facts, premise))
     return None
 
@@ -178,6 +179,8 @@ def _bases(relation: Tree) -> Iterator[tuple[Tree, bool]]:
                 yield sub.items[0] if sub else s.Name("e"), True
             case s.Scripted(s.Number(value) as base, s.Scripts(None, power)) if power and value > 1:
                 yield from [(base, False)] * any(s.names_in(power))
+            case s.Scripted(s.Name("e", None) as base):
+                yield base, False
 
 
 def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
@@ -204,6 +207,8 @@ def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Asses
             if (found := unmarked.assuming(premises).assess(link)).verdict == "proved":
                 return found
     found = _rearranged(unmarked, link, source) or _through_powers(unmarked, link, source)
+    if found and unmarked.assuming(source.premises[-1:]).main.doubted.get(source.premises[-1]):
+        return None
     if found and any(
         x.found.code == "never-defined" for x in solutions.put_in(unmarked, link, source)
     ):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from chalkproof.bind.context import Context, Premise
 from chalkproof.bind.roles import looks_like_identity
-from chalkproof.elaborate.calls import OTHER_PARAMETERS
 from chalkproof.elaborate.models import variables_in
 from chalkproof.elaborate.reading import Reading
 from chalkproof.syntax import tree as s
@@ -118,7 +117,7 @@ def is_contingent(premise: Premise, context: Context) -> bool:
         return False
     [side] = reading.sides
     # A doubt about notation leaves nothing unknown: the line is then right, or is misread.
-    gaps = {gap.reason for gap in side.trace.gaps} - {OTHER_PARAMETERS}
+    gaps = [gap for gap in side.trace.gaps if not gap.is_doubt]
     if side.term is None or gaps or reading.tied.reasons.keys() & side.names:
         return True
     computed = any(isinstance(node, t.Partial | t.Integral | t.Limit) for node in walk(side.term))

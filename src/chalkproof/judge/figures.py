@@ -1,5 +1,6 @@
 """Defences of arithmetic whose figures were rounded, or are written in another way."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from math import isclose, prod
@@ -15,14 +16,16 @@ from chalkproof.judge.failure import Failure
 from chalkproof.judge.rulings import Ruling
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
+from chalkproof.syntax.change import only_drops_terms
 from chalkproof.syntax.relations import whole_number
-from chalkproof.syntax.units import IMPERIAL, conversions, factors_of, unit_of
+from chalkproof.syntax.units import IMPERIAL, OTHER_SIZES, conversions, factors_of, unit_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Claim
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 
 _MOST_DIGITS = 8  # that anyone rounds to by hand
+_SINGLE_PRECISION = 2**24
 _MOST_UNITS = 2  # that are converted at once
 _DRAWN = {(symbol, 1) for symbol in ("mm", "cm", "in")}
 _WORKED = {(symbol, 1) for symbol in ("day", "week")}
@@ -122,8 +125,38 @@ def in_other_units(failure: Failure) -> Ruling | None:
         factors |= {float(prod(chosen)) ** power for chosen in product(*each)} - {1.0}
     imperial = {symbol in IMPERIAL for words in units for symbol, _ in factors_of(words)}
     is_rough = len(imperial) > 1 and isclose(*exact, rel_tol=0.05)
+    is_rough |= any(isclose(exact[0] * x, exact[1], rel_tol=0.005) for x in _other_sizes(sides))
     if is_rough or any(isclose(left * x, right, rel_tol=0.002, abs_tol=slack) for x in factors):
         return failure.unchecked(quantities.OTHER_UNITS)
+    return None
+
+
+def _other_sizes(sides: tuple[t.Term, t.Term]) -> Iterator[float]:
+    """What the left side is multiplied by, if its ounces are troy or its miles nautical."""
+    left, right = (
+        prod(
+            OTHER_SIZES.get(symbol, 1.0) ** power
+            for words in quantities.units_in(side)
+            for symbol, power in factors_of(words)
+        )
+        for side in sides
+    )
+    yield from [left / right] * (left != right)
+
+
+def in_floating_point(failure: Failure) -> Ruling | None:
+    """`1 + 10⁻¹⁶ = 1` on a computer."""
+    posed, tree = failure.found.posed, failure.left.tree
+    if not posed or failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
+        return None
+    left, right = posed.shown
+    if not isinstance(left, t.Add) or not any(isinstance(x, s.Scripted) for x in s.walk(tree)):
+        return None
+    sizes = t.Add(tuple(t.call("abs", term) for term in left.terms))
+    gap = t.Mul((t.number(_SINGLE_PRECISION), t.call("abs", t.minus(left, right))))
+    is_lost = only_drops_terms(tree, failure.right.tree) or right == t.ZERO
+    if is_lost and is_scalar(left) and sample(Claim(gap, "<=", sizes)).status == "holds":
+        return failure.unchecked(say("it holds in floating-point arithmetic"))
     return None
 
 

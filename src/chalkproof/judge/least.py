@@ -172,7 +172,13 @@ def with_least_context(question: Question, means: Means) -> Assessment:
 def _decided(question: Question, extent: Extent) -> Assessment:
     posed = question.pose(extent)
     decision = decide(posed.claim)
-    reason = decision.reason
+    reason, doubted = decision.reason, question.reading.doubted
+    if decision.verdict in ("proved", "tested"):
+        for premise in filter(doubted.__contains__, posed.premises):  # misread, it proves anything
+            why = say(
+                "the premise {x} was not read here: {why}", x=premise.text, why=doubted[premise]
+            )
+            return Assessment("unchecked", why, question, posed, extent)
     if decision.verdict == "proved" and posed.slack:
         reason = "arithmetic to the digits shown"
     elif decision.verdict == "proved" and posed.pairs:

@@ -51,6 +51,8 @@ cent; 0.01 $; ;
 °F; ; ;
 """
 IMPERIAL = frozenset({"in", "ft", "yd", "mi", "mph", "lb", "oz"})
+# How many times as large the troy and the nautical units of these names are.
+OTHER_SIZES = {"oz": 1.0971, "lb": 0.8229, "mi": 1.1508}
 _FACTOR = re.compile(r"(?P<symbol>[^\s/^\d]+)(?:\^(?P<power>-?\d))?|/")
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3, "reciprocal": -1}
 _LONGEST = 60
