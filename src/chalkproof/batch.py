@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from chalkproof.notes import Notes
     from chalkproof.read import ReadDocument
 
+_EARLY_WORKERS = 2  # more would slow the reading of a short document
 _OPENERS = (b"$", rb"\(", rb"\[", rb"\begin{", rb"\displaystyle")
 
 
@@ -48,6 +49,10 @@ class Batch:
     def check(self) -> list[FileReport]:
         files, kept = self._files.values(), self._kept
         known = {path: found for path in files if kept and (found := kept.get(path))}
+        if len(known) < len(files):
+            from chalkproof.judge.workers import shared_workers
+
+            shared_workers().start(_EARLY_WORKERS)
         documents = self._documents(known)
         if waiting := [path for path in documents if path not in known]:
             known |= self._judge_all(waiting)

@@ -1,6 +1,7 @@
 """What a check says, kept with its parts so that a page can typeset and translate it."""
 
 import re
+from functools import lru_cache
 from typing import Self, TypeAlias, TypedDict, Unpack
 
 SLOT = re.compile(r"\{(x|y|code|other|why|what|n)\}")
@@ -33,5 +34,10 @@ class Message(str):
         return type(self), (self.template, self.slots)
 
 
-def say(template: str, **slots: Unpack[Slots]) -> Message:
+@lru_cache(maxsize=2048, typed=True)
+def _filled(template: str, **slots: object) -> Message:
     return Message(template, tuple(slots.items()))
+
+
+def say(template: str, **slots: Unpack[Slots]) -> Message:
+    return _filled(template, **slots)

@@ -10,7 +10,7 @@ import numpy as np
 from support import claim
 
 from chalkproof import prove
-from chalkproof.judge.decide import decide
+from chalkproof.judge.decide import decide, forget
 from chalkproof.prove import kernel
 from chalkproof.syntax.atoms import Unreadable
 
@@ -166,5 +166,5 @@ def test_laws_and_near_misses_are_judged_soundly(monkeypatch):
         verdict = decide(posed).verdict
         assert verdict != "refuted" if is_true else not prove.prove(posed), text
         tally[is_true, verdict] += 1
-    decide.cache_clear()  # its answers were for a smaller budget
+    forget()  # its answers were for a smaller budget
     assert tally[True, "proved"] > 50 and tally[False, "refuted"] > 40, tally

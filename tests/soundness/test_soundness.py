@@ -20,14 +20,9 @@ from chalkproof.terms.traverse import map_children
 def quick_prover(monkeypatch):
     """Decisions are cached, so those made here must not outlive the test."""
     monkeypatch.setattr(kernel, "BUDGET", trial.BUDGET)
-    forget()
+    decide.forget()
     yield
-    forget()
-
-
-def forget():
-    decide.decide.cache_clear()
-    decide.sample.cache_clear()
+    decide.forget()
 
 
 def test_random_steps_are_judged_soundly():
@@ -50,7 +45,7 @@ def without_absolute_values(node):
 
 @pytest.mark.parametrize(
     ("module", "function", "fault"),
-    [(prove, "prove", "wrongly proved"), (decide, "examine", "wrongly refuted")],
+    [(prove, "attempt", "wrongly proved"), (decide, "examine", "wrongly refuted")],
 )
 def test_a_planted_unsound_rule_is_caught(monkeypatch, module, function, fault):
     sound = getattr(module, function)

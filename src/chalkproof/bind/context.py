@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum, auto
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -88,7 +88,7 @@ class Declaration(Said):
     firm: bool = False  # a directive made it
 
 
-class Standing(Enum):
+class Standing(StrEnum):
     DIRECTIVE = auto()
     STATED = auto()  # supposed for this block or sentence
     POSED = auto()  # an equation to solve
@@ -105,7 +105,7 @@ class Premise(Said):
     def letters(self) -> frozenset[str]:
         return letters_in(self.relation)
 
-    @property
+    @cached_property
     def is_directive(self) -> bool:
         return self.standing is Standing.DIRECTIVE
 
@@ -113,7 +113,7 @@ class Premise(Said):
     def is_posed(self) -> bool:
         return self.standing is Standing.POSED
 
-    @property
+    @cached_property
     def is_stated(self) -> bool:
         return self.standing in (Standing.DIRECTIVE, Standing.STATED)
 

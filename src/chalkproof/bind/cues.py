@@ -5,7 +5,7 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -86,6 +86,7 @@ class Cue(StrEnum):
     SPECIAL_LAW = auto()
 
 
+_EVERY_CUE = tuple(Cue)
 DENYING = frozenset({Cue.DENIED, Cue.NEGATED})
 
 
@@ -125,17 +126,25 @@ class Trait(StrEnum):
     TIED = auto()  # a formula that is no definition has given it one
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     cues: dict[Cue, re.Pattern[str]]
     traits: dict[Trait, re.Pattern[str]]
     grammar: dict[str, re.Pattern[str]]
 
     def cues_in(self, sentence: str) -> frozenset[Cue]:
-        return frozenset(cue for cue, pattern in self.cues.items() if pattern.search(sentence))
+        return _found(self, _EVERY_CUE, sentence)
+
+    def among(self, wanted: tuple[Cue, ...], prose: str) -> frozenset[Cue]:
+        return _found(self, wanted, prose)
 
     def traits_in(self, words: str) -> set[Trait]:
         return {trait for trait, pattern in self.traits.items() if pattern.search(words)}
+
+
+@lru_cache(maxsize=1 << 13)
+def _found(language: Language, wanted: tuple[Cue, ...], words: str) -> frozenset[Cue]:
+    return frozenset(cue for cue in wanted if language.cues[cue].search(words))
 
 
 @cache
@@ -143,6 +152,7 @@ def _tables() -> dict[str, dict[str, Any]]:
     return tomllib.loads((files(__package__) / "cues.toml").read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=4)
 def language_of(prose: str) -> Language:
     """English cues count in every document, since authors mix it in."""
     prose = prose.lower()

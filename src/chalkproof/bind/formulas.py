@@ -34,7 +34,7 @@ _POSING = frozenset({Cue.TO_SOLVE, Cue.POSED, Cue.SUPPOSED, Cue.CONDITION})
 
 class Binder:
     def __init__(self, memory: Memory, language: Language) -> None:
-        self._memory, self._language = memory, language
+        self.memory, self._language = memory, language
         self._equations, self._unwritten = Equations(memory), Unwritten(memory)
         self._last: tuple[Chain, Line] | None = None  # of the last display
         self._last_block: Block = ()
@@ -44,7 +44,7 @@ class Binder:
 
     def chains(self, entry: Entry) -> list[Chain]:
         self._arrive(entry)
-        memory, lines = self._memory, entry.lines
+        memory, lines = self.memory, entry.lines
         self._quantified |= take_words(memory, entry, self._language)
         if Cue.FOCUS in entry.cues and entry.mentions:
             self._focus = spell(entry.row)
@@ -66,7 +66,7 @@ class Binder:
 
     def _arrive(self, entry: Entry) -> None:
         """What a paragraph sets holds for it, and for a display right after it."""
-        formula, place = (entry.explained or entry).formula, self._memory.place
+        formula, place = (entry.explained or entry).formula, self.memory.place
         leads_in = formula.display and formula.paragraph == place.paragraph + 1 and not self._shown
         paragraph = place.paragraph if leads_in else formula.paragraph
         self._shown = leads_in and not entry.explained
@@ -74,11 +74,11 @@ class Binder:
             self._quantified = set()
         if paragraph != place.paragraph:
             self._focus = ""
-        self._memory.place = Place(place.block, paragraph, formula.sentence, entry.item)
+        self.memory.place = Place(place.block, paragraph, formula.sentence, entry.item)
 
     def _take_first(self, line: Line, entry: Entry) -> None:
         """Conditions, systems and relations that are no steps hold for the whole formula."""
-        memory, marks = self._memory, {sign.text for sign in line.signs}
+        memory, marks = self.memory, {sign.text for sign in line.signs}
         if line.statement.link == "if":
             memory.note(taking.premise_of(memory, line, Standing.STATED), BESIDE)
         elif line.statement.in_system and _is_to_be_solved(entry):
@@ -94,7 +94,7 @@ class Binder:
         sides, signs, statement = list(line.sides), line.signs, line.statement
         main = [one for one in entry.lines if one.statement.link != "if" or one is line]
         place = main.index(line)
-        near = entry.formula.display and not place and self._memory.is_within(self._last_block)
+        near = entry.formula.display and not place and self.memory.is_within(self._last_block)
         last = self._last if near else None
         posed = self._posed
         earlier = last and Antecedent((posed(last[1]),), Arrow.NONE, last[0].antecedent)
@@ -131,7 +131,7 @@ class Binder:
             yield chain, own
 
     def _posed(self, line: Line) -> Premise:
-        return taking.with_its_cases(taking.premise_of(self._memory, line, Standing.POSED), line)
+        return taking.with_its_cases(taking.premise_of(self.memory, line, Standing.POSED), line)
 
     def _cast(self, chain: Chain, line: Line, entry: Entry, leads_on: bool) -> Chain:
         count, link = len(chain.signs), line.statement.link
@@ -148,9 +148,9 @@ class Binder:
         if self._equations.are_complete and Cue.SEVERAL not in cues:
             cues, leads_on = cues - _POSING, False
         leads_on &= bool(cues & _POSING) or not self._equations.go_on_with(line)
-        context = self._memory.context((side.tree for side in chain.sides), cues)
+        context = self.memory.context((side.tree for side in chain.sides), cues)
         leads_on &= not chain.antecedent
-        equations, fellows = self._equations, self._memory.fellows_of
+        equations, fellows = self._equations, self.memory.fellows_of
         setting = roles.Setting(
             context, chain.display, leads_on, equations.unknowns, equations.letters, fellows
         )
@@ -219,7 +219,7 @@ class Binder:
         for equations in filter(None, (source, source and source.before)):
             trees += [premise.relation for premise in equations.premises]
         if known is None or source:
-            known = self._memory.context(trees, entry.cues)
+            known = self.memory.context(trees, entry.cues)
         context = replace(known, cues=known.cues & _FOR_THE_JUDGE, focus=self._focus)
         if chain.deliberate:  # nothing in the prose is meant to save it
             kept = (pair for pair in context.traits if pair[1] is not Trait.SPECIAL)
@@ -229,16 +229,16 @@ class Binder:
     def _remember(self, casting: roles.Casting, chain: Chain, line: Line, entry: Entry) -> None:
         is_one_root = chain.antecedent and (chain.antecedent.others or line.cases)
         if casting.ties:
-            self._memory.mark(casting.ties, Trait.TIED)
+            self.memory.mark(casting.ties, Trait.TIED)
         if Cue.EXCEPTED in entry.cues:
-            taking.exclude(self._memory, line)
+            taking.exclude(self.memory, line)
         elif not (casting.restates and (chain.deliberate or is_one_root)):
             for made in casting.definitions:
-                taking.define(self._memory, made, entry)
+                taking.define(self.memory, made, entry)
 
     def _note(self, chain: Chain, line: Line, entry: Entry) -> None:
         """Every relation may be what a later step rests on."""
-        memory, found, source = self._memory, chain.roles, chain.antecedent
+        memory, found, source = self.memory, chain.roles, chain.antecedent
         is_unmeant = chain.deliberate or chain.generated or Cue.EXCEPTED in entry.cues
         if found[0].kind is Kind.GIVEN or is_unmeant:
             return

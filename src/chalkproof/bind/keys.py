@@ -1,16 +1,17 @@
 """Which symbol a name stands for, and which of its scripts are indices."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import cycle
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.side import under_bar
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.syntax.vocabulary import plain
 
+_T = TypeVar("_T")
 DENSITIES = frozenset({"p", "P", "q", "Q", r"\text{Pr}", r"\text{Prob}"})
 
 
@@ -22,8 +23,12 @@ class Family(NamedTuple):
     above: bool = False
 
 
-@dataclass(frozen=True, order=True)
-class Key:
+def _kept(function: Callable[["Key"], _T]) -> _T:
+    """A property that is worked out once for all equal keys."""
+    return cast(_T, property(lru_cache(maxsize=4096)(function)))
+
+
+class Key(NamedTuple):
     """A symbol, with `#` for each of its indices and arguments."""
 
     stem: str
@@ -31,33 +36,32 @@ class Key:
     above: str = ""  # primes and labels
     call: str = ""  # its arguments, such as `#|#,#`
 
-    @cached_property
+    @_kept
     def latex(self) -> str:
         """The name of its `Ref`."""
         below, call = f"_{{{self.below}}}" * bool(self.below), f"({self.call})" * bool(self.call)
         return self.stem + below + self.above + call
 
-    @property
+    @_kept
     def shown(self) -> str:
         letters = cycle("ijk")
         name = "".join(next(letters) if char == "#" else char for char in self.uncalled.latex)
         return name + f"({self.call})".replace("#", r"\cdot") * bool(self.call)
 
-    @cached_property
+    @_kept
     def family(self) -> Family:
         return Family(self.stem, bool(self.below), self.above.lstrip("'")[:3] in ("^{(", "^{["))
 
-    @cached_property
+    @_kept
     def letter(self) -> str:
         return letter_of(self.stem)
 
-    @cached_property
+    @_kept
     def uncalled(self) -> "Key":
-        return replace(self, call="") if self.call else self
+        return self._replace(call="")
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     """A name as a member of a family, with its indices; and as a symbol of its own."""
 
     key: Key
@@ -78,17 +82,24 @@ class Spelling:
         return Spelling(self.literal, self.literal)
 
 
+@lru_cache(maxsize=4096)
 def letter_of(stem: str) -> str:
     """What all names that may be related have in common."""
     return plain(stem).lower()
 
 
 def letters_in(*trees: Tree) -> frozenset[str]:
+    return frozenset[str]().union(*map(_letters, trees))
+
+
+@s.kept
+def _letters(tree: Tree) -> frozenset[str]:
     found: set[str] = set()
-    for node in s.walk(*trees):
+    for node in s.walk(tree):
         if isinstance(node, Name):
             found.add(letter_of(node.stem))
-            found |= letters_in(inner) if (inner := under_bar(node)) else set()
+            if node.stem.startswith(r"\bar") and (inner := under_bar(node)):
+                found |= _letters(inner)
         elif isinstance(node, s.Range):
             found.update(letter_of(letter.rstrip("'")) for letter in node.letters)
     return frozenset(found)
@@ -125,7 +136,7 @@ def with_running_label(
     running = tuple(Name(letter) for letter in sub.letters if counts(letter))
     if not running:
         return spelling
-    return replace(spelling, key=replace(spelling.key, below=below), upper=running + spelling.upper)
+    return spelling._replace(key=spelling.key._replace(below=below), upper=running + spelling.upper)
 
 
 @dataclass(frozen=True)
@@ -166,6 +177,6 @@ def _main_letters(tree: Tree) -> list[str]:
 def called(key: Key, arguments: Arguments) -> Key:
     """Authors write p for every density, so `p(y|x)` is `p_{y|x}`, and `p(x|y)` is another."""
     conditional = plain(key.stem) in DENSITIES and "|" in arguments.pattern and not key.below
-    return replace(
-        key, below=arguments.groups if conditional else key.below, call=arguments.pattern
+    return key._replace(
+        below=arguments.groups if conditional else key.below, call=arguments.pattern
     )

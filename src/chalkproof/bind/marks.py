@@ -1,7 +1,5 @@
 """The primes and dots that make a name the derivative of another."""
 
-from dataclasses import replace
-
 from chalkproof.bind import conventions
 from chalkproof.bind.context import Context
 from chalkproof.bind.keys import Key
@@ -17,7 +15,7 @@ def undotted(key: Key) -> tuple[Key, int]:
     accent = accent_of(key.stem)
     if accent not in _DOTS[1:]:
         return key, 0
-    return replace(key, stem=key.stem[len(accent) + 1 : -1]), _DOTS.index(accent)
+    return key._replace(stem=key.stem[len(accent) + 1 : -1]), _DOTS.index(accent)
 
 
 def is_rate(name: s.Name) -> bool:
@@ -34,12 +32,12 @@ def moves_a_definition(left: s.Tree, right: s.Tree, context: Context) -> bool:
 def dotted(key: Key) -> Key | None:
     """With one dot more. `None` beyond two."""
     bare, count = undotted(key)
-    return replace(bare, stem=f"{_DOTS[count + 1]}{{{bare.stem}}}") if count < 2 else None
+    return bare._replace(stem=f"{_DOTS[count + 1]}{{{bare.stem}}}") if count < 2 else None
 
 
 def primed_variable(key: Key, context: Context) -> str | None:
     """The x of y', after `y = x²`."""
-    said = context.definitions.get(replace(key, above=""))
+    said = context.definitions.get(key._replace(above=""))
     if not key.above or key.above.strip("'") or key.below or key.call or not said:
         return None
     if said.is_case or said.guessed or key.stem not in conventions.PRIMED:

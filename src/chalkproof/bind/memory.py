@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from chalkproof.bind.context import (
@@ -39,12 +40,33 @@ class Place:
 
 @dataclass(frozen=True)
 class Kept(Generic[_S]):
-    """Something said, with the paragraph or the sentence that it is stated for, if only one."""
+    """Something said, with the paragraph or the sentence that it is stated for, if only one.
+
+    It also keeps the forms in which contexts have it, so that they share them.
+    """
 
     said: _S
     paragraph: int | None = None
     sentence: int | None = None
     said_in: int = 0  # the sentence that said it
+
+    @cached_property
+    def mentioned(self: "Kept[Premise]") -> Premise:
+        standing = Standing.MENTIONED if self.said.is_stated else self.said.standing
+        return replace(self.said, standing=standing, guessed=True)
+
+    @cached_property
+    def as_a_case(self: "Kept[Definition]") -> dict[bool, Definition]:
+        """By whether it is near enough to prove."""
+        return {near: replace(self.said, guessed=True, proves=near) for near in (False, True)}
+
+    @cached_property
+    def from_elsewhere(self: "Kept[Definition]") -> Definition:
+        return replace(self.said, elsewhere=True)
+
+    @cached_property
+    def as_a_guess(self: "Kept[Definition]") -> Definition:
+        return replace(self.said, guessed=True, elsewhere=True)
 
     def is_near(self, place: Place) -> bool:
         if self.sentence == BESIDE:
@@ -187,14 +209,15 @@ class Memory:
             entry = kept.said
             if entry.is_case:
                 if self.is_within(entry.block):
-                    return replace(entry, guessed=True, proves=kept.is_near(self.place))
+                    return kept.as_a_case[kept.is_near(self.place)]
             elif self._is_stated(entry):
-                return entry if self.is_within(entry.block) else replace(entry, elsewhere=True)
+                return entry if self.is_within(entry.block) else kept.from_elsewhere
             elif self._outlives_its_block(entry):
                 stated = (k.said for k in reversed(history) if self._is_stated(k.said))
                 parent = next((one for one in stated if not one.is_case), None)
-                rival = entry if parent else entry.earlier
-                return replace(parent or entry, guessed=True, elsewhere=not parent, earlier=rival)
+                if parent is None:
+                    return kept.as_a_guess
+                return replace(parent, guessed=True, elsewhere=False, earlier=entry)
         return None
 
     def _outlives_its_block(self, entry: Definition) -> bool:
@@ -205,14 +228,14 @@ class Memory:
         return len(entry.letters) > 1 or bool(entry.head.arguments)
 
     def _premises_on(self, letter: str) -> Iterator[Premise]:
-        mentioned = 0
+        mentioned, block = 0, self.place.block
+        blocks = {block[:size] for size in range(len(block) + 1)}
         latest: dict[frozenset[str], int] = {}  # "now let x < 0" replaces "let x > 0"
         for kept in reversed(self._premises.get(letter, ())):
             entry = kept.said
-            if entry.standing is Standing.DIRECTIVE:
-                yield entry
-            elif not self.is_within(entry.block):
-                continue
+            if entry.block not in blocks or entry.is_directive:
+                if entry.is_directive:
+                    yield entry
             elif (
                 entry.is_stated
                 and kept.is_near(self.place)
@@ -220,8 +243,7 @@ class Memory:
             ):
                 yield entry
             elif (mentioned := mentioned + 1) <= MOST_PREMISES:
-                standing = Standing.MENTIONED if entry.is_stated else entry.standing
-                yield replace(entry, standing=standing, guessed=True)
+                yield kept.mentioned
 
     def context(self, trees: Iterable[Tree], cues: frozenset[Cue] = frozenset()) -> Context:
         """Only what can bear on the trees, so that an edit elsewhere leaves it the same."""

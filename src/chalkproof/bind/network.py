@@ -1,7 +1,6 @@
 """Which definitions feed which, as the layers of a network do."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from chalkproof.bind.context import Context, Head
 from chalkproof.bind.cues import Cue
@@ -82,4 +81,4 @@ class Network:
 def _as_matrix(key: Key) -> Key:
     letter = plain(key.stem)
     is_entry = key.below == "#,#" and len(letter) == 1
-    return replace(key, stem=key.stem.replace(letter, letter.upper())) if is_entry else key
+    return key._replace(stem=key.stem.replace(letter, letter.upper())) if is_entry else key

@@ -45,6 +45,11 @@ class Line:
             return s.Relation(tuple((side.tree,) for side in self.sides), tuple(signs))
         return parse(self.row)
 
+    def unmarked(self) -> "Line":
+        line = Line(self.statement, self.sides)
+        line.relation = self.relation
+        return line
+
     @property
     def row(self) -> Row:
         rest = zip(self.signs, self.sides[1:], strict=True)
@@ -81,7 +86,19 @@ class Entry:
     def mark(self) -> str:
         return OTHER_DISPLAY if self.formula.display else OTHER
 
-    def read(self) -> None:
+    @property
+    def wording(self) -> tuple[object, ...]:
+        """All of it that binding reads: not its place in the file."""
+        f = self.formula
+        prose = f.before, f.after, f.earlier, f.paragraph, f.sentence
+        return self.item, self.marked, f.latex.text, f.display, f.rules, prose
+
+    def read(self, like: "Entry | None") -> None:
+        """`like` has the same LaTeX, and was read before."""
+        if like and like.marked != "skip":
+            self.row, self.mentions, self.fault = like.row, like.mentions, like.fault
+            self.lines = [line.unmarked() for line in like.lines]
+            return
         try:
             self.row = atoms_of(self.formula.latex.text)
             found = lines_of(self.row)
@@ -98,10 +115,13 @@ OUR_FAULTS = (ArithmeticError, AssertionError, LookupError, RecursionError, Type
 
 
 class Outline:
-    def __init__(self, document: Document) -> None:
+    """It shares the blocks that have not changed with the outline that it is `like`."""
+
+    def __init__(self, document: Document, like: "Outline | None" = None) -> None:
         self.items = document.items
         self.entries: dict[int, Entry] = {}
         self.dangling: int | None = None  # a `wrong` or `skip` that no formula follows
+        self._blocks: dict[Block, list[Entry]] = {}
         block: Block = ()
         marked = ""
         for number, item in enumerate(self.items):
@@ -110,13 +130,48 @@ class Outline:
             elif isinstance(item, Directive) and item.words.text in ("wrong", "skip"):
                 self.dangling, marked = number, item.words.text
             elif isinstance(item, Formula):
-                entry = self.entries[number] = Entry(number, item, block, marked)
-                if marked != "skip":
-                    entry.read()
+                self.entries[number] = Entry(number, item, block, marked)
+                self._blocks.setdefault(block, []).append(self.entries[number])
                 self.dangling, marked = None, ""
         self.language = language_of(self.prose(range(len(self.items))))
-        for _, group in groupby(self.entries.values(), _sentence_of):
+        known = {x.formula.latex.text: x for x in like.entries.values()} if like else {}
+        earlier = like._blocks if like and like.language is self.language else {}
+        self.fresh = [
+            x
+            for block in self._blocks
+            if not self._shares(block, earlier)
+            for x in self._blocks[block]
+        ]
+        self.fresh.sort(key=lambda entry: entry.item)
+        for entry in (entry for entry in self.fresh if entry.marked != "skip"):
+            entry.read(known.get(text := entry.formula.latex.text))
+            known[text] = entry
+        for _, group in groupby(self.fresh, _sentence_of):
             _read_sentence(list(group), self.language)
+
+    def _shares(self, block: Block, earlier: dict[Block, list[Entry]]) -> bool:
+        old, new = earlier.get(block, []), self._blocks[block]
+        if [entry.wording for entry in old] != [entry.wording for entry in new]:
+            return False
+        self._blocks[block] = old
+        for entry in old:
+            entry.formula = self.entries[entry.item].formula
+            self.entries[entry.item] = entry
+        return True
+
+    def first_change(self, old: "Outline") -> int:
+        """The place of the first item that is not as it was."""
+        for number, (item, before) in enumerate(zip(self.items, old.items, strict=False)):
+            match item, before:
+                case Formula(), Formula():
+                    is_same = self.entries[number] is old.entries[number]
+                case Directive(words), Directive(earlier):
+                    is_same = words.text == earlier.text
+                case _:
+                    is_same = item == before
+            if not is_same:
+                return number
+        return min(len(self.items), len(old.items))
 
     def parts(self) -> Iterator[range]:
         """The stretches between one heading or `reset` and the next."""
@@ -139,7 +194,8 @@ class Outline:
         order: list[int] = []
         explained: Entry | None = None
         for number in part:
-            entry = self.entries.get(number)
+            if entry := self.entries.get(number):
+                entry.explained = None
             if entry and explained and _explains(entry, explained):
                 entry.explained = explained
                 order.insert(order.index(explained.item, -min(len(order), _WINDOW)), number)
@@ -152,8 +208,8 @@ class Outline:
         return order
 
 
-def _sentence_of(entry: Entry) -> int:
-    return -entry.item if entry.formula.rules else entry.formula.sentence
+def _sentence_of(entry: Entry) -> tuple[Block, int]:
+    return entry.block, -entry.item if entry.formula.rules else entry.formula.sentence
 
 
 def _divides(item: object) -> bool:

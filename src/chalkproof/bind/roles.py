@@ -254,7 +254,7 @@ def _is_unknown_call(call: s.Applied, body: Tree, context: Context) -> bool:
         return False
     if call.head.primes or call.power or call.bracket.fence not in v.FENCES:
         return False
-    if replace(key, call="#") in BUILT_IN and not context.has(key.family, Trait.DESCRIBED):
+    if key._replace(call="#") in BUILT_IN and not context.has(key.family, Trait.DESCRIBED):
         return False
     if not moment_of(call) and not is_plain_argument(call.bracket):
         return False
@@ -438,7 +438,7 @@ def _in_force(head: Head, context: Context) -> Definition | None:
     definitions, key = context.definitions, head.key
     if key in definitions:
         return definitions[key]
-    stem = key.uncalled if head.arguments else replace(key, above=key.above.lstrip("'"))
+    stem = key.uncalled if head.arguments else key._replace(above=key.above.lstrip("'"))
     if not head.arguments and len(functions := context.functions(stem)) == 1:
         return definitions[functions[0]]
     if head.arguments and not head.indices and (entry := definitions.get(stem)):

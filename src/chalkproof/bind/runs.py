@@ -18,12 +18,13 @@ _POSING = frozenset({Cue.TO_SOLVE, Cue.ZEROED})
 
 
 def mark_runs(entries: Iterable[Entry]) -> None:
-    """From the end: a line that ends a run, or is in one, follows a like equation before it."""
+    """From the end: a line that ends a run, or is in one, follows a like equation before it.
+
+    The entries stand together, in one block.
+    """
     lines = [(entry, line) for entry in entries for line in entry.lines if _is_main(line)]
     for (entry, line), (earlier, before) in pairwise(reversed(lines)):
-        is_apart = entry is not earlier and (
-            entry.block != earlier.block or entry.cues & (_POSING | {Cue.UNIVERSAL})
-        )
+        is_apart = entry is not earlier and entry.cues & (_POSING | {Cue.UNIVERSAL})
         is_listed = line.statement.listed or line.cases or before.cases
         if is_apart or is_listed or not _is_open_equation(last := last_link(before)):
             continue

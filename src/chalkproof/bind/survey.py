@@ -1,8 +1,9 @@
 """What is gathered about a document's letters and words before any formula is bound."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from chalkproof.bind import directives
 from chalkproof.bind.algebras import operator_facts
@@ -67,6 +68,13 @@ _LG_BASES = {
 }
 
 
+class SoFar(NamedTuple):
+    """What the earlier parts hand on."""
+
+    ranges: Mapping[str, s.Range]
+    einstein: bool  # the convention has been named
+
+
 class Survey:
     """Call `enter` for each part in turn."""
 
@@ -77,32 +85,38 @@ class Survey:
             if isinstance(item, Directive):
                 self._trees[number] = _trees_in(item)
         self._facts = {
-            number: {fact for tree in trees for fact in facts_in(tree)}
+            number: frozenset[Fact]().union(*map(facts_in, trees))
             for number, trees in self._trees.items()
         }
-        self._lasting = {f for facts in self._facts.values() for f in facts if is_lasting(f)}
+        self._lasting = set(filter(is_lasting, set[Fact]().union(*self._facts.values())))
         self._bold = bold_spellings(self._trees_of(range(len(outline.items))))
-        self._everywhere = self._cues(_OF_DOCUMENTS, outline.prose(range(len(outline.items))))
+        self._everywhere = set[Cue]().union(
+            *(self._cues(_OF_DOCUMENTS, outline.prose(part)) for part in outline.parts())
+        )
         texts = " ".join(entry.formula.latex.text for entry in outline.entries.values())
         self._everywhere |= {cue for cue, sign in _LG_BASES.items() if sign.search(texts)}
-        self._ranges: dict[str, s.Range] = {}
-        self._einstein = False
+        self.so_far = SoFar({}, False)
         self._title = ""
         self._section: set[Fact] = set()
         self._section_cues: set[Cue] = set()
         self._by_block: dict[Block, list[Entry]] = {}
 
+    @property
+    def overall(self) -> object:
+        """What it has found that bears on every part."""
+        return self._lasting, self._bold, self._everywhere, self._outline.language
+
     def _trees_of(self, numbers: Iterable[int]) -> list[Tree]:
         return [tree for number in numbers for tree in self._trees.get(number, ())]
 
     def _cues(self, wanted: Iterable[Cue], prose: str) -> set[Cue]:
-        return {cue for cue in wanted if self._outline.language.cues[cue].search(prose)}
+        return set(self._outline.language.among(tuple(wanted), prose))
 
     def enter(self, part: range) -> None:
         outline, trees = self._outline, self._trees_of(part)
         facts = self._lasting.union(*(self._facts.get(number, ()) for number in part))
         self._section = with_primes_as_transposes(facts, trees, self._primes_transpose(part))
-        self._ranges |= ranges_in(trees)
+        self.so_far = self.so_far._replace(ranges={**self.so_far.ranges, **ranges_in(trees)})
         self._section_cues = self._cues(_OF_SECTIONS, outline.prose(part)) | self._everywhere
         self._section_cues |= self._convention(list(outline.sentences(part)))
         self._section |= operator_facts(trees, facts, self._section_cues)
@@ -125,11 +139,11 @@ class Survey:
     def _convention(self, sentences: list[str]) -> set[Cue]:
         """Sums are supplied only where the prose names the convention and nowhere sets it aside."""
         naming = [one for one in sentences if self._cues([Cue.EINSTEIN], one)]
-        self._einstein |= bool(naming)
+        self.so_far = self.so_far._replace(einstein=self.so_far.einstein or bool(naming))
         negated = self._outline.language.grammar["negated"]
         if naming and Cue.NO_SUM not in self._section_cues and not any(map(negated.search, naming)):
             return {Cue.EINSTEIN}
-        return {Cue.PERHAPS_EINSTEIN} if self._einstein else set()
+        return {Cue.PERHAPS_EINSTEIN} if self.so_far.einstein else set()
 
     def within(self, block: Block) -> tuple[Usage, frozenset[Cue]]:
         """A block that uses a letter as a scalar is not bound by another's transposing it."""
@@ -146,7 +160,7 @@ class Survey:
         cues |= self._cues(_OF_TITLES, self._title)
         if any(_RESIDUES.search(one.latex.text) for one in formulas):
             cues.add(Cue.OTHER_ARITHMETIC)
-        return Usage(frozenset(facts), self._bold, dict(self._ranges)), frozenset(cues)
+        return Usage(frozenset(facts), self._bold, self.so_far.ranges), frozenset(cues)
 
 
 def _trees_in(directive: Directive) -> list[Tree]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import StrEnum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from chalkproof.syntax.vocabulary import (
 )
 
 
-class Use(Enum):
+class Use(StrEnum):
     VALUE = auto()  # it stands in an expression with no bracket after it
     ALONE = auto()  # no factor follows it
     CALLED = auto()  # it has a plain argument list after it
@@ -66,7 +67,8 @@ class Usage:
     ranges: Mapping[str, s.Range] = field(default_factory=dict)  # that a sum gives each index
 
     def has(self, use: Use, family: Family | str, other: str = "") -> bool:
-        return (use, Family(family) if isinstance(family, str) else family, other) in self.facts
+        members = (family, False, False) if isinstance(family, str) else family
+        return (use, members, other) in self.facts
 
     def is_index(self, letter: str) -> bool:
         return letter in INDEX_LETTERS or self.has(Use.INDEX, letter)
@@ -86,6 +88,7 @@ class Usage:
         return spelling_of(self.respelt(name), self.is_index)
 
 
+@lru_cache(maxsize=4096)
 def bold_form(stem: str) -> str:
     if is_bold(stem):
         return stem.replace(r"\boldsymbol", r"\mathbf")
@@ -94,8 +97,13 @@ def bold_form(stem: str) -> str:
 
 
 def bold_spellings(trees: Iterable[Tree]) -> dict[str, str]:
-    stems = [name.stem for name in s.names_in(*trees) if is_bold(name.stem)]
+    stems = [stem for tree in trees for stem in _bold_stems(tree)]
     return {bold_form(stem): stem for stem in reversed(stems)}
+
+
+@s.kept
+def _bold_stems(tree: Tree) -> list[str]:
+    return [name.stem for name in s.names_in(tree) if is_bold(name.stem)]
 
 
 def ranges_in(trees: Iterable[Tree]) -> dict[str, s.Range]:
@@ -139,21 +147,26 @@ def with_primes_as_transposes(facts: set[Fact], trees: list[Tree], is_said: bool
     return facts | {Fact(use, family) for family in marked for use in (Use.PRIMED, Use.TRANSPOSED)}
 
 
-def facts_in(tree: Tree, following: Tree | None = None) -> Iterator[Fact]:
+@s.kept
+def facts_in(tree: Tree) -> frozenset[Fact]:
+    return frozenset(_facts(tree))
+
+
+def _facts(tree: Tree, following: Tree | None = None) -> Iterator[Fact]:
     """`following` is the factor that stands right after the tree."""
     yield from _own_facts(tree, following)
     match tree:
         case s.Ambiguous(first=first):
-            yield from facts_in(first, following)
+            yield from _facts(first, following)
         case s.Product(factors, signs):
             for factor, sign, after in zip(
                 factors, (*signs, "."), (*factors[1:], None), strict=True
             ):
-                yield from facts_in(factor, None if sign else after)
+                yield from _facts(factor, None if sign else after)
         case s.Applied(head, power, bracket, scripts):
             yield from _indexed(head)
             for part in filter(None, (power, bracket, scripts)):
-                yield from facts_in(part)
+                yield from _facts(part)
         case (
             s.Subscript(items=parts) | s.Scripts(sup=Name(), children=parts) | Name(children=parts)
         ):
@@ -161,10 +174,10 @@ def facts_in(tree: Tree, following: Tree | None = None) -> Iterator[Fact]:
                 part
             ) in parts:  # a lone letter there is a label or an index, more likely than a value
                 if not isinstance(part, Name | s.Product):
-                    yield from facts_in(part)
+                    yield from _facts(part)
         case _:
             for child in tree.children:
-                yield from facts_in(child)
+                yield from _facts(child)
 
 
 def _own_facts(tree: Tree, following: Tree | None) -> Iterator[Fact]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TypeAlias
 
 from chalkproof.bind import directives
@@ -12,11 +13,14 @@ from chalkproof.bind.formulas import Binder
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import OUR_FAULTS, Entry, Outline
 from chalkproof.bind.runs import mark_runs
-from chalkproof.bind.survey import Survey
+from chalkproof.bind.snapshots import snapshot
+from chalkproof.bind.survey import SoFar, Survey
 from chalkproof.document import Block, Boundary, Directive, Document, Section
 from chalkproof.messages import Message, say
 from chalkproof.results import Severity
 from chalkproof.syntax.atoms import Unreadable
+
+_BETWEEN_STOPS = 12  # items, at least
 
 
 @dataclass(frozen=True)
@@ -64,19 +68,60 @@ def our_fault(detail: str) -> Message:
     return say("Chalkproof failed on this step; please report it ({n})", n=detail)
 
 
+@dataclass(frozen=True)
+class _Stop:
+    """All that is known just before a part, from which a later walk can go on."""
+
+    place: int
+    binder: Binder
+    so_far: SoFar
+    events: int  # how many came before it
+
+
 class Walk:
-    def __init__(self, document: Document) -> None:
-        self.outline = Outline(document)
-        mark_answers(self.outline.entries.values(), self.outline.language)
-        mark_runs(self.outline.entries.values())
+    """One that `keeps` its way lets a walk `like` it, after an edit, begin near that edit."""
+
+    def __init__(self, document: Document, like: "Walk | None" = None, keeps: bool = False) -> None:
+        self.outline: Outline = Outline(document, like.outline if like else None)
+        mark_answers(self.outline.fresh, self.outline.language)
+        fresh = set(self.outline.fresh)
+        for _, stretch in groupby(self.outline.entries.values(), lambda entry: entry.block):
+            mark_runs(filter(fresh.__contains__, stretch))
         self._survey = Survey(self.outline)
-        self._memory = Memory()
-        self._binder = Binder(self._memory, self.outline.language)
+        self._binder = Binder(Memory(), self.outline.language)
         self.ends: dict[int, Context] = {}  # just before each `reset` and at the end, by place
+        self._keeps = keeps
+        self._stops: list[_Stop] = []
+        self._events: list[Event] = []
+        if like and like._survey.overall == self._survey.overall:
+            self._go_on_from(like)
+
+    def _go_on_from(self, old: "Walk") -> None:
+        change = self.outline.first_change(old.outline)
+        self._stops = [stop for stop in old._stops if stop.place < change]
+        for stop in self._stops[-1:]:
+            self._binder, self._survey.so_far = snapshot(stop.binder), stop.so_far
+            self._events = old._events[: stop.events]
+            self.ends = {place: end for place, end in old.ends.items() if place < stop.place}
+
+    @property
+    def _memory(self) -> Memory:
+        return self._binder.memory
 
     def __iter__(self) -> Iterator[Event]:
+        """Once only."""
+        yield from self._events
+        for event in self._onwards():
+            self._events += [event] * self._keeps
+            yield event
+
+    def _onwards(self) -> Iterator[Event]:
         outline, memory = self.outline, self._memory
-        for part in outline.parts():
+        last = self._stops[-1].place if self._stops else 0
+        for part in [part for part in outline.parts() if part.start >= last]:
+            if self._keeps and part.start >= last + _BETWEEN_STOPS:
+                last, binder = part.start, snapshot(self._binder)
+                self._stops.append(_Stop(last, binder, self._survey.so_far, len(self._events)))
             if part and isinstance(first := outline.items[part[0]], Directive):
                 self.ends |= {part[0]: memory.everything()} if first.words.text == "reset" else {}
             self._survey.enter(part)

@@ -12,7 +12,8 @@ from chalkproof.bind.chain import Chain
 from chalkproof.cache.codec import Decoder, encode
 from chalkproof.cache.store import Store
 from chalkproof.judge import rulings
-from chalkproof.judge.workers import Job, Pool, Result
+from chalkproof.judge.jobs import Job
+from chalkproof.judge.workers import Pool, Result
 from chalkproof.syntax.atoms import Atom, atoms_in, spell
 from chalkproof.syntax.side import Side
 from chalkproof.syntax.tree import Tree

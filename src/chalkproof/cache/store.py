@@ -97,7 +97,7 @@ _store_in = cache(Store)
 def program_digest(package: Path = Path(__file__).parent.parent) -> str:
     """Of this program's code, and of the versions of Python and the libraries."""
     digest = sha256(sys.version.encode())
-    for source in sorted(package.rglob("*.py")):
+    for source in sorted(path for path in package.rglob("*") if path.suffix in (".py", ".toml")):
         digest.update(sha256(source.read_bytes()).digest())
     for module, prefix in _LIBRARIES.items():
         # Importing `importlib.metadata` would take longer than a check of an unchanged file.

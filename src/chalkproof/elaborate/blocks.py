@@ -43,7 +43,7 @@ def mirrored(r: Lowering, name: s.Name, term: Term) -> Term:
         return term
     if place[0] < place[1] or not r.choose(_SYMMETRIC, _SYMMETRIC):
         return term
-    key = replace(r.inference.keys[term.name], below=place[::-1])
+    key = r.inference.keys[term.name]._replace(below=place[::-1])
     mirror = r.shaper.transpose(r.member(key))
     return t.Div(r.shaper.add([term, mirror]), t.TWO) if place[0] == place[1] else mirror
 

@@ -32,7 +32,7 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
     bracket, stem, family = tree.bracket, tree.head.stem, family_of(tree.head)
     key = names.spelling(r, tree.head).key
     is_transposed = isinstance(tree.power, s.Transpose)
-    functions = r.context.functions(replace(key, above=key.above.lstrip("'")))
+    functions = r.context.functions(key._replace(above=key.above.lstrip("'")))
     if not bracket.fence or r.usage.is_sequence(tree.head, bracket):
         return True
     if key.latex in r.shaper.bound:
@@ -102,8 +102,8 @@ def call(r: Lowering, tree: s.Applied) -> Term:
     order, arguments = tree.head.primes, arguments_of(tree.bracket)
 
     def marked(above: str) -> Spelling:
-        key, literal = (replace(one, above=above) for one in (found.key, found.literal))
-        return replace(found, key=key, literal=literal)
+        key, literal = (one._replace(above=above) for one in (found.key, found.literal))
+        return found._replace(key=key, literal=literal)
 
     if is_inverse(power):
         found, power = marked(found.key.above + "^{-1}"), None
@@ -156,7 +156,7 @@ def _applied(
         return instance
     if definition:  # at other arguments it is an unknown
         r.gap(say("the definition of {x} does not show all its arguments", x=shown), Width.WIDE)
-        other = replace(key, above=key.above + r"^{\circ}")
+        other = key._replace(above=key.above + r"^{\circ}")
         r.inference.keys[other.latex] = other
         return Ref(other.latex, (*before, *values), definition.head.shape)
     if key in _NAMED_IN_WORDS and _is_built_in(r, key):
@@ -237,7 +237,7 @@ def _with_functions_as_arguments(r: Lowering, key: Key, arguments: Arguments) ->
         raise Unreadable(say("a function is passed something that is not a function's name"))
     pairs = zip(said.head.arguments, given, strict=True)
     renamed = {old.stem: r.frame.renamed.get(new, new) for old, new in pairs}
-    instance = replace(key, call=", ".join(renamed.values()))
+    instance = key._replace(call=", ".join(renamed.values()))
     with r.within(replace(r.frame, renamed=renamed)):
         head = replace(said.head, arguments=())
         definition = r.definition(instance, replace(said, head=head, earlier=None))

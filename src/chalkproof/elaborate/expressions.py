@@ -77,6 +77,7 @@ class Elaborator(Lowering):
         return definition_of(self, key, said)
 
     def term(self, tree: Tree) -> Term:
+        self.inference.work += 1
         if Cue.EINSTEIN in self.context.cues and not isinstance(
             tree, s.Sum | s.Negated | s.Ambiguous
         ):

@@ -41,6 +41,7 @@ class Inference:
     changed: bool = False
     narrowed: bool = False
     frozen: bool = False  # then nothing is learnt but the sizes of an edit's identity matrices
+    work: int = 0  # the trees that have been lowered
     _wholes: int = 0  # how many there were when the round began
 
     def head_start(self) -> "Inference":

@@ -63,7 +63,7 @@ class Lowering(ABC):
         self.drawn: set[str] = set()  # the letters that an expectation is said to be over
         self.has_differentials = self.has_blocks = self.has_cross_products = False
         members = (key for key in context.definitions if key.below == "#" and not key.call)
-        self.shaper.entrywise = {replace(key, below="").latex for key in members}
+        self.shaper.entrywise = {key._replace(below="").latex for key in members}
 
     @abstractmethod
     def term(self, tree: Tree) -> Term: ...

@@ -170,7 +170,7 @@ def _entry(r: Lowering, found: Spelling, own: Key) -> Term | None:
     for kept in range(len(lower)):
         wanted = "vector" if len(lower) - kept == 1 else "matrix"
         for whole in parents(r, key.stem, capitals=wanted == "matrix"):
-            parent = replace(whole, below=",".join("#" * kept), above=key.above)
+            parent = whole._replace(below=",".join("#" * kept), above=key.above)
             if parent.latex in r.frame.defining or not r.is_present(parent):
                 continue
             if r.meaning(own) and parent.latex not in r.inference.whole:
@@ -219,8 +219,8 @@ def variable(r: Lowering, key: Key) -> Term:
             return slope
         primes = len(key.above) - len(key.above.lstrip("'"))
         is_meant = primes or r.usage.has(Use.DIFFERENTIATED, key.family)
-        has_two_uses = replace(key, call="#") in conventions.BUILT_IN and not is_meant
-        name = replace(key, above=key.above[primes:])
+        has_two_uses = key._replace(call="#") in conventions.BUILT_IN and not is_meant
+        name = key._replace(above=key.above[primes:])
         if not has_two_uses and (function := _only_function(r, name)):
             for _ in range(primes):
                 function = t.Partial(function, _only_argument(function))

@@ -11,7 +11,7 @@ from chalkproof.syntax.relations import whole_number
 from chalkproof.syntax.tree import Tree
 from chalkproof.syntax.units import NO_UNIT, Unit, unit_of
 from chalkproof.terms import tree as t
-from chalkproof.terms.traverse import children, free_names, substitute, walk
+from chalkproof.terms.traverse import children, free_names, free_symbols, substitute
 from chalkproof.terms.tree import ONE, ZERO, Node, Ref, Term
 
 _MARK = r"\unit "
@@ -39,8 +39,7 @@ def labelled(trees: Sequence[Tree]) -> Tree | None:
 
 
 def units_in(*nodes: Node) -> list[str]:
-    refs = (inner for node in nodes for inner in walk(node) if isinstance(inner, Ref))
-    return list({ref.name.removeprefix(_MARK): None for ref in refs if ref.name.startswith(_MARK)})
+    return [name.removeprefix(_MARK) for name in free_symbols(*nodes) if name.startswith(_MARK)]
 
 
 def figures_alone(term: Term) -> Term:

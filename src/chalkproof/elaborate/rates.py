@@ -1,7 +1,5 @@
 """Derivatives that are written with a prime or a dot, and total derivatives by time."""
 
-from dataclasses import replace
-
 from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Key
@@ -31,7 +29,7 @@ def marked(r: Lowering, key: Key) -> Term | None:
     if not is_slope_of_definition(key, r.context):
         return _slope_of_unknown(r, key)
     bare, dots = undotted(key)
-    bare = bare if dots else replace(key, above="")
+    bare = bare if dots else key._replace(above="")
     function = next(iter(r.context.functions(bare)), bare) if dots else bare
     if function.latex in r.frame.defining or not (definition := r.definition(function)):
         return None
@@ -61,7 +59,7 @@ def marked(r: Lowering, key: Key) -> Term | None:
 def _slope_of_unknown(r: Lowering, key: Key) -> Term | None:
     """The y' beside a d/dx."""
     bare, x = Key(key.stem), "x"
-    is_primed = key.above and key == replace(bare, above="'" * len(key.above))
+    is_primed = key.above and key == bare._replace(above="'" * len(key.above))
     if not is_primed or key.stem not in conventions.DEPENDENT[x] or r.frame.defining:
         return None
     if x not in r.frame.differentiated_by or r.meaning(bare) or r.context.functions(bare):

@@ -27,9 +27,10 @@ from chalkproof.evaluate.display import Given, describe, givens, show, show_apar
 from chalkproof.evaluate.fineness import is_too_fine
 from chalkproof.evaluate.losses import lost_point
 from chalkproof.evaluate.point import Point
-from chalkproof.evaluate.search import Outcome, can_be_met, examine
+from chalkproof.evaluate.search import POINTS, Outcome, can_be_met, examine
 
 __all__ = [
+    "POINTS",
     "Given",
     "Outcome",
     "Point",

@@ -13,6 +13,8 @@ from chalkproof.elaborate.inference import Mismatch
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.steps import Question
 from chalkproof.elaborate.trace import Choice
+from chalkproof.judge import effort
+from chalkproof.judge.decide import glance
 from chalkproof.judge.least import Assessment, Means, with_least_context
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
@@ -69,10 +71,12 @@ class Assessor:
 
     def reading(self, chosen: frozenset[object] = frozenset()) -> Reading:
         if chosen not in self._readings:
+            effort.require()
             like = None if chosen else self._like
             self._readings[chosen] = Reading(
                 self.trees, self.context, chosen, self.premises, like=like
             )
+            effort.spend(effort.READING_UNIT * self._readings[chosen].inference.work)
         return self._readings[chosen]
 
     @property
@@ -93,6 +97,16 @@ class Assessor:
         if link not in self._found:
             self._found[link] = self._assessed(link)
         return self._found[link]
+
+    def seems_to_hold(self, link: Link) -> bool:
+        """By the evaluator's word alone, in the likeliest reading."""
+        with suppress(Unreadable):
+            sides = self.main.sides
+            question = Question(self.main, sides[link.left], link.sign, sides[link.right])
+            if not _integrates_a_stranger(question):
+                claim = question.pose(Means(question, self.premises).full).claim
+                return glance(claim).status == "holds"
+        return False
 
     def _assessed(self, link: Link) -> Assessment:
         """What changes is judged first in a costly line, and last in one that is not read."""

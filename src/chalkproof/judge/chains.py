@@ -16,6 +16,7 @@ from chalkproof.judge.chance import Assessors
 from chalkproof.judge.decide import is_constant
 from chalkproof.judge.doubting import doubt_about
 from chalkproof.judge.earlier import from_earlier
+from chalkproof.judge.effort import Exhausted, one_step
 from chalkproof.judge.failing import failed
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
@@ -32,6 +33,7 @@ from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import walk
 
 OVER_BUDGET = say("it took too long, or the process that was judging it stopped")
+_TOO_HARD = say("it needs more work than one step may have")
 _WORST_LAST = ("given", "proved", "tested", "unchecked", "conditional", "refuted")
 _INVISIBLE = say(
     "these braces group the terms but are not printed: write {code} and {other}",
@@ -56,14 +58,22 @@ def judge_chain(
             elif step in abandoned:
                 ruling = Ruling("unchecked", OVER_BUDGET, step)
             else:
-                ruling = judge.rule(step, role)
+                with one_step():
+                    ruling = judge.rule(step, role)
+        except Exhausted:
+            is_posed = role.kind is Kind.POSED and not role.is_guess
+            ruling = (
+                Ruling("given", role.reason, step)
+                if is_posed
+                else Ruling("unchecked", _TOO_HARD, step)
+            )
         except Unreadable as fault:
             ruling = Ruling("unchecked", fault.message, step)
         except RecursionError:
             ruling = Ruling("unchecked", say("it is nested too deeply"), step)
         rulings.append(ruling)
     if chain.antecedent and not abandoned and chain.roles[0].kind is not Kind.GIVEN:
-        with suppress(Unreadable, RecursionError):
+        with one_step(), suppress(Unreadable, RecursionError, Exhausted):
             rulings = reviewed(Assessor(chain), rulings)
     borne_out = {
         one.text for ruling in rulings if ruling.verdict == "proved" for one in ruling.used
@@ -107,9 +117,10 @@ class _Judge:
         if role == ALIAS and found.point and not any(side.trace.gaps for side in sides):
             role = CLAIM  # nothing in it is undefined after all
         if found.verdict != "proved" and not (role.kind is Kind.RESTATED and role.reason):
-            found = from_earlier(self.assessor, link) or found
+            found = self.from_earlier(link, found)
         if found.holds and (found.verdict == "proved" or role.kind is not Kind.POSED):
-            ruling = held(self.assessor, link, found, self.unbroken if alone else link.left)
+            with one_step():  # what holds is worth a budget of its own
+                ruling = held(self.assessor, link, found, self.unbroken if alone else link.left)
             self.confirmed.add(link.right)
         elif role.kind is Kind.POSED and _can_hold(found) and not (role.is_guess and found.point):
             ruling = Ruling("given", role.reason, step)
@@ -132,6 +143,14 @@ class _Judge:
         ):
             self.unbroken = link.right
         return self.annotated(ruling, link, found)
+
+    def from_earlier(self, link: Link, alone: Assessment) -> Assessment:
+        try:
+            return from_earlier(self.assessor, link) or alone
+        except Exhausted:
+            if alone.holds:
+                return alone
+            raise
 
     def assessed(self, step: int) -> tuple[Link, Assessment]:
         """A step that fails against a blamed line is judged against the last good line."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from chalkproof.evaluate import Outcome, Point, can_be_met, examine, is_too_fine
+from chalkproof.evaluate import POINTS, Outcome, Point, can_be_met, examine, is_too_fine
+from chalkproof.judge import effort
 from chalkproof.messages import say
 from chalkproof.results import Verdict
 from chalkproof.terms.claims import Claim
@@ -20,60 +21,102 @@ class Decision:
     point: Point | None = None  # a counterexample
 
 
-@lru_cache(maxsize=4096)
 def sample(claim: Claim) -> Outcome:
-    return examine(claim)
+    return glance(claim, POINTS)
 
 
-@lru_cache(maxsize=4096)
 def glance(claim: Claim, points: int = 4) -> Outcome:
+    effort.require()
+    outcome = _examined(claim, points)
+    effort.spend(outcome.work)
+    return outcome
+
+
+@lru_cache(maxsize=2048)
+def _examined(claim: Claim, points: int) -> Outcome:
     return examine(claim, points=points)
+
+
+def replay(claim: Claim, point: Point) -> Outcome:
+    effort.require()
+    outcome = examine(claim, points=0, first=[point])
+    effort.spend(outcome.work)
+    return outcome
+
+
+def renamed_in(term: Any, names: frozenset[str]) -> Any:
+    """With other unknowns in the places of these."""
+    if names.isdisjoint(free_names(term)):
+        return term
+    moved = map_children(term, lambda child: renamed_in(child, names))
+    is_unknown = isinstance(moved, Ref) and moved.name in names and not is_unnamed(moved)
+    return replace(moved, name=moved.name + "'") if is_unknown else moved
 
 
 def is_constant(term: Term, fixed: frozenset[str] = frozenset()) -> bool:
     """By the evaluator's word. It may depend on the `fixed` names."""
-
-    def renamed(node: Any) -> Any:
-        moved = map_children(node, renamed)
-        is_unknown = isinstance(moved, Ref) and moved.name in names and not is_unnamed(moved)
-        return replace(moved, name=moved.name + "'") if is_unknown else moved
-
     names = free_names(term) - fixed
     if not is_scalar(term):
         return not names
-    return not names or glance(Claim(term, "=", renamed(term))).status == "holds"
+    return not names or glance(Claim(term, "=", renamed_in(term, names))).status == "holds"
 
 
-@lru_cache(maxsize=4096)
+def forget() -> None:
+    """Empties the caches, which no verdict depends on."""
+    for cached in (_examined, _attempted, _is_never_defined, _why_untested, contradictory):
+        cached.cache_clear()
+
+
+def _proof(claim: Claim) -> str | None:
+    effort.require()
+    method, work = _attempted(claim)
+    effort.spend(0 if method else work * effort.PROVER_UNIT)  # a proof must not be lost after all
+    return method
+
+
+@lru_cache(maxsize=2048)
+def _attempted(claim: Claim) -> tuple[str | None, int]:
+    from chalkproof import prove
+
+    return prove.attempt(claim)
+
+
 def decide(claim: Claim) -> Decision:
     outcome = sample(claim)
     if outcome.status == "fails":
         return Decision(
             "refuted", "it fails at a point where both sides are defined", outcome.point
         )
-    from chalkproof import prove
-
     if outcome.status == "holds":
-        if method := prove.prove(claim):
+        if method := _proof(claim):
             return Decision("proved", method)
-        if doubt := _why_untested(claim, outcome):
+        if doubt := _why_untested(claim):
             return Decision("unchecked", doubt)
         if outcome.defined == 1:
             return Decision("tested", say("it held where it was tried, but no proof was found"))
         return Decision(
             "tested", say("it held at {n} points, but no proof was found", n=outcome.defined)
         )
-    if outcome.status == "undefined" and prove.never_defined(claim):
+    if outcome.status == "undefined" and _is_never_defined(claim):
         return Decision("refuted", "its two sides are never both defined")
     if outcome.status == "unknown" and not can_be_met(claim.assumptions):
         freely = replace(claim, assumptions=())
-        if sample(freely).status == "holds" and (method := prove.prove(freely)):
+        if sample(freely).status == "holds" and (method := _proof(freely)):
             return Decision("proved", method)
     return Decision("unchecked", outcome.reason)
 
 
-def _why_untested(claim: Claim, outcome: Outcome) -> str | None:
-    """Why it is no test of the claim that it held at these points."""
+@lru_cache(maxsize=256)
+def _is_never_defined(claim: Claim) -> bool:
+    from chalkproof import prove
+
+    return prove.never_defined(claim)
+
+
+@lru_cache(maxsize=256)
+def _why_untested(claim: Claim) -> str | None:
+    """Why it is no test of the claim that it held where it was sampled."""
+    outcome = _examined(claim, POINTS)
     if claim.relation == "!=" and free_names(claim.left) | free_names(claim.right):
         return say("no proof was found")  # random points seldom make two sides meet
     if not all(contradictory((*claim.assumptions, *case)) for case in outcome.untried):

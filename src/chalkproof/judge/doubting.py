@@ -9,6 +9,7 @@ from chalkproof.judge.accidents import Change
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.chance import Assessors
 from chalkproof.judge.earlier import from_earlier
+from chalkproof.judge.effort import Exhausted
 from chalkproof.judge.failure import SHORT
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.repair import Repairer
@@ -46,8 +47,10 @@ def _miscopied(assessor: Assessor, link: Link, found: Assessment, reason: str) -
     length = sum(s.size_of(assessor.trees[place]) for place in (link.left, link.right))
     if link.sign != "=" or length < SHORT or not assessor.chain.sides[link.right].row:
         return None
+    if found.point:
+        return None  # the same edits have been tried under this reading
     for edit, row in Repairer(assessor, link, found).likeliest():
-        with suppress(Unreadable):
+        with suppress(Unreadable, Exhausted):
             if _is_proved(assessor, link, row):
                 mend = Mend(edit.start, edit.end, edit.text, say("this step is proved"), False)
                 message = say("{why}; but {what}", why=_MISCOPIED, what=reason)

@@ -1,6 +1,7 @@
 """A step that fails as it was read, with all that the rules may ask about it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -33,6 +34,7 @@ from chalkproof.judge.assess import EQUALITIES, Assessor, Link
 from chalkproof.judge.chance import INDEPENDENCE, needs_independence
 from chalkproof.judge.chance_edits import OF_CHANCE
 from chalkproof.judge.decide import glance, is_constant
+from chalkproof.judge.effort import Exhausted
 from chalkproof.judge.gaps import written_gaps
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.repair import Repair, Repairer
@@ -342,14 +344,17 @@ class Failure:
 
     @cached_property
     def is_surrounded(self) -> bool:
-        """Whether the lines on either side of this one agree with each other."""
+        """Whether the lines on either side of this one seem to agree with each other."""
+        return self.across is not None and self.assessor.seems_to_hold(self.across)
+
+    @property
+    def across(self) -> Link | None:
+        """From the line before this one to the line after."""
         link, sides, roles = self.link, self.chain.sides, self.chain.roles
         across = self.assessor.link(link.left, link.right + 1)
         if not across or across.sign != "=" or roles[link.right].kind is not Kind.CLAIM:
-            return False
-        if sides[link.left].text == sides[across.right].text:
-            return False
-        return self.assessor.assess(across).holds
+            return None
+        return None if sides[link.left].text == sides[across.right].text else across
 
     @cached_property
     def is_carried_on(self) -> bool:
@@ -517,6 +522,11 @@ class Failure:
         return is_variant or is_question or change.may_undo_a_substitution
 
     def mend(self) -> Mend | None:
+        with suppress(Exhausted):
+            return self._mend()
+        return None
+
+    def _mend(self) -> Mend | None:
         repairer, link = self.repairer, self.link
         is_figure = self.found.posed is not None and not any(self.letters)
         is_figure &= all(plain(x.stem) in IMAGINARY_UNITS for x in s.names_in(self.right.tree))

@@ -150,7 +150,8 @@ def in_floating_point(failure: Failure) -> Ruling | None:
     if not posed or failure.link.sign != "=" or any(failure.letters) or failure.chain.deliberate:
         return None
     left, right = posed.shown
-    if not isinstance(left, t.Add) or not any(isinstance(x, s.Scripted) for x in s.walk(tree)):
+    has_power = any(isinstance(x, s.Scripted) for x in s.walk(tree))
+    if not (isinstance(left, t.Add) and has_power) or any(s.names_in(tree)):
         return None
     sizes = t.Add(tuple(t.call("abs", term) for term in left.terms))
     gap = t.Mul((t.number(_SINGLE_PRECISION), t.call("abs", t.minus(left, right))))

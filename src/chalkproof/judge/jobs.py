@@ -8,17 +8,27 @@ import sys
 import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
-from chalkproof.bind.chain import Chain
-from chalkproof.bind.context import Context
+from chalkproof.judge import effort
+
+if TYPE_CHECKING:
+    from chalkproof.bind.chain import Chain
+    from chalkproof.bind.context import Context
+
+Job: TypeAlias = "Chain | Context"
+Reply: TypeAlias = Literal["step", "done", "withdrawn", "failed", "stopped"]
+WITHDRAW = None  # in place of a request: the one before it is no longer wanted
+
+# Each definition in a chain of them takes some fifteen calls.
+_DEPTH, _STACK_BYTES = 16_000, 128 << 20
 
 
-def perform(
-    job: Chain | Context, abandoned: Collection[int], announce: Callable[[int], None]
-) -> Any:
+def perform(job: Job, abandoned: Collection[int], announce: Callable[[int], None]) -> Any:
     """The rulings on a chain, or whether the directives of a context contradict each other."""
+    from chalkproof.bind.chain import Chain
     from chalkproof.elaborate.models import assumptions_of
     from chalkproof.judge.chains import judge_chain
     from chalkproof.judge.decide import contradictory
@@ -45,10 +55,39 @@ def _listen(requests: BinaryIO, received: SimpleQueue[Any]) -> None:
     try:
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                received.put(pickle.load(requests))
+                if (request := pickle.load(requests)) is WITHDRAW:
+                    effort.unwanted.set()
+                else:
+                    effort.unwanted.clear()
+                    received.put(request)
     except Exception:
         sys.excepthook(*sys.exc_info())
     os._exit(0)
+
+
+def _work(received: SimpleQueue[Any], replies: BinaryIO) -> None:
+    def reply(kind: Reply, content: object) -> None:
+        try:
+            pickle.dump((kind, content), replies)
+            replies.flush()
+        except OSError:  # the parent has gone
+            os._exit(0)
+
+    try:
+        for module in ("chalkproof.judge.chains", "chalkproof.prove"):
+            import_module(module)  # while the parent still reads its document
+        gc.freeze()
+        while True:
+            job, abandoned = received.get()
+            try:
+                reply("done", perform(job, abandoned, lambda step: reply("step", step)))
+            except effort.Withdrawn:
+                reply("withdrawn", "")
+            except Exception as error:  # a bug of ours must cost one step, not the run
+                reply("failed", f"{type(error).__name__}: {error}")
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+        os._exit(1)
 
 
 def serve() -> None:
@@ -57,21 +96,10 @@ def serve() -> None:
     requests, replies = os.fdopen(_take_over(0), "rb"), os.fdopen(_take_over(1), "wb")
     sys.stdout = sys.stderr
     received: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, received), daemon=True).start()
-
-    def reply(kind: str, content: object) -> None:
-        try:
-            pickle.dump((kind, content), replies)
-            replies.flush()
-        except OSError:  # the parent has gone
-            os._exit(0)
-
-    while True:
-        job, abandoned = received.get()
-        try:
-            reply("done", perform(job, abandoned, lambda step: reply("step", step)))
-        except Exception as error:  # a bug of ours must cost one step, not the run
-            reply("failed", f"{type(error).__name__}: {error}")
+    sys.setrecursionlimit(_DEPTH)
+    threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=_work, args=(received, replies), daemon=True).start()
+    _listen(requests, received)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from chalkproof.bind.heads import keys_in
 from chalkproof.elaborate.models import variables_in
 from chalkproof.elaborate.steps import Extent, Posed, Question
 from chalkproof.evaluate import Point
+from chalkproof.judge import effort
 from chalkproof.judge.decide import contradictory, decide, glance, sample
 from chalkproof.messages import say
 from chalkproof.results import Used, Verdict
@@ -158,6 +159,8 @@ def with_least_context(question: Question, means: Means) -> Assessment:
     for place, extent in enumerate(means.extents()):
         if place == 1 and sample(question.pose(means.full).claim).status == "fails":
             break  # so it fails with any less
+        if tested and effort.left() < 0:
+            break
         with suppress(Unreadable):
             claim = question.pose(extent).claim
             if claim not in tried and (not place or glance(claim).status == "holds"):

@@ -5,9 +5,9 @@ from dataclasses import replace
 from chalkproof.bind.chain import Arrow
 from chalkproof.bind.cues import DENYING, Cue
 from chalkproof.elaborate.decimals import decimals_in
-from chalkproof.evaluate import examine, lost_point, show_apart
+from chalkproof.evaluate import lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
-from chalkproof.judge.decide import decide
+from chalkproof.judge.decide import decide, glance
 from chalkproof.judge.divergence import diverging_value
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.notation import values_at
@@ -132,7 +132,7 @@ def _lost_value(claim: Claim) -> str | None:
 
 
 def _status(term: t.Term, assumptions: tuple[Condition, ...]) -> str:
-    return examine(Claim(term, "=", term, assumptions), points=2).status
+    return glance(Claim(term, "=", term, assumptions), 2).status
 
 
 def _named(term: t.Term) -> str:

@@ -6,14 +6,15 @@ from functools import cached_property
 
 from chalkproof.elaborate.reading import Read
 from chalkproof.elaborate.steps import Question
-from chalkproof.evaluate import examine
-from chalkproof.judge import complex_values, edits
+from chalkproof.evaluate import Outcome
+from chalkproof.judge import complex_values, edits, effort
 from chalkproof.judge.answer import figure_for, formula_for
 from chalkproof.judge.assess import Assessor, Link
-from chalkproof.judge.decide import sample
+from chalkproof.judge.decide import glance, replay, sample
 from chalkproof.judge.edits import Edit, Family, Site
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.phrases import Phrases
+from chalkproof.judge.reach import Needs, needs_of
 from chalkproof.judge.usual import AMPLE_POINTS
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, Unreadable, atoms_in, rows_in, spell, summands
@@ -30,6 +31,7 @@ MOST_EDITS = 700
 WORK = 400_000  # the evaluator's, in one search
 _MOST_CLOSE = 12  # edits that are tried whatever the budget, as they make a line like the others
 _LEAST_EDITS = 24
+_EDIT_UNIT = 20  # of work, for each character of an edited side
 _CLEAR_GAIN, _MOST_LIKELY = 3, 3
 _OF_VALUES = ("=", r"\approx", r"\equiv")
 _OTHER_SIGNS = {"<": (">", r"\le"), ">": ("<", r"\ge"), r"\le": (r"\ge",), r"\ge": (r"\le",)}
@@ -59,6 +61,7 @@ class Repairer:
         self.chain = assessor.chain
         self._tried: set[tuple[int, str]] = set()
         self._work = 0
+        self._known_needs: dict[int, Needs | None] = {}
 
     def search(
         self, places: Sequence[int], families: Sequence[Family], share: float = 1
@@ -69,10 +72,18 @@ class Repairer:
         close = sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE])
         count = max(count, _LEAST_EDITS * bool(share), close)
         for _, place, edit in ranked[:count]:
-            if self._work > limit:
+            if self._work > limit or effort.left() < effort.RESERVE:
                 break
+            if (needs := self._needs(place)) and not needs.are_met_by(edit):
+                continue
             if found := self._checked(place, edit, self._applied(place, edit)):
                 yield found
+
+    def _needs(self, place: int) -> Needs | None:
+        if place not in self._known_needs:
+            is_left = place == self.link.left
+            self._known_needs[place] = needs_of(self.chain.text, self.failure, is_left)
+        return self._known_needs[place]
 
     def likeliest(self) -> Iterator[tuple[Edit, Row]]:
         """The few edits that make the right side much more like its neighbours, and their rows."""
@@ -168,6 +179,7 @@ class Repairer:
         self._tried.add((place, text))
         link, reading = self.link, self.assessor.main
         other = link.left + link.right - place
+        effort.spend(_EDIT_UNIT * len(text))
         try:
             row = atoms_of(text)
             if not row or self._is_trivial(row, other):
@@ -185,15 +197,17 @@ class Repairer:
             ).claim
         except Unreadable:
             return None
-        first = [self.failure.point] if self.failure.point else []
-        for points in (0, 4) if first else (4,):
-            outcome = examine(claim, points=points, first=first[: not points])
-            self._work += outcome.work
-            if outcome.status != "holds":
-                return None
+        if (point := self.failure.point) and not self._holds(replay(claim, point)):
+            return None
+        if not self._holds(glance(claim)):
+            return None
         found = self.assessor.between(reading, left, link.sign, right)
         found = replace(found, facts=tuple(replace(x, guessed=True) for x in self.failure.facts))
         return Repair(edit, found, place, side) if found.holds else None
+
+    def _holds(self, outcome: Outcome) -> bool:
+        self._work += outcome.work
+        return outcome.status == "holds"
 
     def _applied(self, place: int, edit: Edit) -> str:
         return _applied(self.chain.text, self.chain.sides[place].row, edit)

@@ -7,22 +7,19 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
-from chalkproof.bind.chain import Chain
-from chalkproof.bind.context import Context
+from chalkproof.judge.jobs import WITHDRAW, Job, Reply
 
 STEP_SECONDS = 60.0
 MAX_WORKERS = 8
 # A fixed seed gives the same verdicts on every run, and a worker keeps to one core.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-
-Job: TypeAlias = Chain | Context
 
 
 @dataclass(frozen=True)
@@ -40,11 +37,24 @@ class Workers:
         self.threads = ThreadPoolExecutor(count, thread_name_prefix="chalkproof")
         self.idle: list[subprocess.Popen[bytes]] = []
         self.processes: set[subprocess.Popen[bytes]] = set()
-        self.stopped = False
+        self.count, self.stopped = count, False
+        self.busy: dict[subprocess.Popen[bytes], Job] = {}
+        self.writing = threading.Lock()  # so that a job is withdrawn before the next is sent
         self.starting = threading.Lock()  # so that no process starts once `stop` has begun
 
     def submit(self, job: Job) -> Future[Result]:
         return self.threads.submit(self.run, job)
+
+    def start(self, most: int) -> None:
+        """Ahead of the first job, so that they load while a document is read."""
+        for _ in range(min(most, self.count) - len(self.processes)):
+            self.idle.append(self.spawn())
+
+    def withdraw(self, job: Job) -> None:
+        """If a worker has it, that one soon gives up, and the job's future is cancelled."""
+        with self.writing, suppress(OSError, ValueError):
+            for process in [process for process, own in self.busy.items() if own is job]:
+                _send(process, pickle.dumps(WITHDRAW))
 
     def run(self, job: Job) -> Result:
         """A step that stops its worker is left out, and the chain is judged again."""
@@ -53,18 +63,22 @@ class Workers:
             kind, content, step = self.attempt(job, frozenset(abandoned))
             if kind == "done":
                 return Result(content, abandoned)
+            if kind == "withdrawn":
+                raise CancelledError
             if step in abandoned:
                 break
             abandoned[step] = content
         raise RuntimeError(f"no worker process could be run: {abandoned}")
 
-    def attempt(self, job: Job, abandoned: frozenset[int]) -> tuple[str, Any, int]:
-        process = self.take()
-        assert process.stdin and process.stdout
-        kind, content, step = "step", 0, 0
+    def attempt(self, job: Job, abandoned: frozenset[int]) -> tuple[Reply, Any, int]:
+        request, process = pickle.dumps((job, abandoned)), self.take()
+        assert process.stdout
+        kind: Reply = "step"
+        content, step = 0, 0
         try:
-            pickle.dump((job, abandoned), process.stdin)
-            process.stdin.flush()
+            _send(process, request)
+            with self.writing:
+                self.busy[process] = job
             while kind == "step":
                 step = content
                 timer = threading.Timer(STEP_SECONDS, _kill, [process])
@@ -77,6 +91,9 @@ class Workers:
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):  # a pipe has closed
             self.end(process)
             return "stopped", "", step
+        finally:
+            with self.writing:
+                self.busy.pop(process, None)
         self.idle.append(process)
         return kind, content, step
 
@@ -85,6 +102,9 @@ class Workers:
             while (process := self.idle.pop()).poll() is not None:
                 self.end(process)
             return process
+        return self.spawn()
+
+    def spawn(self) -> subprocess.Popen[bytes]:
         # -P: a file in the working folder must not stand in for a module.
         command = [sys.executable, "-P", "-m", "chalkproof.judge.jobs"]
         path = os.pathsep.join(entry for entry in sys.path if Path(entry).is_absolute())
@@ -126,6 +146,12 @@ class Workers:
             _kill(process)
             process.wait()
         shared_workers.cache_clear()
+
+
+def _send(process: subprocess.Popen[bytes], message: bytes) -> None:
+    assert process.stdin
+    process.stdin.write(message)
+    process.stdin.flush()
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

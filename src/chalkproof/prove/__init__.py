@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from chalkproof.prove.kernel import contradictory, never_defined, prove
+from chalkproof.prove.kernel import attempt, contradictory, never_defined, prove
 from chalkproof.prove.sizes import for_any_size
 from chalkproof.terms.tree import Term
 
 if TYPE_CHECKING:
     import sympy
 
-__all__ = ["contradictory", "for_any_size", "never_defined", "prove", "to_sympy"]
+__all__ = ["attempt", "contradictory", "for_any_size", "never_defined", "prove", "to_sympy"]
 
 
 def to_sympy(term: Term) -> "sympy.Basic":

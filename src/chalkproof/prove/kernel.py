@@ -46,23 +46,36 @@ class _Effort:
 
     def __init__(self) -> None:
         self._budget = BUDGET
+        self.used = 0
 
     def __call__(self, work: Callable[[], T]) -> T | None:
-        try:
-            with workspace(self._budget), suppress(Stuck, RecursionError):
-                return work()
-        except OverBudget:
-            self._budget = BUDGET // _AFTERWARDS
+        with workspace(budget := self._budget) as space:
+            try:
+                with suppress(Stuck, RecursionError):
+                    return work()
+            except OverBudget:
+                self._budget = BUDGET // _AFTERWARDS
+            finally:
+                self.used += budget - max(space.budget, 0)
         return None
 
 
 def prove(claim: Claim) -> str | None:
     """The name of the method that proves the claim. `None` never means that it is false."""
+    return attempt(claim)[0]
+
+
+def attempt(claim: Claim) -> tuple[str | None, int]:
+    """The same, with the work that it took."""
+    effort = _Effort()
+    return _method_for(claim, effort), effort.used
+
+
+def _method_for(claim: Claim, within_budget: _Effort) -> str | None:
     if claim.left == claim.right and claim.relation in ("=", "<=", ">="):
         return names.SAME
-    if (cells := cells_of(claim)) and all(map(prove, cells)):
+    if (cells := cells_of(claim)) and all(_method_for(cell, within_budget) for cell in cells):
         return names.MATRICES
-    within_budget = _Effort()
     for form in dict.fromkeys((for_any_size(claim), claim)):
         for method in _METHODS:
             if found := within_budget(partial(method, form)):

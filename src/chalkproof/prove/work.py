@@ -29,10 +29,10 @@ _current: ContextVar[Workspace] = ContextVar("workspace")
 
 
 @contextmanager
-def workspace(budget: int) -> Iterator[None]:
-    token = _current.set(Workspace(budget))
+def workspace(budget: int) -> Iterator[Workspace]:
+    token = _current.set(space := Workspace(budget))
     try:
-        yield
+        yield space
     finally:
         _current.reset(token)
 

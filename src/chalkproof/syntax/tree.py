@@ -1,12 +1,12 @@
 """A formula as it is written. Nothing here depends on what its letters mean."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, wraps
 from hashlib import blake2b
-from typing import Any, Literal, TypeAlias, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeAlias, TypeVar, cast, dataclass_transform
 
 from chalkproof.messages import Message
 from chalkproof.syntax.atoms import Row
@@ -26,7 +26,7 @@ class Tree:
 
     @cached_property
     def children(self) -> tuple["Tree", ...]:
-        return tuple(_trees_in(tuple(self.values())))
+        return tuple(_trees_in(self.values()))
 
     @cached_property
     def digest(self) -> bytes:
@@ -42,6 +42,7 @@ class Tree:
 
 
 _T = TypeVar("_T", bound=Tree)
+_V = TypeVar("_V")
 Parse: TypeAlias = Callable[[Row], Tree]
 
 
@@ -50,12 +51,14 @@ def _tree(cls: type[_T]) -> type[_T]:
     return dataclass(frozen=True, eq=False)(cls)
 
 
-def _trees_in(value: object) -> Iterator[Tree]:
-    if isinstance(value, Tree):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _trees_in(item)
+def _trees_in(values: Iterable[object]) -> list[Tree]:
+    found = []
+    for value in values:
+        if isinstance(value, Tree):
+            found.append(value)
+        elif type(value) is tuple:
+            found += _trees_in(value)
+    return found
 
 
 def map_trees(value: Any, change: Callable[[Tree], object]) -> Any:
@@ -75,12 +78,32 @@ def placed(tree: _T, row: Row) -> _T:
     return tree
 
 
+def kept(function: Callable[[Tree], _V]) -> Callable[[Tree], _V]:
+    """For a function of a tree alone, whose result then lives as long as the tree does."""
+    name = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def lookup(tree: Tree) -> _V:
+        known = tree.__dict__
+        if name not in known:
+            known[name] = function(tree)
+        return cast(_V, known[name])
+
+    return lookup
+
+
 def walk(*trees: Tree) -> Iterator[Tree]:
     """Every node of the likeliest reading, outermost first."""
-    pending = list(reversed(trees))
+    return iter([node for tree in trees for node in (tree, *_inside(tree))])
+
+
+@kept
+def _inside(whole: Tree) -> tuple[Tree, ...]:
+    found, pending = [], [whole]
     while pending:
-        yield (tree := pending.pop())
-        pending += (tree.first,) if isinstance(tree, Ambiguous) else reversed(tree.children)
+        found.append(tree := pending.pop())
+        pending += (tree.first,) if type(tree) is Ambiguous else tree.children[::-1]
+    return tuple(found[1:])
 
 
 @_tree
@@ -148,6 +171,12 @@ class Name(Tree):
     mark: str = ""  # a superscript that is a label; with `#` where it holds the step
     step: Tree | None = None
     step_text: str = ""
+
+    def __eq__(self, other: object) -> bool:
+        """Most differ in their stems, which spares two digests."""
+        return type(other) is Name and self.stem == other.stem and self.digest == other.digest
+
+    __hash__ = Tree.__hash__
 
 
 @_tree
@@ -422,9 +451,10 @@ def likeliest(tree: Tree) -> Tree:
 
 
 def names_in(*trees: Tree) -> Iterator[Name]:
-    return (tree for tree in walk(*trees) if isinstance(tree, Name))
+    return iter([tree for tree in walk(*trees) if type(tree) is Name])
 
 
+@kept
 def size_of(tree: Tree) -> int:
     """About the number of symbols that it prints."""
     return sum(not isinstance(node, Scripts | Subscript | Ambiguous) for node in walk(tree))
@@ -443,6 +473,20 @@ def free_letters(tree: Tree, wide: bool = False) -> frozenset[str]:
 
     If `wide`, a sum reaches as far as its index is used, and one over `i < j` binds j too.
     """
+    return _widely_free(tree) if wide else _narrowly_free(tree)
+
+
+@kept
+def _widely_free(tree: Tree) -> frozenset[str]:
+    return _free_letters(tree, True)
+
+
+@kept
+def _narrowly_free(tree: Tree) -> frozenset[str]:
+    return _free_letters(tree, False)
+
+
+def _free_letters(tree: Tree, wide: bool) -> frozenset[str]:
     bound: set[str] = set()
     match tree:
         case Ambiguous(kind, first, second):

@@ -197,10 +197,12 @@ def is_differential(text: str) -> bool:
     return text in DIFFERENTIALS and text != PARTIAL
 
 
+@lru_cache(maxsize=4096)
 def is_bold(stem: str) -> bool:
     return any(font + "{" in stem for font in BOLD_FONTS)
 
 
+@lru_cache(maxsize=4096)
 def is_capital(stem: str) -> bool:
     return plain(stem).lstrip("\\")[:1].isupper()
 

@@ -22,32 +22,41 @@ BINDERS: dict[type[Node], tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 
 
-def _within(part: Any) -> Iterator[Node]:
+def _within(part: Any) -> list[Node]:
     if isinstance(part, Node):
-        yield part
-    elif isinstance(part, tuple) and part != SCALAR:
-        for item in part:
-            yield from _within(item)
+        return [part]
+    is_whole = type(part) is tuple and part != SCALAR
+    return [one for item in part for one in _within(item)] if is_whole else []
 
 
 def children(node: Node) -> tuple[Node, ...]:
     """The nodes directly inside, with a binder's variables and the sizes in a shape."""
-    if node.inner is None:
-        vars(node)["inner"] = tuple([one for part in node.parts() for one in _within(part)])
-    return cast(tuple[Node, ...], node.inner)
+    inner = node.inner
+    if inner is None:
+        inner = tuple(
+            [one for part in node.parts() if type(part) is not str for one in _within(part)]
+        )
+        vars(node)["inner"] = inner
+    return inner
 
 
 def walk(node: Node) -> Iterator[Node]:
     """Every distinct node, outermost first."""
-    seen = {node}
-    pending = [node]
+    return iter(_nodes(node))
+
+
+@lru_cache(maxsize=1 << 11)
+def _nodes(node: Node) -> list[Node]:
+    found, seen, pending = [], {id(node)}, [node]
     while pending:
-        current = pending.pop()
-        yield current
-        if inner := children(current):
-            fresh = [child for child in dict.fromkeys(inner) if child not in seen]
-            seen.update(fresh)
-            pending += reversed(fresh)
+        found.append(current := pending.pop())
+        fresh = []
+        for child in children(current):
+            if id(child) not in seen:
+                seen.add(id(child))
+                fresh.append(child)
+        pending += fresh[::-1]
+    return found
 
 
 def map_part(part: Any, change: Callable[[Any], Node]) -> Any:
@@ -88,11 +97,15 @@ def free_symbols(*nodes: Node) -> dict[str, Ref]:
     """One use of each free symbol, by name, in order of appearance."""
     found: dict[str, Ref] = {}
     for node in nodes:
-        free = free_names(node)
-        for inner in walk(node):
-            if isinstance(inner, Ref) and inner.name in free:
-                found.setdefault(inner.name, inner)
+        for ref in _free_symbols(node):
+            found.setdefault(ref.name, ref)
     return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _free_symbols(node: Node) -> list[Ref]:
+    free = free_names(node)
+    return [inner for inner in walk(node) if type(inner) is Ref and inner.name in free]
 
 
 def fresh(variable: Ref, taken: frozenset[str] | set[str]) -> Ref:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from chalkproof.bind import chance
@@ -26,6 +27,7 @@ from chalkproof.terms.traverse import children, free_names, free_symbols, substi
 from chalkproof.terms.tree import ONE, Ref, Term
 
 _MOST_TERMS, _HIGHEST_POWER = 200, 8
+_tree_of = lru_cache(maxsize=256)(tree_of)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Factoring:
                     r.guess(say("{x} is not random", x=key.shown))
 
     def _is_random(self, key: Key) -> bool:
-        name = tree_of(key.uncalled.shown)
+        name = _tree_of(key.uncalled.shown)
         if not isinstance(name, Name) or key.latex in self.r.lowered and self.r.meaning(key):
             return True
         return self.d.census.is_random(name)

@@ -16,7 +16,9 @@ def odd_line_out(failure: Failure) -> bool:
         return False
     fresh = failure.right.names - failure.left.names - failure.reading.r.lowered.keys()
     is_a_name = isinstance(s.likeliest(failure.right.tree), s.Name)
-    return not (failure.gaps and (fresh or is_a_name)) and failure.is_surrounded
+    if (failure.gaps and (fresh or is_a_name)) or not (failure.across and failure.is_surrounded):
+        return False
+    return failure.assessor.assess(failure.across).holds
 
 
 def reversed_inequality(failure: Failure) -> bool:

@@ -18,6 +18,7 @@ _MAX_DEGREE, _MAX_ATOMS, _MAX_DIGITS = 24, 40, 400
 # Arithmetic on surds is work that z3 does not count, and it soars with their joint degree. Past
 # these, with other atoms and with none, z3 is told only the bounds of each.
 _MAX_SURD_DEGREE, _MAX_LONE_SURD_DEGREE = 18, 32
+_MAX_THOROUGH_DEGREE = 8  # of the roots of unknowns, which become surds at each point that z3 tries
 # z3 does not count all of its arithmetic as work, so a clock stands behind the limit. It is as long
 # as a whole step may take: it ends a hang, and a slow machine gives the same verdicts.
 _BACKSTOP_MILLISECONDS = 60_000
@@ -31,9 +32,10 @@ def entails(
     formulas = [f.negation(goal), *lemmas]
     formulas += _relevant(scope, formulas)
     try:
-        script = _Script(scope, formulas).text
+        written = _Script(scope, formulas)
     except Stuck:
         return False
+    script, effort = written.text, QUICK if written.degree > _MAX_THOROUGH_DEGREE else effort
     answers: dict[tuple[str, int], bool] = table("solver answers")
     if (script, effort) not in answers:
         answers[script, effort] = _is_unsatisfiable(script, effort)
@@ -109,6 +111,7 @@ class _Script:
                 for factor, exponent in monomial:
                     self.roots[factor] = lcm(self.roots[factor], exponent.denominator)
         surds = [factor for factor in atoms if _is_surd(factor)]
+        self.degree = prod(self.roots[x] for x in atoms if x.kind == "radical" and x not in surds)
         most = _MAX_SURD_DEGREE if len(surds) < len(atoms) else _MAX_LONE_SURD_DEGREE
         self.only_bounded = surds if prod(self.roots[surd] for surd in surds) > most else []
         self.inverted: dict[Atom, None] = {}
