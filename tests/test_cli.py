@@ -299,3 +299,37 @@ def test_the_report_is_the_same_under_any_hash_seed_and_locale(tmp_path):
 def test_the_version_is_the_packages(run):
     project = tomllib.loads((DERIVATIONS.parent / "pyproject.toml").read_text())["project"]
     assert run("--version").stdout == f"chalkproof {project['version']}\n"
+
+
+def checked_input(data, *arguments):
+    command = [sys.executable, "-m", "chalkproof", "check", "-", *arguments]
+    return subprocess.run(command, input=data, capture_output=True, check=False)
+
+
+def test_standard_input_is_checked_as_markdown():
+    done = checked_input("\ufeff二 $2 + 2 = 5$\r\n".encode())
+    assert done.returncode == 1 and b"stdin.md:1:12" in done.stdout
+    assert checked_input(b"$2 + 2 = 4$", "--strict").returncode == 0
+
+
+def test_the_name_of_standard_input_gives_its_format_and_its_place(tmp_path):
+    (tmp_path / "three.tex").write_text(r"\newcommand{\k}{3}")
+    (tmp_path / "notes.tex").write_text("$1 = 1$")
+    for end, status in ((b"4", 0), (b"5", 1)):
+        text = rb"\input{three} \[ \k + 1 = %b \]" % end
+        done = checked_input(text, "--strict", "--stdin-name", str(tmp_path / "notes.tex"))
+        assert done.returncode == status
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "message"),
+    [
+        (b"$1 = \xff$", (), b"stdin.md:1:6: byte 0xff is not UTF-8"),
+        (b"$1 = 1$", ("--fix",), b"cannot mend standard input"),
+        (b"$1 = 1$", ("--stdin-name", "a.doc"), b"unknown format"),
+        (b"", (), b"no formula found in stdin.md"),
+    ],
+)
+def test_standard_input_is_refused_with_its_cause(data, arguments, message):
+    done = checked_input(data, *arguments)
+    assert done.returncode == 2 and message in done.stderr

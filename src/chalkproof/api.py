@@ -1,6 +1,6 @@
 """The Python interface: load one document, or check or fix many."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -45,9 +45,13 @@ def check(
     cache: bool = True,
     search: Search | None = None,
     progress: Progress | None = None,
+    drafts: Mapping[Path, str] | None = None,
 ) -> list[FileReport]:
-    """A report for each file that is named, found in a folder, or in the body of one of those."""
-    return _batch(paths, context, macros, cache, search, progress).check()
+    """A report for each file that is named, found in a folder, or in the body of one of those.
+
+    `drafts` has text to read in place of what some files hold.
+    """
+    return _batch(paths, context, macros, cache, search, progress, drafts).check()
 
 
 def fix(
@@ -74,10 +78,13 @@ def _batch(
     cache: bool,
     search: Search | None,
     progress: Progress | None,
+    drafts: Mapping[Path, str] | None = None,
 ) -> Batch:
     named, store = _paths(paths), user_store() if cache else None
     files = (search or Search()).documents(named)
-    return Batch(files, named, _paths(context), _paths(macros), store, progress or (lambda _: None))
+    return Batch(
+        files, named, _paths(context), _paths(macros), store, progress or (lambda _: None), drafts
+    )
 
 
 def _paths(given: Paths) -> list[Path]:

@@ -35,12 +35,14 @@ class Batch:
         macros: Sequence[Path],
         store: Store | None,
         progress: Callable[[float], None],
+        drafts: Mapping[Path, str] | None = None,
     ) -> None:
+        self._drafts = dict(drafts or {})
         self._files = {full_name(file): file for file in files}
         self._named = set(named)  # the others were found in a folder
         self._context, self._macros = context, macros
         self._store = store
-        self._kept = Reports(store, context, macros) if store else None
+        self._kept = Reports(store, context, macros) if store and not drafts else None
         self._progress = progress
         self._bodies: dict[Path, list[Path]] = {}
         self._sizes: dict[Path, int] = {}  # of the files that are being judged
@@ -75,7 +77,7 @@ class Batch:
     def _read(self, path: Path, drafts: Mapping[Path, str] | None = None) -> "ReadDocument":
         from chalkproof.read import read_document
 
-        return read_document(path, self._context, self._macros, drafts)
+        return read_document(path, self._context, self._macros, {**self._drafts, **(drafts or {})})
 
     def _documents(self, known: Mapping[Path, list[FileReport]]) -> list[Path]:
         """The files, but for those that are checked in the body of another."""

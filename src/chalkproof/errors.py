@@ -13,11 +13,11 @@ class ChalkproofError(Exception):
         return message
 
 
-def explained(error: Exception) -> str:
+def explained(error: Exception, may_raise: bool = True) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     if isinstance(error, ChalkproofError | OSError):
         return str(error)
-    if os.environ.get("CHALKPROOF_TRACEBACK"):
+    if may_raise and os.environ.get("CHALKPROOF_TRACEBACK"):
         raise error
     return f"a fault in Chalkproof: {error!r:.300}; CHALKPROOF_TRACEBACK=1 shows where"

@@ -2,10 +2,14 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from chalkproof.errors import ChalkproofError
+
+Stamps: TypeAlias = dict[Path, tuple[int, ...] | None]
 
 
 def write(path: Path, content: bytes, *, replacing: bytes | None = None) -> None:
@@ -48,3 +52,16 @@ def _copy_access(old: Path, new: Path) -> None:
             os.chown(new, -1, status.st_gid)
             os.chown(new, status.st_uid, -1)
     new.chmod(stat.S_IMODE(status.st_mode))
+
+
+def stamps(paths: Iterable[Path]) -> Stamps:
+    """They differ once a file has been saved, made or removed."""
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

@@ -86,9 +86,9 @@ class Notes:
     @cached_property
     def _judged(self) -> Judged:
         with self._pool() as pool:
-            return judge_document(self.document, pool, progress=self._progress, trace=self._graph)
+            return judge_document(self.document, pool, progress=self._progress, trace=self.graph)
 
-    def _graph(self, plot: Plot) -> Graph:
+    def graph(self, plot: Plot) -> Graph:
         return remembered(self._store, plot, lambda: graph_of(plot))
 
     def check(self) -> FileReport:

@@ -83,6 +83,7 @@ class Memory:
         self._facts: dict[str, set[Fact]] = {}
         self.cues: frozenset[Cue] = frozenset()  # of the part that is being read
         self.seen: dict[str, set[Family]] = {}
+        self.named: list[tuple[Key, int]] = []  # each definition and declaration, with its item
         self.reset()
 
     def reset(self) -> None:
@@ -103,6 +104,7 @@ class Memory:
         self, entry: Definition, paragraph: int | None = None, sentence: int | None = None
     ) -> None:
         key = entry.head.key
+        self.named.append((key, entry.item))
         table = self._definitions.setdefault(key.letter, {})
         for function in functions_among(table, key):
             self.forget_guess(function)
@@ -145,6 +147,7 @@ class Memory:
         history[:] = [k for k in history if self._is_stated(k.said) and not k.said.is_case]
 
     def declare(self, key: Key, entry: Declaration) -> None:
+        self.named.append((key, entry.item))
         history = self._declarations.setdefault(key.letter, {}).setdefault(key, [])
         if entry.firm or not any(old.firm for old in history):
             history.append(entry)

@@ -10,6 +10,7 @@ from chalkproof.bind.answers import mark_answers
 from chalkproof.bind.chain import Chain
 from chalkproof.bind.context import Context
 from chalkproof.bind.formulas import Binder
+from chalkproof.bind.keys import Key
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import OUR_FAULTS, Entry, Outline
 from chalkproof.bind.runs import mark_runs
@@ -107,6 +108,11 @@ class Walk:
     @property
     def _memory(self) -> Memory:
         return self._binder.memory
+
+    @property
+    def named(self) -> list[tuple[Key, int]]:
+        """Each name that has been defined or declared so far, with the item that did it."""
+        return self._memory.named
 
     def __iter__(self) -> Iterator[Event]:
         """Once only."""

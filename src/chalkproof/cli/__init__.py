@@ -18,7 +18,7 @@ from chalkproof.cli.bounds import refuse_outside_inputs, refuse_outside_settings
 from chalkproof.cli.build import build
 from chalkproof.cli.status import INTERRUPTED, OK, UNUSABLE, refuse, status_of
 from chalkproof.cli.watch import keep_building
-from chalkproof.errors import explained
+from chalkproof.errors import ChalkproofError, explained
 from chalkproof.files import write
 from chalkproof.report import FORMATS, Style, changes, progress_bar
 from chalkproof.results import FileReport
@@ -47,12 +47,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    drafts = _standard_input(arguments)
     if arguments.fix:
         reports, status = _fix(arguments)
     else:
         with progress_bar(sys.stderr) as progress:
             reports = api.check(
-                arguments.paths, search=arguments.search, progress=progress, **reading(arguments)
+                arguments.paths,
+                search=arguments.search,
+                progress=progress,
+                drafts=drafts,
+                **reading(arguments),
             )
         status = OK
     style = Style.of(
@@ -62,6 +67,28 @@ def _check(arguments: argparse.Namespace) -> int:
     if arguments.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _add_to_job_summary(Path(summary), reports, style)
     return max(status, status_of(reports, arguments.paths, arguments.strict, arguments.hook))
+
+
+def _standard_input(arguments: argparse.Namespace) -> dict[Path, str]:
+    """Its text by its name, if `-` is among the paths; the name then takes that one's place."""
+    if Path("-") not in arguments.paths:
+        if arguments.stdin_name:
+            raise ChalkproofError("--stdin-name names standard input: give - as a path")
+        return {}
+    if arguments.fix:
+        raise ChalkproofError("--fix writes to files, so it cannot mend standard input")
+    from chalkproof.read import text_of_stream
+
+    name = arguments.stdin_name or Path("stdin.md")
+    arguments.paths = [name if path == Path("-") else path for path in arguments.paths]
+    return {name: text_of_stream(sys.stdin.buffer, name)}
+
+
+def _serve(_: argparse.Namespace) -> int:
+    from chalkproof.server.protocol import serve
+
+    serve()
+    return OK
 
 
 def _add_to_job_summary(path: Path, reports: Sequence[FileReport], style: Style) -> None:
@@ -135,4 +162,5 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], int]] = {
     "derive": _derive,
     "export": _export,
     "init": _init,
+    "server": _serve,
 }

@@ -14,7 +14,7 @@ from chalkproof.settings import EDITIONS, ENGINES, HANDOUT_FORMATS, find_setting
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     given = _parser().parse_args(argv)
-    return given if given.command == "init" else with_settings(given)
+    return given if given.command in ("init", "server") else with_settings(given)
 
 
 def with_settings(given: argparse.Namespace) -> argparse.Namespace:
@@ -86,6 +86,10 @@ def _parser() -> argparse.ArgumentParser:
     init.add_argument(
         "folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="(default: .)"
     )
+    purpose = "proofread in an editor: a language server on standard input and output"
+    server = commands.add_parser("server", help=purpose, description=purpose, allow_abbrev=False)
+    server.set_defaults(command="server")
+    server.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # editors add it
     return parser
 
 
@@ -116,6 +120,12 @@ def _check_arguments(command: argparse.ArgumentParser) -> None:
     add("--suspect", action="store_true", help="also report suspect steps, likeliest first")
     add("--fix", action="store_true", help="write the confirmed fixes, then report what remains")
     add("-v", "--verbose", action="store_true", help="show how each step was read and decided")
+    add(
+        "--stdin-name",
+        type=Path,
+        metavar="NAME",
+        help="the name of the text that `-` reads (default: stdin.md)",
+    )
     add("--hook", action="store_true", help="skip named files that are excluded; allow no formula")
 
 

@@ -1,12 +1,22 @@
 """Judges a whole document, and gives each ruling its place in the file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Context
-from chalkproof.bind.walk import Directed, Fault, Placed, Request, Walk, bad_directive, our_fault
+from chalkproof.bind.walk import (
+    Directed,
+    Event,
+    Fault,
+    Placed,
+    Request,
+    Walk,
+    bad_directive,
+    our_fault,
+)
 from chalkproof.document import Document, Formula
 from chalkproof.elaborate.models import check_directive
 from chalkproof.elaborate.plots import Plot, read_plot
@@ -27,57 +37,99 @@ class Judged:
     graphs: dict[int, Graph]  # by the place of their directives in `document.items`
 
 
+class Judging:
+    """Go through `hand_in`; `finish` then waits for the workers."""
+
+    def __init__(
+        self,
+        document: Document,
+        workers: Pool,
+        trace: Callable[[Plot], Graph] = graph_of,
+        walk: Walk | None = None,
+    ) -> None:
+        self.document, self.walk = document, walk or Walk(document)
+        self._workers, self._trace = workers, trace
+        self.chains: list[tuple[Placed, Future[Result] | None]] = []
+        self.faults: list[Fault] = []
+        self._assumed: list[tuple[Directed, Future[Result]]] = []
+        self._graphs: dict[int, Graph] = {}
+
+    def hand_in(self, wanted: Callable[[int], bool] = lambda _: True) -> Iterator[int]:
+        """Gives the place of each item in `document.items`, before its work goes to the workers."""
+        for item, events in groupby(self.walk, lambda event: event.item):
+            if wanted(item):
+                yield item
+                for event in events:
+                    self._take(event)
+
+    def _take(self, event: Event) -> None:
+        try:
+            match event:
+                case Placed():
+                    self.chains.append((event, _submitted(event, self._workers)))
+                case Directed(item, context):
+                    check_directive(context, item)
+                    if any(premise.item == item for premise in context.premises):
+                        self._assumed.append((event, self._workers.submit(context)))
+                case Request(item, "plot", argument, context):
+                    self._graphs[item] = self._trace(read_plot(context, argument))
+                case Fault():
+                    self.faults.append(event)
+        except Unreadable as fault:
+            self.faults.append(bad_directive(event.item, fault))
+        except ChalkproofError as error:
+            message = say("this plot cannot be drawn: {why}", why=error.message)
+            self.faults.append(Fault(event.item, "bad-directive", message))
+
+    @property
+    def futures(self) -> list[Future[Result]]:
+        return [future for _, future in (*self.chains, *self._assumed) if future]
+
+    def report_on(self, chains: Iterable[tuple[Placed, Future[Result] | None]]) -> FileReport:
+        """With the findings of these chains alone."""
+        report = FileReport(self.document.path)
+        for placed, future in chains:
+            _enter(report, self.document, placed, _rulings(placed, future))
+        return report
+
+    def finish(self, progress: Callable[[float], None] = lambda _: None) -> Judged:
+        """`progress` hears what share is done."""
+        document = self.document
+        chains = sorted(self.chains, key=lambda pair: (pair[0].item, pair[0].chain.signs[0].start))
+
+        def counted() -> Iterator[tuple[Placed, Future[Result] | None]]:
+            for done, pair in enumerate(chains):
+                progress(done / len(chains))
+                yield pair
+
+        report = self.report_on(counted())
+        report.formulas = sum(isinstance(item, Formula) for item in document.items)
+        report.findings[:0] = [problem_finding(document, problem) for problem in document.problems]
+        faults = *self.faults, *_contradictions(self._assumed), *_missing_slips(self.walk, report)
+        report.findings += [fault_finding(document, fault) for fault in faults]
+        report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
+        report.suspects.sort(key=lambda finding: -finding.likelihood)
+        return Judged(report, self.walk.ends, self._graphs)
+
+
 def judge_document(
     document: Document,
     workers: Pool,
     progress: Callable[[float], None] = lambda _: None,
     trace: Callable[[Plot], Graph] = graph_of,
 ) -> Judged:
-    """`progress` hears what share is done."""
-    walk, graphs = Walk(document), {}
-    faults: list[Fault] = []
-    chains: list[tuple[Placed, Future[Result] | None]] = []
-    assumed: list[tuple[Directed, Future[Result]]] = []
-    for event in walk:
-        try:
-            match event:
-                case Placed():
-                    chains.append((event, _submitted(event, workers)))
-                case Directed(item, context):
-                    check_directive(context, item)
-                    if any(premise.item == item for premise in context.premises):
-                        assumed.append((event, workers.submit(context)))
-                case Request(item, "plot", argument, context):
-                    graphs[item] = trace(read_plot(context, argument))
-                case Fault():
-                    faults.append(event)
-        except Unreadable as fault:
-            faults.append(bad_directive(event.item, fault))
-        except ChalkproofError as error:
-            message = say("this plot cannot be drawn: {why}", why=error.message)
-            faults.append(Fault(event.item, "bad-directive", message))
-    report = FileReport(document.path, formulas=sum(isinstance(x, Formula) for x in document.items))
-    report.findings = [problem_finding(document, problem) for problem in document.problems]
-    chains.sort(key=lambda pair: (pair[0].item, pair[0].chain.signs[0].start))
-    for done, (placed, future) in enumerate(chains):
-        progress(done / len(chains))
-        _enter(report, document, placed, _rulings(placed, future))
-    faults += [*_contradictions(assumed), *_missing_slips(walk, report)]
-    report.findings += [fault_finding(document, fault) for fault in faults]
-    report.findings.sort(key=lambda finding: (finding.cell or 0, finding.line, finding.column))
-    report.suspects.sort(key=lambda finding: -finding.likelihood)
-    return Judged(report, walk.ends, graphs)
+    judging = Judging(document, workers, trace)
+    for _ in judging.hand_in():
+        pass
+    return judging.finish(progress)
 
 
 def judge_from(first: int, document: Document, workers: Pool) -> list[Step]:
     """The steps of the formulas from item `first` on."""
-    chains = [
-        event for event in Walk(document) if isinstance(event, Placed) and event.item >= first
-    ]
-    report = FileReport(document.path)
-    for placed, future in [(placed, _submitted(placed, workers)) for placed in chains]:
-        _enter(report, document, placed, _rulings(placed, future))
-    return report.steps
+    judging = Judging(document, workers)
+    for _ in judging.hand_in(lambda item: item >= first):
+        pass
+    return judging.report_on(judging.chains).steps
 
 
 def _submitted(placed: Placed, workers: Pool) -> Future[Result] | None:

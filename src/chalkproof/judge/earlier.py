@@ -9,6 +9,7 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.roles import has_derivative, looks_like_identity
 from chalkproof.bind.runs import is_constant
+from chalkproof.elaborate.steps import Question
 from chalkproof.judge import solutions
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.facts import Fact, facts_for, is_contingent, with_facts
@@ -183,6 +184,10 @@ def _bases(relation: Tree) -> Iterator[tuple[Tree, bool]]:
                 yield base, False
 
 
+def _is_in_doubt(question: Question) -> bool:
+    return any(gap.is_doubt for gap in question.left.trace.gaps | question.right.trace.gaps)
+
+
 def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """A line after a slip may follow from the line before that."""
     if not follows(assessor, link):
@@ -207,7 +212,7 @@ def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Asses
             if (found := unmarked.assuming(premises).assess(link)).verdict == "proved":
                 return found
     found = _rearranged(unmarked, link, source) or _through_powers(unmarked, link, source)
-    if found and unmarked.assuming(source.premises[-1:]).main.doubted.get(source.premises[-1]):
+    if found and found.question and _is_in_doubt(found.question):
         return None
     if found and any(
         x.found.code == "never-defined" for x in solutions.put_in(unmarked, link, source)

@@ -1,15 +1,17 @@
 """Turns files into `Document`s. Knows nothing of mathematics."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO
 
 from chalkproof.document import Document, Format, Source
 from chalkproof.errors import ChalkproofError
 from chalkproof.read import limits
 from chalkproof.read.collector import Collector
+from chalkproof.read.edited import with_one_formula_read
 from chalkproof.read.expand import Expander
-from chalkproof.read.files import Cells, Files, cells_of
+from chalkproof.read.files import Cells, Files, cells_of, check_size, decoded, source_of
 from chalkproof.read.inputs import Inputs
 from chalkproof.read.latex import read_latex
 from chalkproof.read.macros import Macro, Macros
@@ -17,7 +19,15 @@ from chalkproof.read.passages import Passage
 from chalkproof.read.prose import read_context, read_plain
 from chalkproof.read.tokens import Stream
 
-__all__ = ["SUFFIXES", "ReadDocument", "expand_text", "read_document", "read_text"]
+__all__ = [
+    "SUFFIXES",
+    "ReadDocument",
+    "expand_text",
+    "read_document",
+    "read_edited",
+    "read_text",
+    "text_of_stream",
+]
 
 SUFFIXES: dict[str, Format] = {
     ".md": "markdown",
@@ -73,6 +83,27 @@ def read_text(
     return read_document(path, context, macros, {Path(path): text})
 
 
+def read_edited(document: ReadDocument, text: str) -> ReadDocument | None:
+    """What reading `text` in place of the document's own would give, if that can be had quickly.
+
+    It has nothing for a page: its passages and definitions are left out.
+    """
+
+    def read_alone(part: Source) -> ReadDocument:
+        return _read(part, Files({}), (), (), document.macros)
+
+    edited = with_one_formula_read(document, source_of(document.path, text), read_alone)
+    return replace(document, **vars(edited), passages=(), definitions=()) if edited else None
+
+
+def text_of_stream(stream: BinaryIO, path: Path) -> str:
+    """Under the same limits as the file at `path`."""
+    _format_of(path)
+    data = stream.read(_size_limit(path) + 1)
+    check_size(path, len(data), _size_limit(path))
+    return decoded(path, data).text
+
+
 def expand_text(text: str, document: Document) -> str:
     """Expands the macros of a document in LaTeX from elsewhere, such as the command line."""
     macros = Macros(document.macros if isinstance(document, ReadDocument) else None)
@@ -94,11 +125,15 @@ def _format_of(path: Path) -> Format:
 
 
 def _read(
-    file: Source, files: Files, context: Iterable[str | Path], macro_files: Iterable[str | Path]
+    file: Source,
+    files: Files,
+    context: Iterable[str | Path],
+    macro_files: Iterable[str | Path],
+    known: Mapping[str, Macro] | None = None,
 ) -> ReadDocument:
     format = _format_of(file.path)
     found, preface = Collector(), Collector()
-    macros = Macros()
+    macros = Macros(known)
     inputs = Inputs(file, files, macros, found, read_latex)
     for path in map(Path, macro_files):
         inputs.read_macros(files.load(path))

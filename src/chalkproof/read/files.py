@@ -18,7 +18,8 @@ class Files:
     """Loads the files of one document, and notes each one that the reading depended on."""
 
     def __init__(self, drafts: Mapping[Path, str]) -> None:
-        self._drafts = drafts  # text to read in place of what a file holds
+        # Text to read in place of what a file holds, under any spelling of its path.
+        self._drafts = {os.path.abspath(path): text for path, text in drafts.items()}
         self.digests: dict[Path, str | None] = {}  # `None` for one that was looked for in vain
         self.listings: dict[Path, list[str]] = {}  # the TeX files of each folder that was searched
 
@@ -36,10 +37,11 @@ class Files:
         return False
 
     def load(self, path: Path, limit: int = limits.FILE_BYTES) -> Source:
-        if path in self._drafts:
-            check_size(path, len(self._drafts[path]), limit)
-            return source_of(path, self._drafts[path])
-        return _decoded(path, self._bytes(path, limit))
+        if (draft := self._drafts.get(os.path.abspath(path))) is not None:
+            check_size(path, len(draft), limit)
+            self.digests.setdefault(path, None)
+            return source_of(path, draft)
+        return decoded(path, self._bytes(path, limit))
 
     def _bytes(self, path: Path, limit: int) -> bytes:
         try:
@@ -55,7 +57,7 @@ class Files:
         return data
 
 
-def _decoded(path: Path, data: bytes) -> Source:
+def decoded(path: Path, data: bytes) -> Source:
     try:
         return source_of(path, data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:

@@ -39,7 +39,10 @@ def _cut(prose: str, previous: Formula | None, following: Formula | None) -> lis
     if previous and previous.display:
         prose = prose.lstrip(f"{BREAK} \n")
     opens = not previous or (
-        previous.display
-        and (prose.lstrip("*_")[:1].isupper() or _FULL_STOP.search(previous.latex.text))
+        previous.display and (prose.lstrip("*_")[:1].isupper() or has_full_stop(previous))
     )
     return [""] * bool(opens) + [" ".join(piece.split()) for piece in _END.split(prose)]
+
+
+def has_full_stop(formula: Formula) -> bool:
+    return bool(_FULL_STOP.search(formula.latex.text))

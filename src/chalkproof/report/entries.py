@@ -14,7 +14,7 @@ def entries(reports: Sequence[FileReport], style: Style) -> list[tuple[FileRepor
     listed: list[tuple[FileReport, Finding]] = []
     for report in reports:
         steps = [step for step in report.steps if style.strict and undecided(step)]
-        listed += [(report, found) for found in (*report.findings, *map(_not_proved, steps))]
+        listed += [(report, found) for found in (*report.findings, *map(not_proved, steps))]
     return listed + suspects(reports, style)
 
 
@@ -29,7 +29,7 @@ def rule_of(finding: Finding) -> str:
     return finding.rule if finding.severity == "error" else ""
 
 
-def _not_proved(step: Step) -> Finding:
+def not_proved(step: Step) -> Finding:
     message = f"this step is {step.verdict}, not proved: {step.reason}"
     return Finding(
         *(step.line, step.end_line, 1, "warning", "not-proved", message, step.line),

@@ -1,0 +1,1 @@
+"""The language server. It decides nothing: its verdicts are those of `check`."""
