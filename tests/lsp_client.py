@@ -122,10 +122,13 @@ class Editor:
 
     def ask(self, method, uri, words, skip=0):
         """About the place where the words begin, or so many characters after."""
-        text = self.texts[uri]
-        at = position(text, text.index(words) + skip)
+        place = self.place(uri, self.texts[uri].index(words) + skip)
+        return self.request(f"textDocument/{method}", place)
+
+    def place(self, uri, offset):
+        at = position(self.texts[uri], offset)
         params = {"position": at, "range": {"start": at, "end": at}, "context": {"diagnostics": []}}
-        return self.request(f"textDocument/{method}", {"textDocument": {"uri": uri}, **params})
+        return {"textDocument": {"uri": uri}, **params}
 
     def hints(self, uri):
         text = self.texts[uri]

@@ -135,29 +135,31 @@ class Outline:
                 self.dangling, marked = None, ""
         self.language = language_of(self.prose(range(len(self.items))))
         known = {x.formula.latex.text: x for x in like.entries.values()} if like else {}
-        earlier = like._blocks if like and like.language is self.language else {}
-        self.fresh = [
-            x
-            for block in self._blocks
-            if not self._shares(block, earlier)
-            for x in self._blocks[block]
-        ]
-        self.fresh.sort(key=lambda entry: entry.item)
+        changed = self._share(like._blocks if like and like.language is self.language else {})
+        self.fresh = [entry for entry in self.entries.values() if entry.block in changed]
         for entry in (entry for entry in self.fresh if entry.marked != "skip"):
             entry.read(known.get(text := entry.formula.latex.text))
             known[text] = entry
         for _, group in groupby(self.fresh, _sentence_of):
             _read_sentence(list(group), self.language)
 
-    def _shares(self, block: Block, earlier: dict[Block, list[Entry]]) -> bool:
-        old, new = earlier.get(block, []), self._blocks[block]
-        if [entry.wording for entry in old] != [entry.wording for entry in new]:
-            return False
-        self._blocks[block] = old
-        for entry in old:
-            entry.formula = self.entries[entry.item].formula
-            self.entries[entry.item] = entry
-        return True
+    def _share(self, earlier: dict[Block, list[Entry]]) -> set[Block]:
+        """Gives the blocks that have changed, or that have a sentence in common with one."""
+        changed = {
+            block
+            for block, new in self._blocks.items()
+            if [x.wording for x in earlier.get(block, ())] != [x.wording for x in new]
+        }
+        sentences = groupby(self.entries.values(), _sentence_of)
+        links = [{entry.block for entry in sentence} for _, sentence in sentences]
+        while more := [link for link in links if link & changed and not link <= changed]:
+            changed.update(*more)
+        for block in self._blocks.keys() - changed:
+            self._blocks[block] = earlier[block]
+            for entry in earlier[block]:
+                entry.formula = self.entries[entry.item].formula
+                self.entries[entry.item] = entry
+        return changed
 
     def first_change(self, old: "Outline") -> int:
         """The place of the first item that is not as it was."""
@@ -208,8 +210,8 @@ class Outline:
         return order
 
 
-def _sentence_of(entry: Entry) -> tuple[Block, int]:
-    return entry.block, -entry.item if entry.formula.rules else entry.formula.sentence
+def _sentence_of(entry: Entry) -> int:
+    return -entry.item if entry.formula.rules else entry.formula.sentence
 
 
 def _divides(item: object) -> bool:
