@@ -1,5 +1,6 @@
 """Which assumptions bear on a claim, and the ranges of its free indices."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from chalkproof.terms import tree as t
@@ -13,8 +14,15 @@ _Range = tuple[Term, Term]
 
 def relevant(assumptions: Sequence[Condition], names: Iterable[str]) -> list[Condition]:
     """Those linked to the names by shared symbols. Sharing only a size links nothing."""
-    links = {}
+    links, names = {}, set(names)
+    uses = Counter(name for condition in set(assumptions) for name in free_names(condition))
     for condition in assumptions:
+        if (
+            (function := _function_given(condition))
+            and uses[function] == 1
+            and function not in names
+        ):
+            continue  # it only says what that function is, which nothing else speaks of
         symbols = free_symbols(condition)
         values = {name for name, ref in symbols.items() if ref.domain != "size"}
         links[condition] = values or set(symbols)
@@ -23,6 +31,18 @@ def relevant(assumptions: Sequence[Condition], names: Iterable[str]) -> list[Con
         kept.update(fresh)
         reached = reached.union(*map(free_names, fresh))
     return [condition for condition in links if condition in kept]
+
+
+def _function_given(condition: Condition) -> str | None:
+    """The f of `f(x) = …`, if some f meets that whatever the other symbols are."""
+    variables = set[Term]()
+    while isinstance(condition, t.ForAll):
+        variables, condition = {*variables, condition.variable}, condition.condition
+    match condition:
+        case t.Compare("=", Ref(name, args, domain="real"), value) if t.is_function_name(name):
+            if variables <= set(args) and all(name not in free_names(x) for x in (value, *args)):
+                return name
+    return None
 
 
 def index_bounds(

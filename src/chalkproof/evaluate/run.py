@@ -121,12 +121,13 @@ class Run:
                 raise NeedsSmooth(name, position)
         self.meter.charge(3 * rows * columns)
         exact = tuple(keys)
-        self.members[name, exact] = rows, columns
         if rows == columns == 1 and not moving:
             x = point.get(cell := (name, exact, 0, 0), domain)
+            self.members[name, exact] = 1, 1
             return self.changes.get(cell, x) if self.changes else x
         cells = [(name, exact, i, j) for i in range(rows) for j in range(columns)]
         values = [point.get(cell, domain) for cell in cells]
+        self.members[name, exact] = rows, columns
         if self.changes:
             values = [self.changes.get(cell, x) for cell, x in zip(cells, values, strict=True)]
         if moving:

@@ -1,6 +1,6 @@
 """Decides whether one side of a chain follows from another, under every open reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -13,6 +13,7 @@ from chalkproof.elaborate.inference import Mismatch
 from chalkproof.elaborate.reading import Read, Reading
 from chalkproof.elaborate.steps import Question
 from chalkproof.elaborate.trace import Choice
+from chalkproof.evaluate import Outcome
 from chalkproof.judge import effort
 from chalkproof.judge.decide import glance
 from chalkproof.judge.least import Assessment, Means, with_least_context
@@ -23,6 +24,7 @@ from chalkproof.syntax.change import changes
 from chalkproof.syntax.grammar import TOO_MANY_READINGS
 from chalkproof.syntax.tree import Tree
 from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Claim
 from chalkproof.terms.traverse import free_names, walk
 
 MOST_CHOICES = 3
@@ -98,14 +100,14 @@ class Assessor:
             self._found[link] = self._assessed(link)
         return self._found[link]
 
-    def seems_to_hold(self, link: Link) -> bool:
+    def seems_to_hold(self, link: Link, look: Callable[[Claim], Outcome] = glance) -> bool:
         """By the evaluator's word alone, in the likeliest reading."""
         with suppress(Unreadable):
             sides = self.main.sides
             question = Question(self.main, sides[link.left], link.sign, sides[link.right])
             if not _integrates_a_stranger(question):
                 claim = question.pose(Means(question, self.premises).full).claim
-                return glance(claim).status == "holds"
+                return look(claim).status == "holds"
         return False
 
     def _assessed(self, link: Link) -> Assessment:

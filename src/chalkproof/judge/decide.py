@@ -69,16 +69,16 @@ def forget() -> None:
 
 def _proof(claim: Claim) -> str | None:
     effort.require()
-    method, work = _attempted(claim)
+    method, work = _attempted(claim, effort.left() < 0)
     effort.spend(0 if method else work * effort.PROVER_UNIT)  # a proof must not be lost after all
     return method
 
 
 @lru_cache(maxsize=2048)
-def _attempted(claim: Claim) -> tuple[str | None, int]:
+def _attempted(claim: Claim, briefly: bool) -> tuple[str | None, int]:
     from chalkproof import prove
 
-    return prove.attempt(claim)
+    return prove.attempt(claim, briefly=briefly)
 
 
 def decide(claim: Claim) -> Decision:

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from threading import Event
 
 BUDGET = 2_500_000
-RESERVE = 800_000  # that a search for a fix leaves, for the defences after it
+GRACE = 1_500_000  # past the budget, in which the prover tries only briefly
+RESERVE = 500_000  # that a search for a fix leaves, for the defences after it
 PROVER_UNIT = 3
 READING_UNIT = 60  # for each tree that is lowered
 
@@ -50,7 +51,7 @@ def require() -> None:
     """Before a piece of work. One that has begun is finished, within limits of its own."""
     if unwanted.is_set():
         raise Withdrawn
-    if left() < 0:
+    if left() < -GRACE:
         raise Exhausted
 
 

@@ -159,7 +159,7 @@ def with_least_context(question: Question, means: Means) -> Assessment:
     for place, extent in enumerate(means.extents()):
         if place == 1 and sample(question.pose(means.full).claim).status == "fails":
             break  # so it fails with any less
-        if tested and effort.left() < 0:
+        if tested and effort.left() < -effort.GRACE:
             break
         with suppress(Unreadable):
             claim = question.pose(extent).claim

@@ -7,7 +7,7 @@ from chalkproof.bind.cues import DENYING, Cue
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.evaluate import lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
-from chalkproof.judge.decide import decide, glance
+from chalkproof.judge.decide import decide, glance, sample
 from chalkproof.judge.divergence import diverging_value
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.notation import values_at
@@ -48,8 +48,10 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     if source and source.arrow is Arrow.IFF and len(chain.signs) == 1 and not source.others:
         return _both_ways(assessor, link, found, claim)
     exact = not any(map(decimals_in, assessor.trees))
-    if link.sign == "=" and first < link.left and exact and _is_partial(claim.left):
-        whole = assessor.assess(Link(first, "=", link.right))
+    run = Link(first, "=", link.right)
+    may_hide = link.sign == "=" and first < link.left and exact and _is_partial(claim.left)
+    if may_hide and not assessor.seems_to_hold(run, sample):
+        whole = assessor.assess(run)
         if (
             whole.point
             and whole.question

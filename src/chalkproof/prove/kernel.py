@@ -44,8 +44,8 @@ T = TypeVar("T")
 class _Effort:
     """Each piece of work has a budget of its own, but a small one once another has run out."""
 
-    def __init__(self) -> None:
-        self._budget = BUDGET
+    def __init__(self, briefly: bool = False) -> None:
+        self._budget = BUDGET // _AFTERWARDS if briefly else BUDGET
         self.used = 0
 
     def __call__(self, work: Callable[[], T]) -> T | None:
@@ -65,9 +65,9 @@ def prove(claim: Claim) -> str | None:
     return attempt(claim)[0]
 
 
-def attempt(claim: Claim) -> tuple[str | None, int]:
+def attempt(claim: Claim, briefly: bool = False) -> tuple[str | None, int]:
     """The same, with the work that it took."""
-    effort = _Effort()
+    effort = _Effort(briefly)
     return _method_for(claim, effort), effort.used
 
 

@@ -64,7 +64,7 @@ Formula: TypeAlias = Is | Both | Either
 TRUE, FALSE = Both(()), Either(())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # a key of tables, and slow to hash by its parts
 class Universal:
     """`body` for all values of the variables that meet `guard`."""
 

@@ -275,10 +275,11 @@ def _reduction(
 def primitive(poly: Poly) -> tuple[Rational, Poly]:
     """A number times a polynomial with coprime integer coefficients, the leading one positive."""
     values = poly.terms.values()
-    scale = Fraction(gcd(*[c.numerator for c in values]), lcm(*[c.denominator for c in values]))
-    if poly.terms[max(poly.terms)] < 0:
-        scale = -scale
-    return tidy(scale), poly * tidy(1 / scale)
+    above, below = gcd(*[c.numerator for c in values]), lcm(*[c.denominator for c in values])
+    sign = -1 if poly.terms[max(poly.terms)] < 0 else 1
+    if above == below:  # the commonest case, which needs no fractions
+        return sign, poly * sign
+    return tidy(Fraction(sign * above, below)), poly * tidy(Fraction(sign * below, above))
 
 
 def by_dependence(poly: Poly, mask: int) -> dict[Monomial, Poly]:
