@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-MAX_RATIO = 6
+MAX_RATIO = 2.5
 MAX_MEGABYTES = 300
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -1,7 +1,7 @@
 """Times each command and the Python interface, cold, on a small and a large document.
 
-The documents are made up here: a regression with a few links between its score and its cost, and
-the same with many, after a long run of other sections.
+The documents are made up here: a regression with one link between its score and its cost, and
+the same with four, after a long run of other sections.
 """
 
 import os
@@ -14,13 +14,13 @@ from cold_check import YARDSTICK, seconds
 from recheck import SECTION
 
 PROGRAM = [sys.executable, "-m", "chalkproof"]
-SIZES = {"small": (1, 0), "large": (6, 100)}  # links, and other sections
+SIZES = {"small": (1, 0), "large": (4, 100)}  # links, and other sections
 LINKS = (r"\tanh(Z)", r"\log(1 + e^{Z})", r"\frac{Z}{\sqrt{1 + Z^2}}")
 SCRIPT = "import chalkproof, sys; chalkproof.load(sys.argv[1], cache=False).function('E', ['w'])"
 
 
 def document(links: int, sections: int) -> str:
-    names = [f"{letter}_n" for letter in "zabdfgh"[: links + 1]]
+    names = [f"{letter}_n" for letter in "zabdf"[: links + 1]]
     lines = [r"z_n := w^\top x_n"]
     for number, (name, before) in enumerate(zip(names[1:], names, strict=False)):
         lines.append(f"{name} := " + LINKS[number % len(LINKS)].replace("Z", before))

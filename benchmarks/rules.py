@@ -14,8 +14,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from cold_check import CHECK
 from corpus import DOCUMENTS, projects
+from recheck import CACHED
 
 from chalkproof.judge.rules import RULES
 
@@ -25,7 +25,7 @@ LABELS = Path(__file__).with_name("labels.tsv")
 def errors_in(folder: Path) -> Iterator[tuple[str, str]]:
     """The place and the rule of each error in a step."""
     for repo, arguments in projects(folder):
-        done = subprocess.run(CHECK + arguments, capture_output=True, text=True, check=False)
+        done = subprocess.run(CACHED + arguments, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1):
             sys.exit(f"could not check {repo}: {done.stderr.strip()}")
         for file in json.loads(done.stdout)["files"]:

@@ -18,7 +18,7 @@ from chalkproof.elaborate.plots import Plot
 from chalkproof.elaborate.unfold import unfold
 from chalkproof.errors import ChalkproofError
 from chalkproof.generated import asks_for_steps, formulas_of, with_steps
-from chalkproof.judge.documents import Judged, judge_document, judge_from
+from chalkproof.judge.documents import Judged, judge_document
 from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
 from chalkproof.project import refuse_outsiders
@@ -88,6 +88,20 @@ class Notes:
         with self._pool() as pool:
             return judge_document(self.document, pool, progress=self._progress, trace=self.graph)
 
+    @cached_property
+    def _directed(self) -> Judged:
+        """The same with no steps, which `derive` and `export` need not wait for."""
+        if "_judged" in vars(self):
+            return self._judged
+        items = self.document.items
+        with self._pool() as pool:
+            return judge_document(
+                self.document,
+                pool,
+                trace=self.graph,
+                wanted=lambda n: isinstance(items[n], Directive),
+            )
+
     def graph(self, plot: Plot) -> Graph:
         return remembered(self._store, plot, lambda: graph_of(plot))
 
@@ -131,7 +145,7 @@ class Notes:
     @property
     def model(self) -> Model:
         """The definitions and assumptions in force at the end."""
-        return self._read([*self._judged.contexts.values()][-1])[0]
+        return self._read([*self._directed.contexts.values()][-1])[0]
 
     def term(self, latex: str) -> Term:
         return self._read(self._context_of(latex), latex)[1][0]
@@ -156,8 +170,9 @@ class Notes:
         formulas = formulas_of(derivation, Directive(Excerpt(source, "", ()), place))
         # Only the new lines are judged, in the place of the context that they came from.
         with self._pool() as pool:
-            steps = judge_from(len(items), replace(self._written, items=(*items, *formulas)), pool)
-        for step in steps:
+            longer = replace(self._written, items=(*items, *formulas))
+            judged = judge_document(longer, pool, wanted=lambda number: number >= len(items))
+        for step in judged.report.steps:
             if step.verdict not in ("proved", "given"):
                 line = f"{step.left} = {step.right}"
                 raise ChalkproofError(f"a derived line was not proved: {line} ({step.reason})")
@@ -187,7 +202,7 @@ class Notes:
     def _end_for(self, latex: str) -> tuple[int, Context]:
         """The last context that defines something in the formula: a `reset` may have ended it."""
         self._refuse_errors()
-        ends = list(self._judged.contexts.items())
+        ends = list(self._directed.contexts.items())
         with suppress(Unreadable):
             tree = tree_of(expand_text(latex, self._written))
             return next((end for end in reversed(ends) if end[1].defines_any(tree)), ends[-1])
@@ -199,7 +214,7 @@ class Notes:
     def _refuse_errors(self) -> None:
         broken = [
             f
-            for f in self.check().errors
+            for f in self._directed.report.errors
             if f.code in ("bad-directive", "contradiction", "unclosed")
         ]
         if broken:

@@ -1,7 +1,6 @@
 """Reads block matrices, Kronecker products, vec and cross products, and gives them their sizes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from chalkproof.bind.cues import Cue

@@ -26,7 +26,7 @@ from chalkproof.judge.places import fault_finding, problem_finding, step_and_fin
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.messages import say
-from chalkproof.results import SUSPECT, FileReport, Graph, Step
+from chalkproof.results import SUSPECT, FileReport, Graph
 from chalkproof.syntax.atoms import Unreadable
 
 
@@ -54,7 +54,7 @@ class Judging:
         self._assumed: list[tuple[Directed, Future[Result]]] = []
         self._graphs: dict[int, Graph] = {}
 
-    def hand_in(self, wanted: Callable[[int], bool] = lambda _: True) -> Iterator[int]:
+    def hand_in(self, wanted: Callable[[int], bool]) -> Iterator[int]:
         """Gives the place of each item in `document.items`, before its work goes to the workers."""
         for item, events in groupby(self.walk, lambda event: event.item):
             if wanted(item):
@@ -117,19 +117,13 @@ def judge_document(
     workers: Pool,
     progress: Callable[[float], None] = lambda _: None,
     trace: Callable[[Plot], Graph] = graph_of,
+    wanted: Callable[[int], bool] = lambda _: True,
 ) -> Judged:
+    """Only the items are judged whose places are `wanted`."""
     judging = Judging(document, workers, trace)
-    for _ in judging.hand_in():
+    for _ in judging.hand_in(wanted):
         pass
     return judging.finish(progress)
-
-
-def judge_from(first: int, document: Document, workers: Pool) -> list[Step]:
-    """The steps of the formulas from item `first` on."""
-    judging = Judging(document, workers)
-    for _ in judging.hand_in(lambda item: item >= first):
-        pass
-    return judging.report_on(judging.chains).steps
 
 
 def _submitted(placed: Placed, workers: Pool) -> Future[Result] | None:
