@@ -247,3 +247,23 @@ def test_the_cells_of_a_notebook_are_one_document(editor, tmp_path):
     change = {"cells": {"textContent": [{"document": document, "changes": changes}]}}
     editor.notify("notebookDocument/didChange", {"notebookDocument": name, "change": change})
     editor.diagnostics(last, none)
+
+
+def test_notebooks_with_no_file_are_kept_apart(editor):
+    def open_(name, text):
+        item = editor.item(f"cell:{name}#0", text)
+        cells = [{"kind": 1, "document": item["uri"]}]
+        notebook = {"uri": f"untitled:{name}", "version": 1, "notebookType": "jupyter-notebook"}
+        opened = {"notebookDocument": notebook | {"cells": cells}, "cellTextDocuments": [item]}
+        editor.notify("notebookDocument/didOpen", opened)
+        return item["uri"]
+
+    first = open_("Untitled-1.ipynb", "$$2 + 2 = 4$$")
+    editor.diagnostics(first, none)
+    editor.diagnostics(open_("Untitled-2.ipynb", "$$2 + 2 = 5$$"), any)
+    document, changes = editor.change(first, 0, 0, "$$3 + 3 = 77$$\n\n")
+    change = {"cells": {"textContent": [{"document": document, "changes": changes}]}}
+    name = {"uri": "untitled:Untitled-1.ipynb", "version": 2}
+    editor.notify("notebookDocument/didChange", {"notebookDocument": name, "change": change})
+    [found] = editor.diagnostics(first, any)
+    assert covered(editor.texts[first], found["range"]) == "77"

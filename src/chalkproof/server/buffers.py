@@ -26,6 +26,11 @@ _LANGUAGES = {
 _BOM = "\ufeff"
 
 
+def _path_of(uri: str) -> Path:
+    """Text that has no file goes by the editor's name for it."""
+    return Path(to_fs_path(uri) or Path(urlsplit(uri).path).name or "untitled")
+
+
 @dataclass(frozen=True)
 class Buffer:
     """One version of a file or a cell."""
@@ -39,7 +44,7 @@ class Buffer:
 
     @cached_property
     def path(self) -> Path:
-        path = Path(to_fs_path(self.uri) or Path(urlsplit(self.uri).path).name or "untitled")
+        path = _path_of(self.uri)
         is_known = path.suffix.lower() in map(str.lower, SUFFIXES)
         if self.uri.startswith("file:") or (is_known and path.suffix != ".ipynb"):
             return path.absolute()
@@ -99,7 +104,7 @@ class Draft:
             {"cell_type": "markdown" if cell else "code", "source": cell.text if cell else ""}
             for cell in cells
         ]
-        path = Path(to_fs_path(uri) or "untitled").absolute().with_suffix(".ipynb")
+        path = _path_of(uri).absolute().with_suffix(".ipynb")
         numbered: dict[int | None, Buffer] = {
             number: cell for number, cell in enumerate(cells, 1) if cell
         }
