@@ -47,8 +47,6 @@ def _miscopied(assessor: Assessor, link: Link, found: Assessment, reason: str) -
     length = sum(s.size_of(assessor.trees[place]) for place in (link.left, link.right))
     if link.sign != "=" or length < SHORT or not assessor.chain.sides[link.right].row:
         return None
-    if found.point:
-        return None  # the same edits have been tried under this reading
     for edit, row in Repairer(assessor, link, found).likeliest():
         with suppress(Unreadable, Exhausted):
             if _is_proved(assessor, link, row):
