@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from support import document
 
-from chalkproof import api, fixes
+from chalkproof import api, fixes, loads
 from chalkproof.cli import main
 from chalkproof.notes import Notes
 from chalkproof.read import read_text
@@ -170,3 +170,19 @@ def test_a_suggestion_is_shown_as_the_mended_line_and_not_applied(path, capsys, 
 def test_a_fix_of_a_deliberate_slip_is_not_marked_as_one_to_write():
     [slip] = api.loads(document("wrong", CHAIN)).check().expected
     assert slip.fix and not slip.fix.unambiguous
+
+
+@pytest.mark.parametrize(
+    ("slip", "expected"),
+    [
+        (r"7 \cdot 8 = \boxed{45}", r"7 \cdot 8 = \boxed{56}"),
+        (r"\frac12 + \frac13 = \boxed{\frac{2}{5}}", r"\frac12 + \frac13 = \boxed{\frac{5}{6}}"),
+        (r"7 \cdot 8 = \textcolor{red}{45}", r"7 \cdot 8 = \textcolor{red}{56}"),
+        (r"7 \cdot 8 = {\color{red} 40 + 5}", r"7 \cdot 8 = {\color{red} 56}"),
+        (r"7 \cdot 8 = \boxed{40} + \boxed{5}", None),
+        (r"\newcommand{\twice}[1]{#1 + #1} 7 = \twice{3}", None),
+    ],
+)
+def test_a_fix_keeps_boxes_and_colours_and_is_not_made_in_a_repeated_argument(slip, expected):
+    [error] = loads(f"$${slip}$$").check().errors
+    assert (error.fix and error.fix.mended) == expected

@@ -114,6 +114,12 @@ NEVER_CONFIRMED = [
 ]
 
 NO_ERROR = [
+    ("!よくある間違い:", r"\frac{1}{2} + \frac{1}{3} = \frac{2}{5}"),
+    (
+        r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix} = "
+        r"\begin{pmatrix} 1 & 2 \\ 0 & -2 \end{pmatrix}"
+        r" \quad (R_2 \to R_2 - 3 R_1)",
+    ),
     (r"12 \text{ oz} = 1 \text{ lb}",),
     (r"2 \text{ oz} = 62.2 \text{ g}",),
     (r"1 \text{ mi} = 1852 \text{ m}",),

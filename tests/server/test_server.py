@@ -241,12 +241,16 @@ def test_the_cells_of_a_notebook_are_one_document(editor, tmp_path):
     )
     first, code, last = (item["uri"] for item in items)
     [found] = editor.diagnostics(last, any)
-    assert covered(cells[2][1], found["range"]) == "5" and code not in editor.published
+    assert covered(cells[2][1], found["range"]) == "5" and editor.diagnostics(code) == []
     assert editor.ask("definition", last, "s +")["uri"] == first
     document, changes = editor.change(first, 7, 8, "2.5")
     change = {"cells": {"textContent": [{"document": document, "changes": changes}]}}
     editor.notify("notebookDocument/didChange", {"notebookDocument": name, "change": change})
     editor.diagnostics(last, none)
+    for kind, expected in ((1, any), (2, none)):
+        change = {"cells": {"data": [{"kind": kind, "document": code}]}}
+        editor.notify("notebookDocument/didChange", {"notebookDocument": name, "change": change})
+        editor.diagnostics(code, expected)
 
 
 def test_notebooks_with_no_file_are_kept_apart(editor):

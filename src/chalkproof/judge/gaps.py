@@ -1,5 +1,6 @@
 """Gaps that show in how a step is written, such as a limit sign that it leaves out."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from chalkproof.judge.assess import Assessor, Link
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.change import changes, only_drops_terms
+
+_ROW_OPERATION = re.compile(r"[RrLC]_\{?\d\}?\s*\\(?:to|gets|mapsto|\w*arrow)\b")
 
 
 def written_gaps(
@@ -32,6 +35,8 @@ def written_gaps(
         )
     if _multiplies_shapes(left) or _multiplies_shapes(right):
         yield Gap(say("its products may stand for shapes"), Width.TOTAL)
+    if _ROW_OPERATION.search(assessor.chain.text) and isinstance(s.likeliest(left), s.Matrix):
+        yield Gap(say("its matrices may be related by row operations"), Width.TOTAL)
     if not link.left and not reading.unread.keys().isdisjoint(assessor.premises):
         yield Gap(say("the relation before its arrow was not read"), Width.TOTAL)
     ends = (x.high for x in s.walk(left, right) if isinstance(x, s.Range) and x.high)

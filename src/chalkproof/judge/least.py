@@ -155,15 +155,16 @@ def is_easily_met(condition: t.Condition) -> bool:
 def with_least_context(question: Question, means: Means) -> Assessment:
     """Raises `Unreadable` if it claims nothing definite even with all of it."""
     tested: Assessment | None = None
-    tried = set()
+    tried, full = set(), None
     for place, extent in enumerate(means.extents()):
-        if place == 1 and sample(question.pose(means.full).claim).status == "fails":
+        if place == 1 and sample(full := question.pose(means.full).claim).status == "fails":
             break  # so it fails with any less
         if tested and effort.left() < -effort.GRACE:
             break
         with suppress(Unreadable):
             claim = question.pose(extent).claim
-            if claim not in tried and (not place or glance(claim).status == "holds"):
+            look = sample if claim == full else glance  # that one has been sampled already
+            if claim not in tried and (not place or look(claim).status == "holds"):
                 tried.add(claim)
                 found = _decided(question, extent)
                 if found.verdict == "proved":

@@ -1,8 +1,10 @@
 """From offsets in a formula to lines and columns in the author's file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 from chalkproof.bind.chain import Chain
 from chalkproof.bind.walk import Fault, Placed
@@ -13,6 +15,10 @@ from chalkproof.syntax.atoms import Row, spell
 
 MOST_TOKENS = 2  # that `--fix` may change
 _CLOSING_BRACES = re.compile(r"(?:\}(?:\{[^{}]*\})?)*")  # of the macros that a formula ends in
+_LOOKS_GROUP = re.compile(r"\{(?P<switch>\s*\\color\s*\{[^{}]*\}\s*)?")
+_TAKES_ARGUMENT = re.compile(r"\\(?:boxed|smash|alert|\w*color\w*\s*\{[^{}]*\})(?:<[^<>]*>)?\s*$")
+_MARKS = re.compile(r"\\(?:boxed|alert|\w*color\w*|label|tag|footnote)\b")  # that no fix may drop
+_LONGEST_COMMAND = 60
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\d+(?:\.\d+)?|[^\s{}^_]")
 
 
@@ -161,6 +167,11 @@ def _fix(formula: Formula, mend: Mend, may_write: bool) -> Fix | None:
             and mend.text != "-"
         )
         start = end = origins[mend.start - 1][1] if attaches_left else origins[mend.start][0]
+    if _is_repeated(origins, mend) or not (
+        span := _inside_its_looks(source.text, start, end, mend.text)
+    ):
+        return None
+    start, end = span
     old = source.text[start:end]
     if "\n" in old or old.count("{") != old.count("}"):
         return None
@@ -172,6 +183,28 @@ def _fix(formula: Formula, mend: Mend, may_write: bool) -> Fix | None:
     after = source.text[end:high].partition("\n")[0]
     mended = (before + mend.text + after).strip()
     return Fix(line, column, column + len(old), mend.text, mended, mend.outcome, confirmed)
+
+
+def _is_repeated(origins: Sequence[tuple[int, int]], mend: Mend) -> bool:
+    """Whether a macro has put the same text elsewhere too, where the mend does not reach."""
+    around = max(mend.start - 1, 0), mend.start + 1
+    start, end = (mend.start, mend.end) if mend.start < mend.end else around
+    typed = {origin for origin in origins[start:end] if origin[1] - origin[0] == 1}
+    return not typed.isdisjoint((*origins[:start], *origins[end:]))
+
+
+def _inside_its_looks(text: str, start: int, end: int, new: str) -> tuple[int, int] | None:
+    """The range without the box or colour around it. `None` if the fix would break or lose one."""
+    while (group := _LOOKS_GROUP.match(text, start, end)) and not new.startswith("{"):
+        is_argument = _TAKES_ARGUMENT.search(text, max(start - _LONGEST_COMMAND, 0), start)
+        if not (is_argument or group["switch"]):
+            break
+        depths = accumulate((char == "{") - (char == "}") for char in text[start:end])
+        if [depth == 0 for depth in depths] != [False] * (end - start - 1) + [True]:
+            return None  # it is more than that group
+        start, end = group.end(), end - 1
+    marks = (set(_MARKS.findall(part)) for part in (text[start:end], new))
+    return None if next(marks) - next(marks) else (start, end)
 
 
 def _changed_tokens(old: str, new: str) -> int:

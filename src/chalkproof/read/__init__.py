@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +26,7 @@ __all__ = [
     "expand_text",
     "read_document",
     "read_edited",
+    "read_part",
     "read_text",
     "text_of_stream",
 ]
@@ -83,16 +85,19 @@ def read_text(
     return read_document(path, context, macros, {Path(path): text})
 
 
+def read_part(document: ReadDocument, text: str) -> ReadDocument:
+    """Reads some text alone, in the document's format and with its macros."""
+    source = Source(document.path, text, 1 if document.format == "notebook" else None)
+    return _read(source, Files({}), (), (), document.macros)
+
+
 def read_edited(document: ReadDocument, text: str) -> ReadDocument | None:
     """What reading `text` in place of the document's own would give, if that can be had quickly.
 
     It has nothing for a page: its passages and definitions are left out.
     """
-
-    def read_alone(part: Source) -> ReadDocument:
-        return _read(part, Files({}), (), (), document.macros)
-
-    edited = with_one_formula_read(document, source_of(document.path, text), read_alone)
+    new = source_of(document.path, text)
+    edited = with_one_formula_read(document, new, partial(read_part, document))
     return replace(document, **vars(edited), passages=(), definitions=()) if edited else None
 
 
@@ -131,7 +136,8 @@ def _read(
     macro_files: Iterable[str | Path],
     known: Mapping[str, Macro] | None = None,
 ) -> ReadDocument:
-    format = _format_of(file.path)
+    """A `file` that is a notebook's cell is Markdown. With `known` macros, it is a part."""
+    format = "markdown" if file.cell else _format_of(file.path)
     found, preface = Collector(), Collector()
     macros = Macros(known)
     inputs = Inputs(file, files, macros, found, read_latex)
@@ -143,7 +149,7 @@ def _read(
     sources = cells.markdown
     passages: list[Passage] = []
     if format == "latex":
-        inputs.read_document()
+        inputs.read_document(alone=known is not None)
     elif format == "text":
         read_plain(file, found, macros)
     else:

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeAlias
 from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Source
 from chalkproof.read.sentences import has_full_stop
 
-_PREAMBLES = {"latex": r"\begin{document}", "markdown": ""}  # so that no main file is looked for
 # Anything else may mean something to the text around the formula, as `|` does in a table.
 _INERT = re.compile(r"[A-Za-z0-9 +\-/=^_(){}.,'!\\]*")
 _DEFINING = re.compile(r"\\(?:[gex]?def|let|\w*command|Declare\w+|if\w*|else|fi|end\w+|verb)\b")
@@ -37,12 +36,12 @@ def change_between(old: str, new: str) -> Change:
 
 
 def with_one_formula_read(
-    document: Document, new: Source, read_alone: Callable[[Source], Document]
+    document: Document, new: Source, read_alone: Callable[[str], Document]
 ) -> Document | None:
     """`None` unless the formula, read alone, was before the edit just what the document had."""
-    if document.format not in _PREAMBLES:
+    if document.format not in ("latex", "markdown"):
         return None
-    [old], preamble = document.sources, _PREAMBLES[document.format]
+    [old] = document.sources
     change = change_between(old.text, new.text)
     around = [
         item
@@ -60,10 +59,10 @@ def with_one_formula_read(
         text = source.text[start:end]
         if _DEFINING.search(text) or not _is_balanced(text):
             return None
-        part = read_alone(Source(source.path, preamble + text))
+        part = read_alone(text)
         match part.items:
             case (Formula(before="", after="") as found,) if not part.problems:
-                found = _moved(found, source, start - len(preamble))
+                found = _moved(found, source, start)
                 return found if found.extent == (start, end) else None
         return None
 

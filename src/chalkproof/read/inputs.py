@@ -76,12 +76,13 @@ class Inputs:
         self.macros.reset(dict(self.macros))
         self._start(self._document)
 
-    def read_document(self) -> None:
+    def read_document(self, alone: bool = False) -> None:
         """A chapter is read where its main file inputs it, or else after that one's preamble."""
         document = self._document
         packages.load_unmistakable(self.macros)
-        named = mains.named_main(document, self._files, self._warn_of_main)
-        if not any(map(self._read_within, [named] if named else mains.near(document, self._files))):
+        named = None if alone else mains.named_main(document, self._files, self._warn_of_main)
+        candidates = [named] if named else () if alone else mains.near(document, self._files)
+        if not any(map(self._read_within, candidates)):
             if named:
                 self._start(named)
                 self._read_preamble(named, ())

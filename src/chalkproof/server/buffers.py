@@ -86,7 +86,7 @@ class Buffer:
 
 @dataclass(frozen=True)
 class Draft:
-    """A document as the editor has it: its one buffer, or the Markdown cells of a notebook."""
+    """A document as the editor has it: its one buffer, or the cells of a notebook."""
 
     uri: str
     path: Path
@@ -98,16 +98,11 @@ class Draft:
         return cls(buffer.uri, buffer.path, buffer.text, {None: buffer})
 
     @classmethod
-    def of_notebook(cls, uri: str, cells: list[Buffer | None]) -> "Draft":
-        """A cell of code is `None`."""
-        stored = [
-            {"cell_type": "markdown" if cell else "code", "source": cell.text if cell else ""}
-            for cell in cells
-        ]
+    def of_notebook(cls, uri: str, cells: list[tuple[str, Buffer]]) -> "Draft":
+        """Each cell with its type, as a notebook's file has it."""
+        stored = [{"cell_type": kind, "source": cell.text} for kind, cell in cells]
         path = _path_of(uri).absolute().with_suffix(".ipynb")
-        numbered: dict[int | None, Buffer] = {
-            number: cell for number, cell in enumerate(cells, 1) if cell
-        }
+        numbered: dict[int | None, Buffer] = {n: cell for n, (_, cell) in enumerate(cells, 1)}
         return cls(uri, path, json.dumps({"cells": stored}), numbered)
 
     def cell_of(self, uri: str) -> int | None:

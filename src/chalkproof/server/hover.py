@@ -18,7 +18,8 @@ def hover_text(seen: Seen) -> str:
 def _paragraphs(seen: Seen) -> Iterator[str]:
     step = seen.step
     is_suspect = any(found.code == SUSPECT for found in seen.findings)
-    yield f"**{step.verdict}{', and suspect' * is_suspect}**: {_prose(step.reason)}"
+    remarks = ", and suspect" * is_suspect + ", and marked as wrong" * step.deliberate
+    yield f"**{step.verdict}{remarks}**: {_prose(step.reason)}"
     if step.reading:
         yield f"Read as {_code(step.reading)}"
     for label, guessed in (("Assuming", False), ("Guessing", True)):

@@ -1,5 +1,6 @@
 """Findings at their offsets, and as the protocol's diagnostics."""
 
+import re
 from dataclasses import dataclass, replace
 
 from lsprotocol import types
@@ -10,6 +11,7 @@ from chalkproof.results import SUSPECT, Finding
 from chalkproof.server.buffers import Buffer
 
 SOURCE = "chalkproof"
+_WORD = re.compile(r" *\\[a-zA-Z]+| +\S")
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -28,10 +30,10 @@ class Mark:
     @classmethod
     def of(cls, finding: Finding, buffer: Buffer) -> "Mark":
         source, line = buffer.source, finding.mark_line
-        start = source.offset(line, finding.column)
-        return cls(
-            buffer.uri, start, source.offset(line, finding.column + finding.mark_width), finding
-        )
+        start, end = (source.offset(line, finding.column + x) for x in (0, finding.mark_width))
+        if finding.mark_width == 1 and (word := _WORD.match(source.text, start)):
+            end = word.end()  # a squiggle under a blank or a lone backslash shows nothing
+        return cls(buffer.uri, start, end, finding)
 
     def moved(self, change: Change) -> "Mark":
         return replace(self, start=change.moved(self.start), end=change.moved(self.end))

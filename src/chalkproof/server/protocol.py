@@ -74,8 +74,9 @@ class Server(LanguageServer):
     def put_notebook(self, uri: str) -> None:
         notebook = self.workspace.get_notebook_document(notebook_uri=uri)
         cells = [
-            self._buffers.get(cell.document) if cell.kind == types.NotebookCellKind.Markup else None
+            ("markdown" if cell.kind == types.NotebookCellKind.Markup else "code", buffer)
             for cell in (notebook.cells if notebook else ())
+            if (buffer := self._buffers.get(cell.document))
         ]
         self.desk.put(Draft.of_notebook(uri, cells))
 
