@@ -1,5 +1,6 @@
 """A step that holds wherever it is defined may still have lost something on the way."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.bind.chain import Arrow
@@ -9,6 +10,7 @@ from chalkproof.evaluate import lost_point, show_apart
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.decide import decide, glance, sample
 from chalkproof.judge.divergence import diverging_value
+from chalkproof.judge.effort import Exhausted
 from chalkproof.judge.least import Assessment, Means
 from chalkproof.judge.notation import values_at
 from chalkproof.judge.rulings import Remark, Ruling, conditional
@@ -48,19 +50,21 @@ def held(assessor: Assessor, link: Link, found: Assessment, first: int) -> Rulin
     if source and source.arrow is Arrow.IFF and len(chain.signs) == 1 and not source.others:
         return _both_ways(assessor, link, found, claim)
     exact = not any(map(decimals_in, assessor.trees))
-    run = Link(first, "=", link.right)
-    may_hide = link.sign == "=" and first < link.left and exact and _is_partial(claim.left)
-    if may_hide and not assessor.seems_to_hold(run, sample):
-        whole = assessor.assess(run)
-        if (
-            whole.point
-            and whole.question
-            and whole.posed
-            and not any(whole.question.gaps(whole.posed))
-        ):
-            if advice := condition_for(whole.posed.claim):
+    if link.sign == "=" and first < link.left and exact and _is_partial(claim.left):
+        with suppress(Exhausted):  # each step of the run holds all the same
+            if advice := _condition_for_run(assessor, Link(first, "=", link.right)):
                 return conditional(link.left, _NARROWED, advice)
     return ruling
+
+
+def _condition_for_run(assessor: Assessor, run: Link) -> str | None:
+    """If its ends differ where a line between them is undefined."""
+    if assessor.seems_to_hold(run, sample):
+        return None
+    whole = assessor.assess(run)
+    if whole.point and whole.question and whole.posed and not any(whole.question.gaps(whole.posed)):
+        return condition_for(whole.posed.claim)
+    return None
 
 
 def _is_partial(term: t.Term) -> bool:
