@@ -23,6 +23,7 @@ from lsp_client import Editor, offset_of  # noqa: E402
 MAX_RATIO = 0.5
 MAX_GROWTH = 1.1  # of memory, over the second half of the edits
 SECTIONS = 250  # of the chapter that is made up if none is given: 4,000 lines
+PATIENCE = 2  # seconds, after which a slip counts as not marked
 WHOLE_PASS = 1800  # seconds
 
 
@@ -49,7 +50,7 @@ def edit(editor: Editor, uri: str, at: int, slip: str) -> float | None:
     started = time.perf_counter()
     editor.type(uri, at, at, slip)
     try:
-        editor.diagnostics(uri, lambda now: near(now, line) > near(known, line), patience=4)
+        editor.diagnostics(uri, lambda now: near(now, line) > near(known, line), patience=PATIENCE)
         return time.perf_counter() - started
     except AssertionError:
         return None

@@ -71,7 +71,8 @@ class Repairer:
         ranked = self._ranked(places, families)
         close = sum(gain > 0 for gain, _, _ in ranked[:_MOST_CLOSE])
         count = max(count, _LEAST_EDITS * bool(share), close)
-        for _, place, edit in ranked[:count]:
+        # Of those, first the ones that write nothing which the lines around do not have.
+        for _, place, edit in sorted(ranked[:count], key=lambda one: one[0] < 0):
             if self._work > limit or effort.left() < effort.RESERVE:
                 break
             if (needs := self._needs(place)) and not needs.are_met_by(edit):
@@ -112,7 +113,7 @@ class Repairer:
             spans = [pair[place == self.link.right].span for pair in pairs]
             for edit in dict.fromkeys(edit for family in families for edit in family(site)):
                 is_near = any(not x or (x[0] <= edit.end and edit.start <= x[1]) for x in spans)
-                gain = self._phrases.gain(edit) if is_near else 0
+                gain = self._phrases.gain(edit) if is_near else -1
                 found[gain, place, edit] = not is_near, -max(gain, 0)
         return sorted(found, key=found.__getitem__)
 
