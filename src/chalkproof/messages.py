@@ -30,8 +30,13 @@ class Message(str):
         message.template, message.slots = template, slots
         return message
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, _Filled]]:
-        return type(self), (self.template, self.slots)
+    def __reduce__(self) -> tuple[object, tuple[str, _Filled]]:
+        return restored, (self.template, self.slots)
+
+
+def restored(template: str, slots: _Filled) -> Message:
+    """One that was stored or sent. Equal messages are mostly one object, as a book has many."""
+    return _filled(template, **dict(slots))
 
 
 @lru_cache(maxsize=2048, typed=True)

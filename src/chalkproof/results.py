@@ -9,7 +9,7 @@ Severity: TypeAlias = Literal["error", "warning"]
 SUSPECT = "suspect-step"  # the code of a step that fails under no rule
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Layout:
     """Where a step stands in the text of its formula: `document.items[item].latex.text`.
 
@@ -22,7 +22,7 @@ class Layout:
     right: tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Used:
     """Something that a verdict rests on."""
 
@@ -39,7 +39,7 @@ class Used:
         return f"{self.text} ({', '.join(notes)})" if notes else str(self.text)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Step:
     """One relation sign with its two sides. For a proof, `reason` names the method."""
 

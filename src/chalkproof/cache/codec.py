@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from chalkproof.messages import Message
+from chalkproof.messages import Message, restored
 
 
 def encode(value: Any) -> Any:
@@ -30,7 +30,7 @@ def encode(value: Any) -> Any:
 class Decoder:
     def __init__(self, *modules: ModuleType) -> None:
         self._builders: dict[str, Any] = {
-            "Message": Message,
+            "Message": restored,
             "Path": Path,
             "tuple": lambda *items: items,
             "dict": lambda *pairs: dict(pairs),

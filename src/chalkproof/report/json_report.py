@@ -13,8 +13,11 @@ SCHEMA = 1
 
 
 def json_report(reports: Sequence[FileReport], style: Style) -> str:
-    files = [_file(report, style) for report in reports]
-    return json.dumps({"schema": SCHEMA, "files": files}, indent=2) + "\n"
+    """Each file is encoded alone: all at once, the pieces take six times the room of the text."""
+    files = (json.dumps(_file(report, style), indent=2) for report in reports)
+    listed = ",".join(f"\n{file}".replace("\n", "\n    ") for file in files)
+    end = "\n  " * bool(reports)
+    return f'{{\n  "schema": {SCHEMA},\n  "files": [{listed}{end}]\n}}\n'
 
 
 def _file(report: FileReport, style: Style) -> dict[str, Any]:
