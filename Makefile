@@ -30,6 +30,8 @@ benchmark: setup
 	$(BIN)/python benchmarks/median_step.py
 	$(BIN)/python benchmarks/recheck.py
 	$(BIN)/python benchmarks/build_speed.py
+	$(BIN)/python benchmarks/interfaces.py
+	$(BIN)/python benchmarks/typing_speed.py
 
 setup: $(INSTALLED)
 
