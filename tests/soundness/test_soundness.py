@@ -45,7 +45,7 @@ def without_absolute_values(node):
 
 @pytest.mark.parametrize(
     ("module", "function", "fault"),
-    [(prove, "attempt", "wrongly proved"), (decide, "examine", "wrongly refuted")],
+    [(prove, "prove", "wrongly proved"), (decide, "examine", "wrongly refuted")],
 )
 def test_a_planted_unsound_rule_is_caught(monkeypatch, module, function, fault):
     sound = getattr(module, function)
