@@ -44,10 +44,15 @@ def read_settings(file: Path) -> Settings:
     return _checked(_table(file) or {}, file)
 
 
+def settings_places(folder: Path) -> list[Path]:
+    """The files in one folder that may hold settings, the preferred one first."""
+    return [folder / "chalkproof.toml", folder / "pyproject.toml"]
+
+
 def settings_file(folder: Path) -> Path | None:
     """The nearest in or above an absolute folder, within its repository."""
     for above in (folder, *folder.parents):
-        for file in (above / "chalkproof.toml", above / "pyproject.toml"):
+        for file in settings_places(above):
             if os.path.isfile(file) and _holds_settings(file):
                 return file
         if os.path.lexists(above / ".git"):

@@ -24,6 +24,7 @@ __all__ = [
     "SUFFIXES",
     "ReadDocument",
     "expand_text",
+    "has_known_suffix",
     "read_document",
     "read_edited",
     "read_part",
@@ -120,6 +121,10 @@ def expand_text(text: str, document: Document) -> str:
 
 def _size_limit(path: Path) -> int:
     return limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+
+
+def has_known_suffix(path: Path) -> bool:
+    return path.suffix.lower() in map(str.lower, SUFFIXES)
 
 
 def _format_of(path: Path) -> Format:

@@ -11,7 +11,7 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from chalkproof.document import Source
-from chalkproof.read import SUFFIXES
+from chalkproof.read import has_known_suffix
 from chalkproof.read.files import source_of
 
 # For text that has no file yet, by the editor's name for its language.
@@ -45,8 +45,7 @@ class Buffer:
     @cached_property
     def path(self) -> Path:
         path = _path_of(self.uri)
-        is_known = path.suffix.lower() in map(str.lower, SUFFIXES)
-        if self.uri.startswith("file:") or (is_known and path.suffix != ".ipynb"):
+        if self.uri.startswith("file:") or (has_known_suffix(path) and path.suffix != ".ipynb"):
             return path.absolute()
         return Path(path.name + _LANGUAGES.get(self.language, "")).absolute()
 

@@ -10,13 +10,13 @@ from chalkproof.cache.store import user_store
 from chalkproof.errors import explained
 from chalkproof.files import Stamps, stamps
 from chalkproof.judge.workers import Workers, worker_count
-from chalkproof.read import SUFFIXES, ReadDocument, read_document, read_edited
+from chalkproof.read import ReadDocument, has_known_suffix, read_document, read_edited
 from chalkproof.results import Finding
 from chalkproof.search import Search, full_name
 from chalkproof.server.analysis import Analysis, Outdated
 from chalkproof.server.buffers import Draft
 from chalkproof.server.marks import Mark
-from chalkproof.settings import Settings, read_settings, settings_file
+from chalkproof.settings import Settings, read_settings, settings_file, settings_places
 
 POLL_SECONDS = 0.5  # between looks at the files that the open documents depend on
 
@@ -145,8 +145,7 @@ class Desk:
 
 def _settings_files(document: Path) -> list[Path]:
     """Where settings that would apply to it are, or may be made."""
-    names = ("chalkproof.toml", "pyproject.toml")
-    return [folder / name for folder in document.parents for name in names]
+    return [file for folder in document.parents for file in settings_places(folder)]
 
 
 def _settings_for(document: Path) -> Settings:
@@ -156,5 +155,4 @@ def _settings_for(document: Path) -> Settings:
 
 def _is_for_checking(document: Path, settings: Settings) -> bool:
     search = Search(settings.exclude, settings.root, settings.out, named_too=True)
-    is_known = document.suffix.lower() in map(str.lower, SUFFIXES)
-    return is_known and bool(search.documents([document]))
+    return has_known_suffix(document) and bool(search.documents([document]))
