@@ -1,3 +1,5 @@
+import gc
+from functools import cache, lru_cache
 from types import SimpleNamespace
 
 from support import document
@@ -5,6 +7,7 @@ from support import document
 from chalkproof.judge import workers as pool
 from chalkproof.judge.chains import OVER_BUDGET
 from chalkproof.judge.documents import judge_document
+from chalkproof.judge.forgetting import MAX_BLOCKS, Forgetting
 from chalkproof.read import read_text
 
 TEXT = document("u + u = 2u = u + u + 0 = 3u - u")
@@ -41,3 +44,16 @@ def test_stopping_leaves_no_process():
     judge(workers)
     assert workers.processes
     assert all(process.poll() is not None for process in workers.processes)
+
+
+def test_caches_are_emptied_once_they_have_grown_but_constants_stay():
+    lists = lru_cache(maxsize=4)(lambda size: [[] for _ in range(size)])
+    constant, forgetting, held = cache(object), Forgetting(), []
+    first = constant()
+    for size in (10, 2 * MAX_BLOCKS):
+        lists(size)
+        forgetting.if_grown()
+        held.append(lists.cache_info().currsize)
+    gc.unfreeze()
+    assert held == [1, 0]
+    assert constant() is first

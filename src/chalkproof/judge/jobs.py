@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 from chalkproof.judge import effort
+from chalkproof.judge.forgetting import Forgetting
 
 if TYPE_CHECKING:
     from chalkproof.bind.chain import Chain
@@ -76,7 +77,7 @@ def _work(received: SimpleQueue[Any], replies: BinaryIO) -> None:
     try:
         for module in ("chalkproof.judge.chains", "chalkproof.prove"):
             import_module(module)  # while the parent still reads its document
-        gc.freeze()
+        forgetting = Forgetting()
         while True:
             job, abandoned = received.get()
             try:
@@ -85,6 +86,7 @@ def _work(received: SimpleQueue[Any], replies: BinaryIO) -> None:
                 reply("withdrawn", "")
             except Exception as error:  # a bug of ours must cost one step, not the run
                 reply("failed", f"{type(error).__name__}: {error}")
+            forgetting.if_grown()
     except BaseException:
         sys.excepthook(*sys.exc_info())
         os._exit(1)
