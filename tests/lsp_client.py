@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from itertools import count
 
 PATIENCE = 60  # seconds
@@ -43,6 +44,7 @@ class Editor:
         )
         self.texts, self.versions, self.published = {}, {}, {}
         self.history = []  # of (uri, version, diagnostics)
+        self.times = []  # when each of those came
         self._replies, self._numbers, self._news = {}, count(), threading.Condition()
         self._writing = threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -70,6 +72,7 @@ class Editor:
                 elif message["method"] == "textDocument/publishDiagnostics":
                     said = message["params"]
                     self.published[said["uri"]] = said
+                    self.times.append(time.perf_counter())
                     self.history.append((said["uri"], said.get("version"), said["diagnostics"]))
                 self._news.notify_all()
 

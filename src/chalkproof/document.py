@@ -117,6 +117,12 @@ class Problem:
 Item: TypeAlias = Formula | Directive | Section | Boundary
 
 
+def excerpt_of(item: Item) -> Excerpt | None:
+    if isinstance(item, Formula):
+        return item.latex
+    return item.words if isinstance(item, Directive) else None
+
+
 @dataclass(frozen=True)
 class Document:
     path: Path

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,20 +44,17 @@ def read_settings(file: Path) -> Settings:
     return _checked(_table(file) or {}, file)
 
 
-def settings_places(folder: Path) -> list[Path]:
-    """The files in one folder that may hold settings, the preferred one first."""
-    return [folder / "chalkproof.toml", folder / "pyproject.toml"]
+def settings_places(folder: Path) -> Iterator[Path]:
+    """The files in and above an absolute folder, within its repository, that may hold settings."""
+    for above in (folder, *folder.parents):
+        yield from (above / "chalkproof.toml", above / "pyproject.toml")
+        if os.path.lexists(above / ".git"):
+            break
 
 
 def settings_file(folder: Path) -> Path | None:
-    """The nearest in or above an absolute folder, within its repository."""
-    for above in (folder, *folder.parents):
-        for file in settings_places(above):
-            if os.path.isfile(file) and _holds_settings(file):
-                return file
-        if os.path.lexists(above / ".git"):
-            break
-    return None
+    places = settings_places(folder)
+    return next((file for file in places if os.path.isfile(file) and _holds_settings(file)), None)
 
 
 def _holds_settings(file: Path) -> bool:

@@ -18,10 +18,24 @@ Then, for $n \ge 1$,
 \begin{align*} \sum_{i=1}^n (a_i - K) &= \sum_{i=1}^n a_i - n K \\ &= n (\bar a - K) \end{align*}
 
 | $p + K$ | $q = 2 p$ |
+
+BLOCK
+
+That is all. We go on.
 """
 FORMATS = {
-    "notes.tex": (r"\newcommand{\half}{\frac12}", r"\section{Part}", "% chalk: assume u > K"),
-    "notes.md": (r"$\newcommand{\half}{\frac12}$", "## Part\n", "\n<!-- chalk: assume u > K -->\n"),
+    "notes.tex": (
+        r"\newcommand{\half}{\frac12}",
+        r"\section{Part}",
+        "% chalk: assume u > K",
+        r"\begin{example} So $w = K$, a number.\end{example}",
+    ),
+    "notes.md": (
+        r"$\newcommand{\half}{\frac12}$",
+        "## Part\n",
+        "\n<!-- chalk: assume u > K -->\n",
+        "1. So $w = K$.\n\n   Or $v = K$, a number.\n2. No more.",
+    ),
 }
 KEYS = [
     *"12xu +-=^_(){}.,\\$%|&\n",
@@ -32,12 +46,19 @@ KEYS = [
     r"\def\half{3}",
     "f(z)",
     r"\mathbf{u}",
+    ". So",
+    " and $u = 2$ ",
+    "\n\n$$ 1 + 1 = 3 $$\n\n",
+    "\n\nExample 2. ",
+    "\n\n1. ",
+    r"\end{example}",
 ]
 
 
 def book(name):
-    preamble, heading, directive = FORMATS[name]
+    preamble, heading, directive, block = FORMATS[name]
     section = SECTION.replace("HEADING", heading).replace("DIRECTIVE", directive)
+    section = section.replace("BLOCK", block)
     return preamble + "\n" + "".join(section.replace("K", str(k)) for k in range(2, 7))
 
 
@@ -47,9 +68,9 @@ def jobs(walk):
 
 
 def edits(text, seed, count):
-    """Most are in formulas, and each is taken back by the next."""
+    """Each is taken back by the next."""
     random = Random(seed)
-    places = [at for at, char in enumerate(text) if char in "+=-_.$"]
+    places = [at for at, char in enumerate(text) if char in "+=-_.,$"]
     for _ in range(count):
         at = random.choice(places) + random.randrange(2)
         yield text[:at] + random.choice(KEYS) + text[at + random.randrange(2) :]
@@ -57,7 +78,7 @@ def edits(text, seed, count):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_reading_one_formula_again(name, tmp_path):
+def test_reading_a_part_again(name, tmp_path):
     document, quick = read_text(book(name), tmp_path / name), 0
     for text in edits(book(name), 1, 120):
         whole = read_text(text, tmp_path / name)
@@ -65,7 +86,22 @@ def test_reading_one_formula_again(name, tmp_path):
             assert (edited.items, edited.problems) == (whole.items, whole.problems), text
             quick += 1
         document = edited or whole
-    assert quick > 40
+    assert quick > 100
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("typed", [" Or so.", " And $1 + 1 = 3$.", "\n\n$$ 1 + 1 = 3 $$"])
+def test_words_and_new_formulas_are_read_alone(name, typed, tmp_path):
+    text = book(name).replace("- 3)$.", "- 3)$ too." + typed)
+    edited = read_edited(read_text(text.replace(typed, ""), tmp_path / name), text)
+    assert edited.items == read_text(text, tmp_path / name).items
+
+
+def test_a_macro_that_is_defined_anew_later_is_not_read_with_that_meaning(tmp_path):
+    text = book("notes.tex") + r"\renewcommand{\half}{3}"
+    document = read_text(text, tmp_path / "notes.tex")
+    assert read_edited(document, text.replace("s := 3", "s := 4"))
+    assert not read_edited(document, text.replace("s := 3", r"s := \half"))
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -75,6 +75,8 @@ class Entry:
     after: str = ""
     cues: frozenset[Cue] = frozenset()
     explained: "Entry | None" = None  # the formula before it, if it is a where-clause of that
+    # Its place in its sentence, the size of that, and whether its block has the formula before.
+    company: tuple[int, int, bool] = (0, 1, False)
 
     @property
     def trees(self) -> list[Tree]:
@@ -88,10 +90,10 @@ class Entry:
 
     @property
     def wording(self) -> tuple[object, ...]:
-        """All of it that binding reads: not its place in the file."""
+        """All that its trees, cues and marks come from: not its place in the file."""
         f = self.formula
-        prose = f.before, f.after, f.earlier, f.paragraph, f.sentence
-        return self.item, self.marked, f.latex.text, f.display, f.rules, prose
+        prose = f.before, f.after, f.earlier
+        return self.marked, f.latex.text, f.display, f.rules, prose, self.company
 
     def read(self, like: "Entry | None") -> None:
         """`like` has the same LaTeX, and was read before."""
@@ -145,20 +147,23 @@ class Outline:
 
     def _share(self, earlier: dict[Block, list[Entry]]) -> set[Block]:
         """Gives the blocks that have changed, or that have a sentence in common with one."""
+        links, last = [], None
+        for sentence in (list(x) for _, x in groupby(self.entries.values(), _sentence_of)):
+            for place, entry in enumerate(sentence):
+                entry.company, last = (place, len(sentence), entry.block == last), entry.block
+            links.append({entry.block for entry in sentence})
         changed = {
             block
             for block, new in self._blocks.items()
             if [x.wording for x in earlier.get(block, ())] != [x.wording for x in new]
         }
-        sentences = groupby(self.entries.values(), _sentence_of)
-        links = [{entry.block for entry in sentence} for _, sentence in sentences]
         while more := [link for link in links if link & changed and not link <= changed]:
             changed.update(*more)
         for block in self._blocks.keys() - changed:
-            self._blocks[block] = earlier[block]
-            for entry in earlier[block]:
-                entry.formula = self.entries[entry.item].formula
+            for entry, new in zip(earlier[block], self._blocks[block], strict=True):
+                entry.item, entry.formula = new.item, new.formula
                 self.entries[entry.item] = entry
+            self._blocks[block] = earlier[block]
         return changed
 
     def first_change(self, old: "Outline") -> int:
@@ -167,6 +172,10 @@ class Outline:
             match item, before:
                 case Formula(), Formula():
                     is_same = self.entries[number] is old.entries[number]
+                    is_same &= (item.paragraph, item.sentence) == (
+                        before.paragraph,
+                        before.sentence,
+                    )
                 case Directive(words), Directive(earlier):
                     is_same = words.text == earlier.text
                 case _:

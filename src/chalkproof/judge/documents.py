@@ -29,6 +29,9 @@ from chalkproof.messages import say
 from chalkproof.results import SUSPECT, FileReport, Graph
 from chalkproof.syntax.atoms import Unreadable
 
+# The codes of the findings that only `finish` gives.
+FOUND_LAST = _CONTRADICTION, _MISSING_SLIP = "contradiction", "missing-slip"
+
 
 @dataclass
 class Judged:
@@ -161,7 +164,7 @@ def _contradictions(assumed: list[tuple[Directed, Future[Result]]]) -> Iterator[
             texts = "; ".join(premise.text for premise in premises)
             yield Fault(
                 directed.item,
-                "contradiction",
+                _CONTRADICTION,
                 say("these assumptions cannot all hold: {x}", x=texts),
             )
 
@@ -171,4 +174,4 @@ def _missing_slips(walk: Walk, report: FileReport) -> Iterator[Fault]:
     message = say("this formula is marked `wrong`, but no slip was found in it")
     for number, entry in walk.outline.entries.items():
         if entry.marked == "wrong" and number not in found:
-            yield Fault(number, "missing-slip", message)
+            yield Fault(number, _MISSING_SLIP, message)

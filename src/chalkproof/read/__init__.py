@@ -1,6 +1,6 @@
 """Turns files into `Document`s. Knows nothing of mathematics."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from chalkproof.document import Document, Format, Source
 from chalkproof.errors import ChalkproofError
 from chalkproof.read import limits
 from chalkproof.read.collector import Collector
-from chalkproof.read.edited import with_one_formula_read
+from chalkproof.read.edited import with_a_part_read
 from chalkproof.read.expand import Expander
 from chalkproof.read.files import Cells, Files, cells_of, check_size, decoded, source_of
 from chalkproof.read.inputs import Inputs
@@ -67,13 +67,15 @@ def read_document(
     context: Iterable[str | Path] = (),
     macros: Iterable[str | Path] = (),
     drafts: Mapping[Path, str] | None = None,
+    heed: Callable[[], None] = lambda: None,
 ) -> ReadDocument:
     """Reads a file, after the directives of `context` files and the macros of `macros` files.
 
-    `drafts` has text to read in place of what some files hold.
+    `drafts` has text to read in place of what some files hold. `heed` is called at each
+    paragraph, and may raise to end the reading.
     """
     path, files = Path(path), Files(drafts or {})
-    return _read(files.load(path, _size_limit(path)), files, context, macros)
+    return _read(files.load(path, _size_limit(path)), files, context, macros, heed=heed)
 
 
 def read_text(
@@ -98,7 +100,7 @@ def read_edited(document: ReadDocument, text: str) -> ReadDocument | None:
     It has nothing for a page: its passages and definitions are left out.
     """
     new = source_of(document.path, text)
-    edited = with_one_formula_read(document, new, partial(read_part, document))
+    edited = with_a_part_read(document, new, partial(read_part, document))
     return replace(document, **vars(edited), passages=(), definitions=()) if edited else None
 
 
@@ -140,10 +142,11 @@ def _read(
     context: Iterable[str | Path],
     macro_files: Iterable[str | Path],
     known: Mapping[str, Macro] | None = None,
+    heed: Callable[[], None] = lambda: None,
 ) -> ReadDocument:
     """A `file` that is a notebook's cell is Markdown. With `known` macros, it is a part."""
     format = "markdown" if file.cell else _format_of(file.path)
-    found, preface = Collector(), Collector()
+    found, preface = Collector(heed), Collector()
     macros = Macros(known)
     inputs = Inputs(file, files, macros, found, read_latex)
     for path in map(Path, macro_files):

@@ -1,6 +1,7 @@
 """Gathers what a reader finds, and gives each formula its block, paragraph and sentence."""
 
 import re
+from collections.abc import Callable
 
 from chalkproof.document import (
     KEYWORDS,
@@ -27,7 +28,8 @@ _NEAR_MISS = re.compile(rf"[\s\0-]*{NEARLY_A_DIRECTIVE}")
 
 
 class Collector:
-    def __init__(self) -> None:
+    def __init__(self, heed: Callable[[], None] = lambda: None) -> None:
+        self._heed = heed
         self.problems: list[Problem] = []
         self.definitions: list[tuple[Source, tuple[int, int]]] = []
         self._items: list[Item] = []
@@ -41,6 +43,7 @@ class Collector:
         if self._opening is None:
             self._opening = ""
             self._paragraphs += 1
+            self._heed()
 
     def _end_opening(self) -> None:
         if self._opening and self._opening != BREAK:

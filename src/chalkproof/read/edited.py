@@ -1,17 +1,32 @@
-"""After an edit inside one formula, reads that formula alone and moves what follows it."""
+"""After an edit, reads only the formula or the paragraphs that it is in, and moves what follows.
+
+A part is read alone, as it was and as it is. The old one must come out just as the document has it.
+"""
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Source
+from chalkproof.document import Directive, Document, Excerpt, Formula, Item, Source, excerpt_of
+from chalkproof.read.conditionals import is_branching
+from chalkproof.read.definitions import DEFINERS
 from chalkproof.read.sentences import has_full_stop
 
 # Anything else may mean something to the text around the formula, as `|` does in a table.
 _INERT = re.compile(r"[A-Za-z0-9 +\-/=^_(){}.,'!\\]*")
-_DEFINING = re.compile(r"\\(?:[gex]?def|let|\w*command|Declare\w+|if\w*|else|fi|end\w+|verb)\b")
+_COMMAND = re.compile(r"\\[A-Za-z@]+")
+_ENDING = re.compile(r"\\(?:end\w+|verb)")  # these may end more than the part that they are in
+_DEFINED = re.compile(rf"(?:{'|'.join(map(re.escape, DEFINERS))})[\s*{{]*({_COMMAND.pattern})")
+_FORMULA = "\0"  # stands for one in prose
+# All of the prose that is more than words, with any name that it takes.
+_MARKUP = re.compile(
+    r"\\[A-Za-z@]+[\s*{]*[\w./-]*|%.*|:::.*|<[^>\0]*>|\[[^]\0]*\]|[^\w\s.,;:!?'\"()、。-]"
+)
+_NEW_PARAGRAPH = re.compile(r"\n\n(?=\S)")
+_LONGEST_PART = 10_000  # characters
+_LONGEST_NAME = 40
 _Range: TypeAlias = tuple[int, int]
 
 
@@ -35,59 +50,190 @@ def change_between(old: str, new: str) -> Change:
     return Change(start, len(old) - kept, len(new) - kept)
 
 
-def with_one_formula_read(
+def with_a_part_read(
     document: Document, new: Source, read_alone: Callable[[str], Document]
 ) -> Document | None:
-    """`None` unless the formula, read alone, was before the edit just what the document had."""
+    """`None` unless it is what a reading of the whole gives, but for which numbers blocks have."""
     if document.format not in ("latex", "markdown"):
         return None
-    [old] = document.sources
-    change = change_between(old.text, new.text)
-    around = [
-        item
-        for item in document.items
-        if isinstance(item, Formula) and item.latex.source is old
-        if item.extent[0] < change.start and change.end < item.extent[1]
-    ]
-    touched = old.text[change.start : change.end] + new.text[change.start : change.new_end]
-    if len(around) != 1 or not _INERT.fullmatch(touched):
-        return None
-    [formula] = around
-    start, end = formula.extent
+    edit = _Edit(document, new, read_alone)
+    return edit.in_one_formula() or edit.between_two_formulas()
 
-    def alone(source: Source, end: int) -> Formula | None:
-        text = source.text[start:end]
-        if _DEFINING.search(text) or not _is_balanced(text):
+
+class _Edit:
+    def __init__(
+        self, document: Document, new: Source, read_alone: Callable[[str], Document]
+    ) -> None:
+        [self.old], self.new = document.sources, new
+        self.document, self._read_alone = document, read_alone
+        self.change = change_between(self.old.text, new.text)
+        self.formulas = {
+            number: item
+            for number, item in enumerate(document.items)
+            if isinstance(item, Formula) and item.latex.source is self.old
+        }
+
+    def in_one_formula(self) -> Document | None:
+        start, end, new_end = change = self.change
+        around = [n for n, x in self.formulas.items() if x.extent[0] < start and end < x.extent[1]]
+        touched = self.old.text[start:end] + self.new.text[start:new_end]
+        if len(around) != 1 or not _INERT.fullmatch(touched):
             return None
-        part = read_alone(text)
-        match part.items:
-            case (Formula(before="", after="") as found,) if not part.problems:
-                found = _moved(found, source, start)
-                return found if found.extent == (start, end) else None
+        formula = self.formulas[number := around[0]]
+        start, end = formula.extent
+        match self._readings(start, end):
+            case [Formula(before="", after="") as was], [Formula(before="", after="") as now]:
+                is_whole = was.extent == (start, end) and now.extent == (start, change.moved(end))
+                forms = {(x.display, has_full_stop(x)) for x in (formula, was, now)}
+                if is_whole and len(forms) == 1 and was.latex == formula.latex:
+                    edited = replace(formula, latex=now.latex, extent=now.extent)
+                    return self._spliced(range(number, number + 1), [edited])
         return None
 
-    before, after = alone(old, end), alone(new, change.moved(end))
-    if not (before and after) or before.latex != formula.latex:
-        return None
-    if (after.display, has_full_stop(after)) != (formula.display, has_full_stop(formula)):
-        return None
-    if any(x.source is old and start <= x.offset < end for x in document.problems):
-        return None
-    edited = replace(formula, latex=after.latex, extent=after.extent)
-    problems = tuple(
-        replace(x, source=new, offset=change.moved(x.offset)) if x.source is old else x
-        for x in document.problems
-    )
+    def between_two_formulas(self) -> Document | None:
+        """Words and whole formulas may change there, but no markup. The last may be missing."""
+        change, items, text = self.change, self.document.items, self.old.text
+        first = max((n for n, x in self.formulas.items() if x.extent[1] < change.start), default=-1)
+        last = min((n for n, x in self.formulas.items() if x.extent[0] > change.end), default=None)
+        if first < 0 or (last is not None and last <= first):
+            return None
+        opening, places = self.formulas[first], range(first, len(items) if not last else last + 1)
+        low, high = opening.extent[1], self.formulas[last].extent[0] if last else len(text)
+        before = _NEW_PARAGRAPH.finditer(text, 0, opening.extent[0] + 1)
+        start = max((found.end() for found in before), default=0)
+        after = _NEW_PARAGRAPH.search(text, self.formulas[last].extent[1]) if last else None
+        if not (readings := self._readings(start, after.start() if after else len(text))):
+            return None
+        known = items[places.start : places.stop]
+        was = _stretch(readings[0], opening, high if last else None)
+        now = _stretch(readings[1], opening, change.moved(high) if last else None)
+        if not (was and now):
+            return None
+        if last:  # what follows it was not read
+            for found in (was, now):
+                found[-1] = replace(_formulas(found)[-1], after=self.formulas[last].after)
+            if _formulas(was)[-1].latex.text != _formulas(now)[-1].latex.text:
+                return None
+        is_as_known = _formulas(was) == _formulas(known)
+        if not is_as_known or list(map(self._renewed, _others(was))) != _others(now):
+            return None
+        old_marks = _marks(text, low, high, was)
+        new_marks = _marks(self.new.text, low, change.moved(high), now)
+        if old_marks == new_marks and list(map(type, was)) == list(map(type, now)):
+            fresh = iter(_formulas(now))
+            renewed = [next(fresh) if isinstance(x, Formula) else self._renewed(x) for x in known]
+            return self._spliced(places, renewed)
+        if [x for x in old_marks if x != _FORMULA] != [x for x in new_marks if x != _FORMULA]:
+            return None
+        # Formulas have come or gone. They must be in the block of the first.
+        inner = slice(-1 if last else None)
+        lead = all(_come_first([isinstance(x, Formula) for x in y[inner]]) for y in (known, now))
+        is_one_block = last and not _others(known)
+        is_unmarked = all(_come_first([x == _FORMULA for x in y]) for y in (old_marks, new_marks))
+        if not (lead and (is_one_block or is_unmarked)):
+            return None
+        leading = _formulas(now[inner])
+        return self._spliced(
+            places, [*leading, *map(self._renewed, _others(known)), *_formulas(now)[len(leading) :]]
+        )
 
-    def renewed(item: Item) -> Item:
-        if isinstance(item, Formula) and item.latex.source is old:
-            return edited if item is formula else _moved(item, new, _shift(item, change))
-        if isinstance(item, Directive) and item.words.source is old:
-            return Directive(*_at(item.words, item.extent, new, _shift(item, change)))
+    def _readings(self, start: int, end: int) -> tuple[list[Item], list[Item]] | None:
+        """Of this range alone, before the edit and after it."""
+        old, new = self.old.text[start:end], self.new.text[start : self.change.moved(end)]
+        if (
+            max(len(old), len(new)) > _LONGEST_PART
+            or any(map(_reaches_further, _COMMAND.findall(f"{old} {new}")))
+            or any(x.source is self.old and start <= x.offset < end for x in self.document.problems)
+            or self._types_a_late_macro()
+        ):
+            return None
+        was, now = parts = self._read_alone(old), self._read_alone(new)
+        if not all(map(_stands_alone, parts)):
+            return None
+        return (
+            [_moved(item, self.old, start) for item in was.items],
+            [_moved(item, self.new, start) for item in now.items],
+        )
+
+    def _types_a_late_macro(self) -> bool:
+        """A part is read with the macros of the document's end, which need not be those here."""
+        start, _, end = self.change
+        typed = set(_COMMAND.findall(self.new.text, start - _LONGEST_NAME, end + _LONGEST_NAME))
+        body = next(iter(self.formulas.values())).extent[0]
+        return bool(typed) and not typed.isdisjoint(_DEFINED.findall(self.old.text, body))
+
+    def _renewed(self, item: Item) -> Item:
+        if isinstance(item, Formula | Directive) and _source_of(item) is self.old:
+            _, end, new_end = self.change
+            return _moved(item, self.new, (new_end - end) * (item.extent[0] >= end))
         return item
 
-    items = tuple(map(renewed, document.items))
-    return Document(document.path, document.format, (new,), items, problems)
+    def _spliced(self, places: range, fresh: Sequence[Item]) -> Document:
+        document, change = self.document, self.change
+        was, now = _formulas(document.items[places.start : places.stop])[-1], _formulas(fresh)[-1]
+        later = (
+            _renumbered(x, now.paragraph - was.paragraph, now.sentence - was.sentence)
+            for x in map(self._renewed, document.items[places.stop :])
+        )
+        items = (*map(self._renewed, document.items[: places.start]), *fresh, *later)
+        problems = tuple(
+            replace(x, source=self.new, offset=change.moved(x.offset))
+            if x.source is self.old
+            else x
+            for x in document.problems
+        )
+        return Document(document.path, document.format, (self.new,), items, problems)
+
+
+def _stretch(items: list[Item], opening: Formula, closing: int | None) -> list[Item]:
+    """From `opening` to the formula at that offset, numbered as in the document."""
+    formulas = {x.extent[0]: (n, x) for n, x in enumerate(items) if isinstance(x, Formula)}
+    if opening.extent[0] not in formulas or (closing is not None and closing not in formulas):
+        return []
+    place, alone = formulas[opening.extent[0]]
+    end = None if closing is None else formulas[closing][0] + 1
+    by = opening.paragraph - alone.paragraph, opening.sentence - alone.sentence
+    items[place] = replace(alone, before=opening.before, earlier=opening.earlier)
+    return [_renumbered(item, *by) for item in items[place:end]]
+
+
+def _marks(text: str, start: int, end: int, items: list[Item]) -> list[str]:
+    """The markup of a range of the text, and where formulas stand in it."""
+    prose = []
+    for low, high in (x.extent for x in _formulas(items) if start <= x.extent[0] < end):
+        prose.append(text[start:low])
+        start = high
+    return _MARKUP.findall(_FORMULA.join((*prose, text[start:end])))
+
+
+def _formulas(items: Iterable[Item]) -> list[Formula]:
+    return [item for item in items if isinstance(item, Formula)]
+
+
+def _others(items: Iterable[Item]) -> list[Item]:
+    return [item for item in items if not isinstance(item, Formula)]
+
+
+def _come_first(flags: list[bool]) -> bool:
+    return flags == sorted(flags, reverse=True)
+
+
+def _reaches_further(command: str) -> bool:
+    return command in DEFINERS or is_branching(command) or bool(_ENDING.fullmatch(command))
+
+
+def _source_of(item: Item) -> Source | None:
+    return excerpt.source if (excerpt := excerpt_of(item)) else None
+
+
+def _stands_alone(part: Document) -> bool:
+    """It inputs nothing, and leaves nothing open that the text after it might close."""
+    [source] = part.sources
+    return (
+        not part.problems
+        and all(_source_of(item) in (None, source) for item in part.items)
+        and all(_is_balanced(source.text[slice(*x.extent)]) for x in _formulas(part.items))
+    )
 
 
 def _is_balanced(text: str) -> bool:
@@ -99,13 +245,21 @@ def _is_balanced(text: str) -> bool:
     return depth == 0
 
 
-def _shift(item: Formula | Directive, change: Change) -> int:
-    return change.new_end - change.end if item.extent[0] >= change.end else 0
+def _renumbered(item: Item, paragraphs: int, sentences: int) -> Item:
+    if isinstance(item, Formula) and (paragraphs or sentences):
+        return replace(
+            item, paragraph=item.paragraph + paragraphs, sentence=item.sentence + sentences
+        )
+    return item
 
 
-def _moved(formula: Formula, source: Source, by: int) -> Formula:
-    latex, extent = _at(formula.latex, formula.extent, source, by)
-    return replace(formula, latex=latex, extent=extent)
+def _moved(item: Item, source: Source, by: int) -> Item:
+    if isinstance(item, Formula):
+        latex, extent = _at(item.latex, item.extent, source, by)
+        return replace(item, latex=latex, extent=extent)
+    if isinstance(item, Directive):
+        return Directive(*_at(item.words, item.extent, source, by))
+    return item
 
 
 def _at(old: Excerpt, extent: _Range, source: Source, by: int) -> tuple[Excerpt, _Range]:

@@ -9,8 +9,8 @@ from chalkproof.bind.chain import Chain
 from chalkproof.bind.walk import Placed, Walk
 from chalkproof.cache.chains import Remembering
 from chalkproof.cache.store import Store
-from chalkproof.document import Directive, Excerpt, Formula, Item
-from chalkproof.judge.documents import Judging
+from chalkproof.document import Directive, Formula, excerpt_of
+from chalkproof.judge.documents import FOUND_LAST, Judging
 from chalkproof.judge.places import fault_finding, problem_finding
 from chalkproof.judge.workers import Result, Workers
 from chalkproof.notes import Notes
@@ -24,13 +24,10 @@ from chalkproof.server.buffers import Buffer, Draft
 from chalkproof.server.jobs import NearestFirst, Recent, is_ready
 from chalkproof.server.marks import Mark
 
-_PATIENCE = 0.3  # seconds for which the edited formula has the machine to itself
+_PATIENCE = 0.3  # seconds for which the edited formulas have the machine to themselves
+_MOST_IN_FOCUS = 8
 _BEAT = 0.01  # between looks at whether the text has changed again
 _BETWEEN_REPORTS = 0.15
-
-
-class Outdated(Exception):
-    """There is newer text to look at."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class Analysis:
         self._judging = Judging(self.document, self._recent, notes.graph, self.walk)
         self.is_finished = False
         self._reached = 0  # every item before this has been handed in
-        self._focus: int = earlier._focus if earlier else 0
+        self._focus: range = earlier._focus if earlier else range(1)  # the edited items
         self._stale = list(self._carried_over(earlier)) if earlier else []
         self.marks: list[Mark] = self._stale
         self._found: dict[int, list[Mark]] = {}  # by the place in the judging's `chains`
@@ -79,21 +76,24 @@ class Analysis:
             yield from (mark.moved(change) for mark in earlier.marks if mark.uri == buffer.uri)
             if before[buffer.uri].text != buffer.text:
                 later = self.items_in(buffer, change.start, len(buffer.text))
-                self._focus = next(iter(later), len(self.document.items))
+                first = next(iter(later), len(self.document.items))
+                last = max(self.items_in(buffer, change.start, change.new_end), default=first)
+                self._focus = range(first, last + 1)[:_MOST_IN_FOCUS]
 
-    def run(self, is_outdated: Callable[[], bool], tell: Callable[[], None]) -> None:
-        """`tell` hears when `marks` have changed, and at the end. Raises `Outdated`."""
-        told, has_passed = monotonic(), False
+    def run(self, heed: Callable[[], None], tell: Callable[[], None]) -> None:
+        """`tell` hears when `marks` have changed, and at the end. `heed` may raise to end it."""
+        told, chains = monotonic(), self._judging.chains
+        watched: set[Future[Result]] = set()  # of the edited items: each is told of at once
 
         def beat(at_once: bool = False) -> None:
-            nonlocal told
-            if is_outdated():
-                raise Outdated
-            if at_once or monotonic() > told + _BETWEEN_REPORTS:
+            nonlocal told, watched
+            heed()
+            done = {future for future in watched if future.done()}
+            if done or at_once or monotonic() > told + _BETWEEN_REPORTS:
                 if (marks := self._marks_so_far()) != self.marks:
                     self.marks = marks
                     tell()
-                told = monotonic()
+                told, watched = monotonic(), watched - done
 
         def wait_for(futures: Iterable[Future[Result]], seconds: float) -> None:
             pending, end = {x for x in futures if not x.done()}, monotonic() + seconds
@@ -102,12 +102,17 @@ class Analysis:
                 beat()
 
         try:
+            focus, taken, has_passed, patience = self._focus, 0, False, _PATIENCE
             for item in self._judging.hand_in(lambda item: bool(self._buffer_of(item))):
-                self._reached, self._queue.distance = item, abs(item - self._focus)
-                if is_next := item > self._focus and not has_passed:
-                    has_passed, chains = True, self._judging.chains
-                    wait_for((x for at, x in chains if x and at.item == self._focus), _PATIENCE)
+                self._reached, self._queue.distance = item, abs(item - focus.start)
+                watched |= {x for at, x in chains[taken:] if x and at.item in focus}
+                is_next = item >= focus.stop and not has_passed
+                taken, has_passed = len(chains), has_passed or is_next
+                if item not in focus and watched and patience:
+                    wait_for(watched, patience)
+                    patience = 0
                 beat(is_next)
+            watched |= {x for at, x in chains[taken:] if x and at.item in focus}
             self._reached = len(self.document.items)
             self._recent.complete()
             wait_for(self._judging.futures, float("inf"))
@@ -143,7 +148,7 @@ class Analysis:
         """Whether a mark from before the edit is in something that is not yet judged again."""
         buffer = self.draft.buffers[self.draft.cell_of(mark.uri)]
         items = self.items_in(buffer, mark.start, mark.end) if mark.finding.item is not None else []
-        is_last = mark.finding.code in ("contradiction", "missing-slip")
+        is_last = mark.finding.code in FOUND_LAST
         return any(is_last or item in pending or item >= self._reached for item in items)
 
     def _marks_of(self, report: FileReport) -> list[Mark]:
@@ -215,9 +220,3 @@ class Analysis:
         """Those of the author's own that have been judged."""
         ready = (x for x in self._chains_of(items) if is_ready(x[1]) and not x[0].chain.generated)
         return [seen for pair in ready for seen in self._seen(self._judging.report_on([pair]))]
-
-
-def excerpt_of(item: Item) -> Excerpt | None:
-    if isinstance(item, Formula):
-        return item.latex
-    return item.words if isinstance(item, Directive) else None

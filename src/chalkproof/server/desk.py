@@ -13,7 +13,7 @@ from chalkproof.judge.workers import Workers, worker_count
 from chalkproof.read import ReadDocument, has_known_suffix, read_document, read_edited
 from chalkproof.results import Finding
 from chalkproof.search import Search, full_name
-from chalkproof.server.analysis import Analysis, Outdated
+from chalkproof.server.analysis import Analysis
 from chalkproof.server.buffers import Draft
 from chalkproof.server.marks import Mark
 from chalkproof.settings import Settings, read_settings, settings_file, settings_places
@@ -21,12 +21,18 @@ from chalkproof.settings import Settings, read_settings, settings_file, settings
 POLL_SECONDS = 0.5  # between looks at the files that the open documents depend on
 
 
+class Outdated(Exception):
+    """There is newer text to look at."""
+
+
 @dataclass
 class _Open:
     draft: Draft
     analysis: Analysis | None = None
     inputs: Stamps = field(default_factory=dict)  # as they were when it was last read
-    is_whole: bool = False  # nothing but its own text has changed since then
+    # From which an edit can be read, while nothing but its own text has changed. The latest comes
+    # first; the other is from before a half-typed formula made the whole be read again.
+    readings: list[ReadDocument] = field(default_factory=list)
     refused: Draft | None = None  # the version that is not to be, or could not be, judged
 
 
@@ -59,7 +65,7 @@ class Desk:
         name = full_name(draft.path)
         for uri, other in self._open.items():
             if uri != draft.uri and name in map(full_name, other.inputs):
-                other.is_whole, self._due[uri] = False, None
+                other.readings, self._due[uri] = [], None
         self._due.pop(draft.uri, None)
         self._due[draft.uri] = None
         self._edits += 1
@@ -86,9 +92,9 @@ class Desk:
                 if (one := self._open.get(uri)) is None:
                     continue
                 draft, drafts = one.draft, {x.draft.path: x.draft.text for x in self._open.values()}
-                was_whole, one.is_whole = one.is_whole, True
+                readings = one.readings
             try:
-                self._proofread(one, draft, drafts, was_whole, edits)
+                self._proofread(one, draft, drafts, readings, edits)
             except Outdated:
                 with self._lock:
                     self._due = {uri: None} | self._due
@@ -98,38 +104,46 @@ class Desk:
     def _look_at_files(self) -> None:
         for uri, one in self._open.items():
             if stamps(one.inputs) != one.inputs:
-                one.is_whole, self._due[uri] = False, None
+                one.readings, self._due[uri] = [], None
 
     def _proofread(
-        self, one: _Open, draft: Draft, drafts: dict[Path, str], was_whole: bool, edits: int
+        self,
+        one: _Open,
+        draft: Draft,
+        drafts: dict[Path, str],
+        readings: list[ReadDocument],
+        edits: int,
     ) -> None:
+        """`readings` is changed in place, so that it stays dropped if `one` drops it meanwhile."""
+
+        def heed() -> None:
+            if self._edits != edits:
+                raise Outdated
+
         old = one.inputs
-        one.inputs = stamps([*old, *_settings_files(draft.path)])
+        one.inputs = stamps([*old, *settings_places(draft.path.parent)])
         settings = _settings_for(draft.path)
         one.inputs |= stamps([*settings.context, *settings.macros])
+        if not one.inputs.items() >= old.items():
+            readings.clear()
         if not _is_for_checking(draft.path, settings):
             return self._refuse(one, draft)
-        earlier, written = one.analysis, None
-        if earlier and was_whole and one.inputs.items() >= old.items():
-            written = read_edited(earlier.written, draft.text)
-        written = written or self._read(one, draft, settings, drafts)
+        if written := next(filter(None, (read_edited(x, draft.text) for x in readings)), None):
+            readings[:] = [written]
+        else:
+            written = read_document(draft.path, settings.context, settings.macros, drafts, heed)
+            now = stamps([*written.inputs, *written.listings, *settings_places(draft.path.parent)])
+            with self._lock:
+                is_alike = now.keys() == one.inputs.keys()
+                one.inputs = {path: one.inputs.get(path, stamp) for path, stamp in now.items()}
+                readings[:] = [written, *readings[-1:]] if is_alike else [written]
+                if not is_alike and self._edits != edits:  # perhaps in a file that is new to it
+                    readings.clear()
         store = user_store() if settings.cache else None
-        analysis = Analysis(draft, written, settings.strict, store, self.workers, earlier)
+        analysis = Analysis(draft, written, settings.strict, store, self.workers, one.analysis)
         one.analysis, one.refused = analysis, None
-        del earlier
-        analysis.run(lambda: self._edits != edits, lambda: self._tell(one, draft, analysis.marks))
+        analysis.run(heed, lambda: self._tell(one, draft, analysis.marks))
         return self.on_finish()
-
-    def _read(
-        self, one: _Open, draft: Draft, settings: Settings, drafts: dict[Path, str]
-    ) -> ReadDocument:
-        one.is_whole = False  # if it fails
-        written = read_document(draft.path, settings.context, settings.macros, drafts)
-        now = stamps([*written.inputs, *written.listings, *_settings_files(draft.path)])
-        with self._lock:
-            one.inputs = {path: one.inputs.get(path, stamp) for path, stamp in now.items()}
-            one.is_whole = draft.uri not in self._due
-        return written
 
     def _refuse(self, one: _Open, draft: Draft, why: str = "") -> None:
         one.analysis, one.refused = None, draft
@@ -141,11 +155,6 @@ class Desk:
         with self._lock:
             if self._open.get(draft.uri) is one and one.draft is draft:
                 self._publish(draft, marks)
-
-
-def _settings_files(document: Path) -> list[Path]:
-    """Where settings that would apply to it are, or may be made."""
-    return [file for folder in document.parents for file in settings_places(folder)]
 
 
 def _settings_for(document: Path) -> Settings:

@@ -10,8 +10,9 @@ from time import monotonic
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from chalkproof.document import excerpt_of
 from chalkproof.server.actions import Action, actions_in
-from chalkproof.server.analysis import Analysis, excerpt_of
+from chalkproof.server.analysis import Analysis
 from chalkproof.server.buffers import Buffer, Draft
 from chalkproof.server.desk import Desk
 from chalkproof.server.hover import hover_text
@@ -211,6 +212,7 @@ def serve() -> None:
     server, output = Server(), sys.stdout.buffer
     sys.stdout = sys.stderr  # nothing else may write among the messages
     gc.freeze()
+    gc.set_threshold(50_000, 1, 1)  # or the circles of old passes would lie for hundreds of edits
     try:
         server.start_io(stdout=output)
     finally:
