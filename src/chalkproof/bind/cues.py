@@ -1,13 +1,14 @@
 """The words by which a sentence says what its formulas are. `cues.toml` has them by language."""
 
 import re
-import tomllib
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum, auto
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Any
+
+from chalkproof.bind.phrasebook import Phrasebook
 
 HERE, OTHER, OTHER_DISPLAY = "■", "□", "◇"  # the formula in question, and the others
 
@@ -86,7 +87,7 @@ class Cue(StrEnum):
     SPECIAL_LAW = auto()
 
 
-_EVERY_CUE = tuple(Cue)
+_EVERY_CUE = frozenset(Cue)
 DENYING = frozenset({Cue.DENIED, Cue.NEGATED})
 
 
@@ -126,30 +127,55 @@ class Trait(StrEnum):
     TIED = auto()  # a formula that is no definition has given it one
 
 
-@dataclass(frozen=True, eq=False)
+_EVERY_TRAIT = frozenset(Trait)
+# The parts of the grammar that every sentence is searched for.
+_TURNS = ("withdraws", "replaces", "dependent", "introduced", "modulus", "log_base")
+
+
+class _Grammar(dict[str, re.Pattern[str]]):
+    """Each pattern is compiled when it is first needed."""
+
+    def __init__(self, phrases: Callable[[str], list[str]]) -> None:
+        self._phrases = phrases
+
+    def __missing__(self, key: str) -> re.Pattern[str]:
+        pattern = re.compile("|".join(self._phrases(key)) or "(?!)", re.IGNORECASE)
+        return self.setdefault(key, pattern)
+
+
 class Language:
-    cues: dict[Cue, re.Pattern[str]]
-    traits: dict[Trait, re.Pattern[str]]
-    grammar: dict[str, re.Pattern[str]]
+    def __init__(self, tables: list[dict[str, Any]]) -> None:
+        def phrases(part: str, key: str) -> list[str]:
+            return [_spelt_out(one, t) for t in tables for one in t[part].get(key, ())]
+
+        self._cues = Phrasebook({cue: phrases("cues", cue) for cue in Cue})
+        self._traits = Phrasebook({trait: phrases("traits", trait) for trait in Trait})
+        self._turns = Phrasebook({key: phrases("grammar", key) for key in _TURNS})
+        self.grammar: Mapping[str, re.Pattern[str]] = _Grammar(partial(phrases, "grammar"))
 
     def cues_in(self, sentence: str) -> frozenset[Cue]:
-        return _found(self, _EVERY_CUE, sentence)
+        return _found(self._cues, _EVERY_CUE, sentence)
 
-    def among(self, wanted: tuple[Cue, ...], prose: str) -> frozenset[Cue]:
-        return _found(self, wanted, prose)
+    def among(self, wanted: Iterable[Cue], prose: str) -> frozenset[Cue]:
+        return _found(self._cues, frozenset(wanted), prose)
 
     def traits_in(self, words: str) -> set[Trait]:
-        return {trait for trait, pattern in self.traits.items() if pattern.search(words)}
+        return set(self._traits.meanings_in(words, _EVERY_TRAIT))
+
+    def turns_in(self, sentence: str) -> frozenset[str]:
+        return self._turns.meanings_in(sentence, _TURNS)
 
 
 @lru_cache(maxsize=1 << 13)
-def _found(language: Language, wanted: tuple[Cue, ...], words: str) -> frozenset[Cue]:
-    return frozenset(cue for cue in wanted if language.cues[cue].search(words))
+def _found(cues: Phrasebook[Cue], wanted: frozenset[Cue], words: str) -> frozenset[Cue]:
+    return cues.meanings_in(words, wanted)
 
 
 @cache
 def _tables() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files(__package__) / "cues.toml").read_text(encoding="utf-8"))
+    import tomllib  # a worker never reads the table
+
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=4)
@@ -162,20 +188,9 @@ def language_of(prose: str) -> Language:
 
 @cache
 def _language(name: str) -> Language:
-    tables = [_tables()[one] for one in dict.fromkeys(("en", name))]
-
-    def merged(part: str, key: str) -> re.Pattern[str]:
-        options = (_spelt_out(t[part][key], t) for t in tables if key in t[part])
-        return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
-
-    return Language(
-        {cue: merged("cues", cue) for cue in Cue},
-        {trait: merged("traits", trait) for trait in Trait},
-        {key: merged("grammar", key) for key in tables[0]["grammar"]},
-    )
+    return Language([_tables()[one] for one in dict.fromkeys(("en", name))])
 
 
-def _spelt_out(patterns: list[str], table: dict[str, Any]) -> str:
+def _spelt_out(phrase: str, table: dict[str, Any]) -> str:
     clause = rf"(?:(?!{table['concludes']})[^{HERE}{OTHER_DISPLAY},，、]){{0,80}}?"
-    text = "|".join(f"(?:{pattern})" for pattern in patterns).replace("…", clause)
-    return text.replace("‹", r"\b").replace("›", r"\b")
+    return phrase.replace("…", clause).replace("‹", r"\b").replace("›", r"\b")

@@ -20,7 +20,8 @@ def complex_facts(trees: Sequence[Tree], facts: set[Fact], is_spoken_of: bool) -
     barred = filter(None, map(under_bar, s.names_in(*trees)))
     nodes = list(s.walk(*trees, *barred))
     is_complex = is_spoken_of or any(map(_shows_complex_numbers, nodes))
-    units = [x for x in UNIT_LETTERS if _is_unit(Name(x), nodes, facts)]
+    stems = {node.stem for node in nodes if isinstance(node, Name)}
+    units = [x for x in UNIT_LETTERS if _is_unit(Name(x), nodes if x in stems else [], facts)]
     if is_complex and not units:
         units = [x for x in UNIT_LETTERS if Fact(Use.VALUE, Family(x)) in facts][:1]
     found = {Fact(Use.IMAGINARY, Family(letter)) for letter in units}

@@ -106,22 +106,30 @@ def _letters(tree: Tree) -> frozenset[str]:
 
 
 def family_of(name: Name) -> Family:
-    return Family(name.stem, name.sub is not None, name.step is not None)
+    return _family(name.stem, name.sub is not None, name.step is not None)
+
+
+_family = lru_cache(maxsize=4096)(Family)  # to find one is quicker than to make it
 
 
 def spelling_of(name: Name, is_index: Callable[[str], bool], paired: bool = False) -> Spelling:
     """`paired`: it names an entry of a matrix, so `12` and `2k` are two indices."""
-    sub, primes = name.sub, "'" * name.primes
-    literal = Key(
-        name.stem, sub.text if sub else "", primes + name.mark.replace("#", name.step_text)
-    )
+    sub = name.sub
+    alone = _alone(name.stem, sub.text if sub else "", name.primes, name.mark, name.step_text)
     if sub is None and name.step is None:
-        return Spelling(literal, literal)
+        return alone
+    literal, primes = alone.literal, "'" * name.primes
     lower = (sub.paired if paired else sub.indices) if sub else ()
     if not all(is_index(index.stem) for index in s.names_in(*lower)):
         lower = ()
     key = Key(name.stem, ",".join("#" * len(lower)) or literal.below, primes + name.mark)
     return Spelling(key, literal, lower, (name.step,) if name.step else ())
+
+
+@lru_cache(maxsize=4096)
+def _alone(stem: str, below: str, primes: int, mark: str, step: str) -> Spelling:
+    literal = Key(stem, below, "'" * primes + mark.replace("#", step))
+    return Spelling(literal, literal)
 
 
 def with_running_label(

@@ -39,6 +39,7 @@ class _Sentence:
     def __init__(self, entry: Entry, language: Language) -> None:
         self.entry, self.grammar = entry, language.grammar
         self.text = entry.before + HERE + entry.after
+        self.turns = language.turns_in(self.text)
 
     def says(self, key: str) -> re.Match[str] | None:
         """Of an inline formula, and without denying it."""
@@ -62,7 +63,7 @@ class _Sentence:
 
 def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
     sentence, grammar, place = _Sentence(entry, language), language.grammar, memory.place
-    if any(map(grammar["dependent"].search, (*entry.formula.earlier, sentence.text))):
+    if "dependent" in sentence.turns.union(*map(language.turns_in, entry.formula.earlier)):
         for letter in letters_in(*entry.trees, *entry.mentions):
             memory.forget_premises(letter, _is_of_independence)
     if entry.cues & DENYING:
@@ -83,7 +84,7 @@ def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
 def _renewed(sentence: _Sentence) -> Iterator[Name]:
     """The names that it gives another meaning, in words or in terms of other variables."""
     entry = sentence.entry
-    if sentence.grammar["introduced"].search(sentence.text):
+    if "introduced" in sentence.turns:
         yield from (one for one in entry.mentions if isinstance(one, Name))
     for line in entry.lines if Cue.SUPPOSED in entry.cues else ():
         if line.signs[0].text in ("=", ":=") and isinstance(name := line.sides[0].tree, Name):

@@ -110,7 +110,7 @@ class Survey:
         return [tree for number in numbers for tree in self._trees.get(number, ())]
 
     def _cues(self, wanted: Iterable[Cue], prose: str) -> set[Cue]:
-        return set(self._outline.language.among(tuple(wanted), prose))
+        return set(self._outline.language.among(wanted, prose))
 
     def enter(self, part: range) -> None:
         outline, trees = self._outline, self._trees_of(part)

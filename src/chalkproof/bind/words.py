@@ -22,14 +22,15 @@ def take_words(memory: Memory, entry: Entry, language: Language) -> set[str]:
     """Gives the names that the sentence quantifies over: "for every real x"."""
     formula = entry.formula
     for sentence in (*formula.earlier, entry.before + entry.mark + entry.after):
-        if base := prose.log_base(sentence, language, entry):
+        turns = language.turns_in(sentence)
+        if "log_base" in turns and (base := prose.log_base(sentence, language, entry)):
             memory.set_base(directives.log_base(base, entry.item, memory.place.block))
-        if modulo := language.grammar["modulus"].search(sentence):
+        if "modulus" in turns and (modulo := language.grammar["modulus"].search(sentence)):
             number, block = whole_number(int(modulo[1])), memory.place.block
             memory.set_modulus(Base(number, text=modulo[1], item=entry.item, block=block))
-        if language.grammar["withdraws"].search(sentence):
+        if "withdraws" in turns:
             memory.withdraw_all()
-        if language.grammar["replaces"].search(sentence):
+        if "replaces" in turns:
             memory.unsettle_latest()
     take_randomness(memory, entry, language)
     quantified = set()
