@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Set
 from concurrent.futures import Future
 from dataclasses import fields, is_dataclass
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from typing import Any
 
 from chalkproof import results
 from chalkproof.bind.chain import Chain
+from chalkproof.bind.usage import Fact
 from chalkproof.cache.codec import Decoder, encode
 from chalkproof.cache.store import Store
 from chalkproof.judge import rulings
@@ -75,8 +76,12 @@ class Fingerprints:
     def _text(self, value: Any) -> str:
         if value is None or isinstance(value, str | int):
             return repr(value)
+        if isinstance(value, Fact):
+            return _text_of_fact(value)
         if isinstance(value, tuple | list):
             return f"({','.join(map(self._text, value))})"
+        if known := self._known.get(id(value)):
+            return known[1]
         if isinstance(value, Set):
             return f"{{{','.join(sorted(map(self._text, value)))}}}"
         if isinstance(value, Mapping):  # in order: a later definition may depend on an earlier
@@ -89,8 +94,13 @@ class Fingerprints:
             return ascii(spell((value,)))
         if not is_dataclass(value):
             return repr(value)
-        if id(value) not in self._known:
-            parts = [getattr(value, f.name) for f in fields(value) if f.name not in _PLACES]
-            text = type(value).__name__ + self._text(parts)
-            self._known[id(value)] = value, sha256(ascii(text).encode()).hexdigest()
+        parts = [getattr(value, f.name) for f in fields(value) if f.name not in _PLACES]
+        text = type(value).__name__ + self._text(parts)
+        self._known[id(value)] = value, sha256(ascii(text).encode()).hexdigest()
         return self._known[id(value)][1]
+
+
+@lru_cache(maxsize=4096)
+def _text_of_fact(fact: Fact) -> str:
+    """They are most of what a context holds, and the same few recur."""
+    return Fingerprints()._text(tuple(fact))

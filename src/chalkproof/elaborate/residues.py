@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from flint import fmpz
-
 from chalkproof.bind.context import Base, Context
 from chalkproof.bind.cues import Cue
 from chalkproof.elaborate.exact import exact_value
@@ -63,6 +61,8 @@ def symbol(r: Lowering, tree: s.Group) -> Term | None:
     r.gap(OTHER_ARITHMETIC, Width.TOTAL)
     if a is None or n is None or a % 1:
         return t.Ref(_SYMBOL, parts)
+    from flint import fmpz  # slow to import, and the main process seldom needs it
+
     return t.number(int(fmpz(int(a)).jacobi(int(n))))
 
 

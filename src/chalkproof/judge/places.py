@@ -12,12 +12,15 @@ from chalkproof.document import Directive, Document, Formula, Problem, Source
 from chalkproof.judge.rulings import Mend, Remark, Ruling
 from chalkproof.results import Finding, Fix, Layout, Severity, Step, Used
 from chalkproof.syntax.atoms import Row, spell
+from chalkproof.syntax.vocabulary import HIGHLIGHTS, NOTES, WRAPPERS
 
 MOST_TOKENS = 2  # that `--fix` may change
 _CLOSING_BRACES = re.compile(r"(?:\}(?:\{[^{}]*\})?)*")  # of the macros that a formula ends in
 _LOOKS_GROUP = re.compile(r"\{(?P<switch>\s*\\color\s*\{[^{}]*\}\s*)?")
-_TAKES_ARGUMENT = re.compile(r"\\(?:boxed|smash|alert|\w*color\w*\s*\{[^{}]*\})(?:<[^<>]*>)?\s*$")
-_MARKS = re.compile(r"\\(?:boxed|alert|\w*color\w*|label|tag|footnote)\b")  # that no fix may drop
+_COLOUR = r"\\\w*color\w*"
+_WRAPPER, _MARK = ("|".join(map(re.escape, names)) for names in (WRAPPERS, HIGHLIGHTS | NOTES))
+_TAKES_ARGUMENT = re.compile(rf"(?:{_WRAPPER}|{_COLOUR}\s*\{{[^{{}}]*\}})(?:<[^<>]*>)?\s*$")
+_MARKS = re.compile(rf"(?:{_MARK}|{_COLOUR})\b")  # that no fix may drop
 _LONGEST_COMMAND = 60
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\d+(?:\.\d+)?|[^\s{}^_]")
 

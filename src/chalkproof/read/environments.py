@@ -52,14 +52,16 @@ _LAYOUTS = _starred(
 )
 _NUMBERED_LISTS = _starred("enumerate compactenum inparaenum tasks")
 _OTHER_LISTS = _starred("itemize compactitem description list")
+_NO_BLOCKS = _LAYOUTS | DISPLAYS | PLAIN_DISPLAYS | NEVER_READ | UNREAD_DISPLAYS
 
 
 def block_name(environment: str) -> str:
     """What the environment is for the nesting of blocks; nothing if it only lays out."""
-    if environment in _NUMBERED_LISTS | _OTHER_LISTS:
-        return NUMBERED if environment in _NUMBERED_LISTS else BULLETED
-    is_layout = environment in _LAYOUTS | DISPLAYS | PLAIN_DISPLAYS | NEVER_READ | UNREAD_DISPLAYS
-    return "" if is_layout else environment
+    if environment in _NUMBERED_LISTS:
+        return NUMBERED
+    if environment in _OTHER_LISTS:
+        return BULLETED
+    return "" if environment in _NO_BLOCKS else environment
 
 
 EXERCISE_LEVEL = 7

@@ -8,9 +8,10 @@ from chalkproof.document import Formula
 
 BREAK = "\x1e"  # stands in prose for the end of a paragraph
 _ABBREVIATIONS = "".join(
-    rf"(?<!\b{word})" for word in r"e\.g i\.e s\.t r\.t i\.d [Ee]q [Ee]qs [Ff]ig cf resp vs".split()
+    rf"(?<!\b{word}\.)"
+    for word in r"e\.g i\.e s\.t r\.t i\.d [Ee]q [Ee]qs [Ff]ig cf resp vs".split()
 )
-_END = re.compile(rf"{_ABBREVIATIONS}\.(?=[\s*_}})]|$)|(?<=[?？])|[!;](?=\s|$)|[。．；]|{BREAK}")
+_END = re.compile(rf"\.{_ABBREVIATIONS}(?=[\s*_}})]|$)|(?<=[?？])|[!;](?=\s|$)|[。．；]|{BREAK}")
 _FULL_STOP = re.compile(r"(?<!\\right)\.(?:[\s}]|\\[,; \\]|\\(?:end|label|tag)\{.*?\}|\\[a-z]+$)*$")
 _MARKUP = re.compile(
     r"\\(?:label|ref|eqref|cref|cite\w*|index|begin|end|footnotemark|[vh]space)\*?(?:\[.*?\])?\{.*?\}"

@@ -97,12 +97,12 @@ class Stream:
     def _scan(self) -> Token | None:
         while match := self._pattern.match(self.text, self.position, self.end):
             self.position = match.end()
+            if match.lastgroup is None:
+                return Token(match[0], match.start(), self.position)
             if match.lastgroup == "environment":
                 return Token("".join(match[0].split()), *match.span())
             if match.lastgroup == "percentage":
                 return Token(r"\%", *match.span())
-            if match.lastgroup != "hidden":
-                return Token(match[0], *match.span())
         return None
 
     def spend(self, tokens: int) -> None:
@@ -230,17 +230,21 @@ def excerpt(source: Source, tokens: Sequence[Token]) -> Excerpt:
     for text, start, end, caller, _ in tokens[solid[0] : solid[-1] + 1] if solid else ():
         if text[0] == "%":
             continue
-        if pieces and _CONTROL_WORD.fullmatch(pieces[-1]) and _LETTER.match(text):
+        if pieces and pieces[-1][0] == "\\" and _runs_into(pieces[-1], text):
             pieces.append(" ")
             origins.append(origins[-1])
         pieces.append(text)
-        if caller or len(text) != end - start:
-            origins.extend([(start, end)] * len(text))
+        if caller or len(text) == 1 or len(text) != end - start:
+            origins += [(start, end)] * len(text)
         else:
             origins.extend((offset, offset + 1) for offset in range(start, end))
     if len(origins) > limits.FORMULA_CHARACTERS:
         raise too_long()
     return Excerpt(source, "".join(pieces), tuple(origins))
+
+
+def _runs_into(command: str, text: str) -> bool:
+    return bool(_LETTER.match(text) and _CONTROL_WORD.fullmatch(command))
 
 
 def too_long() -> limits.LimitError:

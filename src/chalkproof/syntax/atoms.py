@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 from typing import Literal, TypeAlias
 
 from chalkproof.messages import Message
+from chalkproof.syntax.records import record
 
 Kind: TypeAlias = Literal[
     "number",
@@ -24,7 +26,7 @@ Kind: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Atom:
     """`start` to `end` is its place in the formula, scripts included; they begin at `stem`."""
 
@@ -50,6 +52,13 @@ class Atom:
     def bare(self) -> "Atom":
         return replace(self, sub=None, sup=None, primes=0, end=self.stem)
 
+    def with_scripts(self, sub: "Row | None", sup: "Row | None", end: int) -> "Atom":
+        """As `replace` would, which takes several times as long."""
+        kind, text, parts = self.kind, self.text, self.parts
+        return Atom(
+            kind, text, self.start, end, self.stem, parts, sub, sup, self.primes, self.spaced
+        )
+
     def rows(self) -> Iterator["Row"]:
         yield from self.parts
         yield from (script for script in (self.sub, self.sup) if script is not None)
@@ -70,12 +79,13 @@ def rows_in(row: Row) -> Iterator[Row]:
     """The row and every row inside it."""
     yield row
     for atom in row:
-        for inner in atom.rows():
-            yield from rows_in(inner)
+        if atom.parts or atom.sub is not None or atom.sup is not None:
+            for inner in atom.rows():
+                yield from rows_in(inner)
 
 
 def atoms_in(row: Row) -> Iterator[Atom]:
-    return (atom for inner in rows_in(row) for atom in inner)
+    return chain.from_iterable(rows_in(row))
 
 
 def split(row: Row, divider: Callable[[Atom], bool] | str | tuple[str, ...]) -> list[Row]:
@@ -106,31 +116,35 @@ def spell(row: Row) -> str:
     """LaTeX for the row, the same however the author spaced and sized it."""
     text = ""
     for piece in map(_spell, row):
-        command = text.rpartition("\\")[2] if "\\" in text else ""
-        text += " " * (command.isalpha() and piece[:1].isalpha()) + piece
+        if "\\" in text and piece[:1].isalpha() and text.rpartition("\\")[2].isalpha():
+            text += " "
+        text += piece
     return text
 
 
 def _spell(atom: Atom) -> str:
-    parts = [spell(part) for part in atom.parts]
     match atom.kind:
+        case "letter" | "number" | "operator":
+            text = atom.text
         case "bracket":
             left, right = atom.text.split(" ")
-            text = left + " " * left[-1].isalpha() + parts[0] + right
+            text = left + " " * left[-1].isalpha() + spell(atom.parts[0]) + right
         case "command" if atom.text == r"\mathrm{P}":
-            text = f"{{}}_{{{parts[0]}}}{atom.text}_{{{parts[1]}}}"
+            text = f"{{}}_{{{spell(atom.parts[0])}}}{atom.text}_{{{spell(atom.parts[1])}}}"
         case "unit":
             text = r"\$" if atom.text == "$" else rf"\,\mathrm{{{atom.text}}}".replace(" ", r"\,")
             text = re.sub(r"\^(-\d)", r"^{\1}", text)
         case "brace" | "command":
-            text = atom.text + "".join(f"{{{part}}}" for part in parts)
+            text = atom.text + "".join([f"{{{spell(part)}}}" for part in atom.parts])
         case "environment":
-            text = rf"\begin{{{atom.text}}}{parts[0]}\end{{{atom.text}}}"
+            text = rf"\begin{{{atom.text}}}{spell(atom.parts[0])}\end{{{atom.text}}}"
         case "word" | "text":
             text = rf"\text{{{atom.text}}}"
         case _:
             text = atom.text
     text += "'" * atom.primes
-    for sign, script in (("_", atom.sub), ("^", atom.sup)):
-        text += "" if script is None else f"{sign}{{{spell(script)}}}"
+    if atom.sub is not None:
+        text += f"_{{{spell(atom.sub)}}}"
+    if atom.sup is not None:
+        text += f"^{{{spell(atom.sup)}}}"
     return text

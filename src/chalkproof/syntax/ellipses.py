@@ -26,7 +26,7 @@ class Pattern:
 
 
 def has_ellipsis(row: Row) -> bool:
-    return any(atom.text == DOTS for atom in row)
+    return DOTS in [atom.text for atom in row]
 
 
 def written_out(row: Row) -> Row:

@@ -92,6 +92,8 @@ def is_digit(text: str, start: int) -> bool:
 
 def with_moduli(atoms: Sequence[Atom]) -> Row:
     """After ≡, a "mod" with one last operand gives the modulus, and takes no remainder."""
+    if REMAINDER not in [atom.text for atom in atoms]:
+        return tuple(atoms)
     row, sign = list[Atom](), ""
     for place, atom in enumerate(atoms):
         sign = atom.text if atom.kind == "relation" else sign

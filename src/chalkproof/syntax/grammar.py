@@ -44,6 +44,8 @@ def _printed(row: Row) -> Row:
         atom = replace(atom, kind="operator", text=r"\cdot") if atom.text == "." else atom
         atoms.append(replace(atom, spaced=True) if spaced else atom)
         spaced = False
+    if len(atoms) < 2:
+        return tuple(atoms)
     ends = (atom for atom in reversed(row) if atom.text not in _LAYOUT)
     while len(atoms) > 1 and ((end := next(ends)).text in ".,;" or (end.text, end.spaced) == _CRY):
         if end.kind != "mark":
@@ -72,7 +74,7 @@ def _whole(row: Row) -> Tree:
     tree = _sum(list(pieces_of(row, parse)))
     if len(row) > 2 and row[-1].text == "!" and row[-2].kind != "bracket":
         return Ambiguous(Ambiguity.EXCLAMATION, tree, _whole(row[:-1]))
-    for place in range(len(row) - 3):
+    for place in [at for at in range(len(row) - 3) if row[at + 1].text == "e"]:
         match four := row[place : place + 4]:
             case Atom("number"), Atom(text="e", sup=None), Atom(text="+" | "-"), Atom("number"):
                 text = "".join(atom.text for atom in four)
@@ -92,7 +94,7 @@ def _remainder(row: Row, modulus: Tree) -> Tree:
 
 
 def _atoms(pieces: Sequence[Piece]) -> Row:
-    return tuple(atom for piece in pieces for atom in piece.atoms)
+    return tuple([atom for piece in pieces for atom in piece.atoms])
 
 
 def _is_sign(piece: Piece, *texts: str) -> bool:
@@ -104,7 +106,16 @@ def _applied(prefix: Prefix, body: Sequence[Piece], tree: Tree) -> Operand:
     return Operand(atoms, s.placed(prefix.make(tree), atoms), made_by=prefix.reach)
 
 
+def _lone_operand(pieces: Sequence[Piece], forks: int) -> Tree | None:
+    """Most rows and most terms are one, and need none of the rules."""
+    if len(pieces) == 1 and isinstance(only := pieces[0], Operand) and forks <= _MOST_FORKS:
+        return s.placed(only.tree, only.atoms)
+    return None
+
+
 def _sum(pieces: list[Piece], forks: int = 0) -> Tree:
+    if lone := _lone_operand(pieces, forks):
+        return lone
     for place, piece in enumerate(pieces):
         if isinstance(piece, Prefix) and piece.reach is Reach.ROW:
             rest = pieces[place + 1 :]
@@ -167,6 +178,8 @@ def _with_wider_reach(
 
 
 def _signed(run: Sequence[Piece], forks: int, excuses: bool = True) -> Tree:
+    if lone := _lone_operand(run, forks):
+        return lone
     signs = next((place for place, piece in enumerate(run) if not _is_sign(piece, "+", "-")), 0)
     if unknown := next((piece for piece in run if isinstance(piece, Unknown)), None):
         if len(run) > signs + 1 or not unknown.atoms[0].text[1:].isalpha():
@@ -326,6 +339,8 @@ def _plain_product(run: Sequence[Piece], forks: int, excuses: bool) -> Tree:
     if not run or not _ends_operand(run[-1]) or not isinstance(run[0], Operand):
         raise Unreadable(_INCOMPLETE)
     for place, piece in enumerate(run):
+        if not isinstance(piece, Sign):
+            continue
         if _is_sign(piece, "|"):
             body = _plain_product(run[:place], forks, excuses)
             whole = Operand(_atoms(run[: place + 1]), evaluated(body, piece.atoms[0], parse))

@@ -15,7 +15,8 @@ class Token(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"""(?P<size>\\(?:left|right|middle|[Bb]igg?[lrm]?)(?![a-zA-Z]))
+    r"""[-+^_{}(),a-zA-Z0-9]  # the commonest first
+      | (?P<size>\\(?:left|right|middle|[Bb]igg?[lrm]?)(?![a-zA-Z]))
       | (?P<bar>\\[lr][vV]ert(?![a-zA-Z]))
       | (?P<row>\\\\\*?(?:\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)
       | (?P<gap>\\hspace\*?\s*\{[^{}]*\} | (?:(?:\\[ ;:]|~)\s*){2,})
@@ -37,6 +38,8 @@ def tokenize(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         word, start, side = found[0], found.start(), ""
         match found.lastgroup:
+            case None:
+                pass
             case "size":
                 size = found
                 continue

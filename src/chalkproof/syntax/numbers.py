@@ -23,6 +23,8 @@ def number(text: str) -> Tree:
     if len(text) > MAX_DIGITS:
         reason = say("it has a number of more than {n} digits", n=MAX_DIGITS)
         return Opaque(text, (), reason)
+    if text.isdecimal():
+        return Number(Fraction(int(text)))
     if text.endswith(PERCENT):
         figure = likeliest(number(text.removesuffix(PERCENT)))
         assert isinstance(figure, Number)

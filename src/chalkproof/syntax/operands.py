@@ -108,6 +108,8 @@ def _piece(row: Row, parse: Parse) -> Piece:
 
 def _in_several_units(row: Row) -> Operand | None:
     """2 h 30 min, as so many of its last unit."""
+    if len(row) < 4 or row[1].kind != "unit":
+        return None
     total, unit, end = s.Number(Fraction(0)), "", 0
     while [atom.kind for atom in row[end : end + 2] if not atom.scripted] == ["number", "unit"]:
         figure, count = number(row[end].text), parts_in(unit, row[end + 1].text)

@@ -30,6 +30,8 @@ def _text(atom: Atom) -> str:
 
 def optimiser(row: Row, parse: Parse) -> Prefix | None:
     """The piece that the row begins with, if it is one of these."""
+    if _text(row[0])[:1] not in "aA":
+        return None
     for count in range(1, min(len(row), _MOST_ATOMS + 1)):
         if word := as_one_word(row[:count]):
             break

@@ -1,12 +1,13 @@
 """The pieces that a row falls into, before it is known how far each operator reaches."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import TypeAlias
 
 from chalkproof.messages import Message
 from chalkproof.syntax.atoms import Atom, Row, spell
+from chalkproof.syntax.records import record
 from chalkproof.syntax.scripts import name_and_power
 from chalkproof.syntax.tree import Opaque, Parse, Tree, placed
 
@@ -24,7 +25,7 @@ class Reach(Enum):
     ROW = auto()  # it takes all that follows
 
 
-@dataclass(frozen=True)
+@record
 class Operand:
     atoms: Row
     tree: Tree
@@ -32,7 +33,7 @@ class Operand:
     made_by: Reach | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Prefix:
     atoms: Row
     reach: Reach
@@ -40,7 +41,7 @@ class Prefix:
     binds: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Sign:
     """An operator between two operands, or the bar that evaluates what stands before it."""
 
@@ -51,7 +52,7 @@ class Sign:
         return self.atoms[0].text
 
 
-@dataclass(frozen=True)
+@record
 class Unknown:
     """It may be an operand or an operator."""
 

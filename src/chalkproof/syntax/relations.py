@@ -22,7 +22,7 @@ _ORDERS = ("<", r"\le")
 
 
 def is_relation(row: Row) -> bool:
-    return any(atom.kind == "relation" for atom in row)
+    return "relation" in [atom.kind for atom in row]
 
 
 def relation(row: Row, parse: Parse) -> Tree:

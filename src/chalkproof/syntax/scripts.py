@@ -31,6 +31,8 @@ def stem_of(atom: Atom) -> str:
 
 def name_and_power(atom: Atom, parse: Parse) -> tuple[Name, Tree | None]:
     stem = stem_of(atom)
+    if not atom.scripted:
+        return placed(Name(stem), (atom,)), None
     mark, step, power = _superscript(atom.sup or (), stem)
     sub = subscript(atom.sub, parse, v.is_capital(stem))
     name = Name(stem, sub, atom.primes, mark, parse(step) if step else None, spell(step))
@@ -92,6 +94,9 @@ def subscript(row: Row | None, parse: Parse, may_pair: bool = False) -> Subscrip
         return None
     rows = split(row, ",")
     items = tuple(map(parse, rows))
+    if len(row) == 1 and row[0].kind == "letter" and row[0].text.isalpha() and not row[0].scripted:
+        letter = row[0].text  # the commonest, which is an index however it is taken
+        return placed(Subscript(letter, items, items, items, "#", (letter,)), row)
 
     def parsed(pieces: list[Row]) -> tuple[Tree, ...]:
         return items if pieces == rows else tuple(map(parse, pieces))

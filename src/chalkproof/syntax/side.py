@@ -1,10 +1,11 @@
 """One side of a relation, as its atoms and as a tree."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from chalkproof.syntax.atoms import Row, spell
 from chalkproof.syntax.grammar import parse
+from chalkproof.syntax.records import once
 from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.tree import Name, Tree
 
@@ -13,11 +14,11 @@ from chalkproof.syntax.tree import Name, Tree
 class Side:
     row: Row
 
-    @cached_property
+    @once
     def tree(self) -> Tree:
         return parse(self.row)
 
-    @cached_property
+    @once
     def text(self) -> str:
         return spell(self.row)
 

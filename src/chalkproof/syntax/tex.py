@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from chalkproof.messages import say
 from chalkproof.syntax import everyday
@@ -20,6 +21,7 @@ _CLOSERS = frozenset(v.BRACKETS.values())
 _HARD_ENDS = frozenset({"}", r"\end", ""})
 _SIZED = r"\right"  # among the closers: only a bar marked so will do
 _BARS = ("|", r"\|")
+_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LETTERS = re.compile(r"[a-zA-Z]+")
 # `x2` is one name, but `n2^k` and `i2\pi` are products.
 _NUMBERED = re.compile(r"[a-df-hk-zA-Z]\d(?![\d_!]|\.\d|\s*\\pi|\^(?!2|\{2\}))")
@@ -45,13 +47,11 @@ class _Parser:
         self.text = text
         self.tokens = [*tokenize(text), Token("", len(text), len(text))]
         self.place = 0
+        self.next = self.tokens[0]
+        self.says_mod = "mod" in text
         self.depth = 0
         self.scripts = 0
         self.brackets = 0
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.place]
 
     @property
     def reached(self) -> int:
@@ -59,7 +59,9 @@ class _Parser:
 
     def take(self) -> Token:
         token = self.next
-        self.place += bool(token.text)
+        if token.text:
+            self.place += 1
+            self.next = self.tokens[self.place]
         return token
 
     def skip_to(self, offset: int) -> None:
@@ -72,7 +74,8 @@ class _Parser:
             raise Unreadable(say("it is nested more than {n} deep", n=MAX_NESTING))
 
     def make(self, kind: Kind, text: str, start: int, *parts: Row) -> Atom:
-        return Atom(kind, text, start, self.reached, self.reached, parts)
+        end = self.reached
+        return Atom(kind, text, start, end, end, parts)
 
     def formula(self) -> Row:
         atoms = list(self.row())
@@ -138,6 +141,8 @@ class _Parser:
         if self.next.text == everyday.MODULUS:
             self.take()
             return self.make("command", everyday.MODULUS, start, self.argument())
+        if not self.says_mod:
+            return None
         if found := everyday.WORDED_MODULUS.match(text, start):
             self.skip_to(found.end())
             figure = Atom("number", found["modulus"], *found.span("modulus"), found.end("modulus"))
@@ -145,7 +150,8 @@ class _Parser:
         if found := everyday.OPENED_MODULUS.match(text, start):
             self.skip_to(found.end())
             inside = self.row([")"])
-            self.place += self.next.text == ")"
+            if self.next.text == ")":
+                self.take()
             return self.make("command", everyday.MODULUS, start, inside)
         if not (found := everyday.OPERATOR.match(text, start)):
             return None
@@ -166,7 +172,7 @@ class _Parser:
 
     def infix(self, row: Row) -> Row:
         for place, atom in enumerate(row):
-            if command := {r"\over": r"\frac", r"\choose": r"\binom"}.get(atom.text):
+            if command := _INFIXES.get(atom.text):
                 parts = (row[:place], row[place + 1 :])
                 return (Atom("command", command, row[0].start, row[-1].end, row[-1].end, parts),)
         return row
@@ -216,8 +222,8 @@ class _Parser:
         if (atom.sub if sign == "_" else atom.sup) is not None:
             atom = self.braced(atom)
         if sign == "_":
-            return replace(atom, sub=script, end=self.reached)
-        return replace(atom, sup=script, end=self.reached)
+            return atom.with_scripts(script, atom.sup, self.reached)
+        return atom.with_scripts(atom.sub, script, self.reached)
 
     @staticmethod
     def braced(atom: Atom) -> Atom:
@@ -331,13 +337,7 @@ class _Parser:
                 self.take()
             return self.make("word", self.text[token.start : self.reached], token.start)
         run = found[0] if (found := _LETTERS.match(self.text, token.start)) else ""
-        function = next((word for word in v.BARE_FUNCTIONS if run.startswith(word)), "")
-        if run in BY_SPELLING or run in v.BARE_WORDS or self.is_complex_part(run):
-            word = run
-        elif function or any(word in run for word in v.BARE_FUNCTIONS):
-            word = function
-        else:
-            word = run if _looks_like_word(run) else ""
+        word = run if self.is_complex_part(run) else _opening_word(run)
         if len(word) < 2 + bool(self.scripts):
             letter = self.make("letter", token.text, token.start)
             if not self.scripts and _NUMBERED.match(self.text, token.start):
@@ -460,7 +460,8 @@ class _Parser:
     def environment(self, token: Token) -> Atom:
         name = self.raw_argument().strip().rstrip("*")
         if self.next.text == "[" and self.tokens[self.place + 1].text in ("t", "b", "c", "l", "r"):
-            self.place += 3 * (self.tokens[self.place + 2].text == "]")
+            for _ in range(3 * (self.tokens[self.place + 2].text == "]")):
+                self.take()
         if name in _TAKES_COLUMNS:
             self.raw_argument()
         body = self.row()
@@ -470,6 +471,7 @@ class _Parser:
         return self.make("environment", name, token.start, body)
 
 
+@lru_cache(maxsize=1024)
 def _kind(text: str) -> Kind:
     kinds: list[tuple[frozenset[str], Kind]] = [
         (v.GREEK, "letter"),
@@ -502,6 +504,16 @@ def _ends_operand(atoms: list[Atom]) -> bool:
         return False
     last = atoms[-1]
     return last.kind not in ("operator", "relation", "big") and last.text not in BY_SPELLING
+
+
+@lru_cache(maxsize=1024)
+def _opening_word(run: str) -> str:
+    """The word that a run of letters begins with, or nothing if its first letter is a name."""
+    if run in BY_SPELLING or run in v.BARE_WORDS:
+        return run
+    if any(word in run for word in v.BARE_FUNCTIONS):
+        return next((word for word in v.BARE_FUNCTIONS if run.startswith(word)), "")
+    return run if _looks_like_word(run) else ""
 
 
 def _looks_like_word(run: str) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property, wraps
+from functools import wraps
 from hashlib import blake2b
-from typing import Any, Literal, TypeAlias, TypeVar, cast, dataclass_transform
+from typing import Any, Literal, TypeAlias, TypeVar, dataclass_transform
 
 from chalkproof.messages import Message
 from chalkproof.syntax.atoms import Row
+from chalkproof.syntax.records import once
 
 Span: TypeAlias = tuple[int, int]
 Operator: TypeAlias = Literal["sum", "prod", "max", "min"]
@@ -24,14 +25,14 @@ class Tree:
     def values(self) -> list[Any]:
         return [getattr(self, field) for field in self.__match_args__]
 
-    @cached_property
+    @once
     def children(self) -> tuple["Tree", ...]:
         return tuple(_trees_in(self.values()))
 
-    @cached_property
+    @once
     def digest(self) -> bytes:
         """Readings share their parts, so comparing those one by one could take very long."""
-        outline = type(self).__name__, map_trees(tuple(self.values()), lambda tree: tree.digest)
+        outline = type(self).__name__, _digested(self.values())
         return blake2b(ascii(outline).encode(), digest_size=16).digest()
 
     def __eq__(self, other: object) -> bool:
@@ -39,6 +40,10 @@ class Tree:
 
     def __hash__(self) -> int:
         return hash(self.digest)
+
+    def __repr__(self) -> str:
+        fields = (f"{field}={getattr(self, field)!r}" for field in self.__match_args__)
+        return f"{type(self).__name__}({', '.join(fields)})"
 
 
 _T = TypeVar("_T", bound=Tree)
@@ -48,7 +53,18 @@ Parse: TypeAlias = Callable[[Row], Tree]
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def _tree(cls: type[_T]) -> type[_T]:
-    return dataclass(frozen=True, eq=False)(cls)
+    """Frozen as a `record` is. Each method that is not generated shortens the start."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made from its signature
+    return dataclass(eq=False, repr=False)(cls)
+
+
+def _digested(values: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(
+        [
+            x.digest if isinstance(x, Tree) else _digested(x) if type(x) is tuple else x
+            for x in values
+        ]
+    )
 
 
 def _trees_in(values: Iterable[object]) -> list[Tree]:
@@ -74,7 +90,7 @@ def rebuilt(tree: _T, change: Callable[[Tree], Tree]) -> _T:
 
 def placed(tree: _T, row: Row) -> _T:
     if row and tree.span is None:
-        vars(tree)["span"] = row[0].start, row[-1].end
+        tree.span = row[0].start, row[-1].end
     return tree
 
 
@@ -84,17 +100,21 @@ def kept(function: Callable[[Tree], _V]) -> Callable[[Tree], _V]:
 
     @wraps(function)
     def lookup(tree: Tree) -> _V:
-        known = tree.__dict__
+        known: dict[str, _V] = tree.__dict__
         if name not in known:
             known[name] = function(tree)
-        return cast(_V, known[name])
+        return known[name]
 
     return lookup
 
 
 def walk(*trees: Tree) -> Iterator[Tree]:
     """Every node of the likeliest reading, outermost first."""
-    return iter([node for tree in trees for node in (tree, *_inside(tree))])
+    found: list[Tree] = []
+    for tree in trees:
+        found.append(tree)
+        found += _inside(tree) if tree.children else ()
+    return iter(found)
 
 
 @kept
@@ -156,7 +176,7 @@ class Subscript(Tree):
     label: str  # the text, with `#` for each of `letters`
     letters: tuple[str, ...]  # that could run inside a label, as n does in `c_n`
 
-    @cached_property
+    @once
     def children(self) -> tuple[Tree, ...]:
         return self.items
 

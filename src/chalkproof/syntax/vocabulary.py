@@ -140,17 +140,19 @@ THIN_SPACES = frozenset({"~", "\\ ", "\\\n", r"\,", r"\;", r"\:", r"\>"}) | _com
     "thinspace enspace medspace thickspace space"
 )
 # Commands that change only the look, with the number of arguments that go with them.
+HIGHLIGHTS = _commands("boxed alert")
+WRAPPERS = frozenset({*HIGHLIGHTS, r"\smash"})  # the group after one is its argument
+NOTES = _commands("label tag footnote")
 LOOKS = dict.fromkeys(
     _commands(
         "! displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak relax "
         "small footnotesize scriptsize tiny normalsize large Large strut mathstrut qedhere "
-        "displaybreak protect negthinspace boxed smash mathopen mathclose mathord mathbin mathrel "
-        "mathclap shoveleft shoveright ensuremath alert pause hline it hfil hss"
-    ),
+        "displaybreak protect negthinspace mathopen mathclose mathord mathbin mathrel "
+        "mathclap shoveleft shoveright ensuremath pause hline it hfil hss"
+    )
+    | WRAPPERS,
     0,
-) | dict.fromkeys(
-    _commands("label tag color textcolor phantom hphantom vphantom vspace colorbox footnote"), 1
-)
+) | dict.fromkeys(_commands("color textcolor phantom hphantom vphantom vspace colorbox") | NOTES, 1)
 
 ROW_ENVIRONMENTS = frozenset(
     "equation align aligned alignat alignedat flalign eqnarray split gather gathered multline "

@@ -72,6 +72,7 @@ _N = TypeVar("_N", bound=Node)
 
 @dataclass_transform(frozen_default=True)
 def node(cls: type[_N]) -> type[_N]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made from its signature, which is slow
     return dataclass(frozen=True, eq=False)(cls)
 
 
