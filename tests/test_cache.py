@@ -10,6 +10,7 @@ import pytest
 from support import document
 
 import chalkproof
+from chalkproof import read
 from chalkproof.bind.chain import Chain
 from chalkproof.cache.store import Store, program_digest
 from chalkproof.cli import main
@@ -155,3 +156,29 @@ def test_writers_at_once_leave_whole_entries(tmp_path):
 
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(use, range(40))) == {1}
+
+
+@pytest.fixture
+def book(judged):
+    Path("main.tex").write_text(r"\documentclass{book}\begin{document}\input{one}\end{document}")
+    Path("one.tex").write_text("$$1 + 1 = 2$$")
+    return ["main.tex", "one.tex"]
+
+
+def test_no_worker_starts_for_the_chapters_of_an_unchanged_book(book, monkeypatch):
+    first, started = chalkproof.check(book), []
+    monkeypatch.setattr(Workers, "start", lambda _, most: started.append(most))
+    assert chalkproof.check(book) == first
+    assert started == []
+
+
+def test_a_book_is_read_once(book, monkeypatch):
+    paths, read_document = [], read.read_document
+
+    def noting(path, *rest):
+        paths.append(str(path))
+        return read_document(path, *rest)
+
+    monkeypatch.setattr(read, "read_document", noting)
+    assert [step.verdict for step in chalkproof.check(book)[1].steps] == ["proved"]
+    assert [path for path in paths if path in book] == ["main.tex"]

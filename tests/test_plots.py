@@ -167,3 +167,10 @@ def test_the_bytes_are_always_the_same_and_a_kept_figure_needs_no_matplotlib(tmp
             [sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True
         )
         assert printed == f"False {files} {imported}\n"
+
+
+def test_deriving_traces_no_plot(monkeypatch):
+    notes, traced = plotted("y for 0 < x < 1 with a = 3"), []
+    monkeypatch.setattr(notes, "graph", traced.append)
+    assert str(notes.expression("z")) == "a*x + 1"
+    assert traced == []

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from chalkproof.cache.reports import Reports
@@ -23,7 +24,25 @@ if TYPE_CHECKING:
     from chalkproof.read import ReadDocument
 
 _EARLY_WORKERS = 2  # more would slow the reading of a short document
+_READY_CHARACTERS = 2_000_000  # of documents that wait in memory; the others are read again
 _OPENERS = (b"$", rb"\(", rb"\[", rb"\begin{", rb"\displaystyle")
+
+
+class _Tally:
+    """What share of the work is done, by the sizes of the files."""
+
+    def __init__(self, paths: Sequence[Path], progress: Callable[[float], None]) -> None:
+        self.sizes = {p: 1 + (p.stat().st_size if os.path.isfile(p) else 0) for p in paths}
+        self._done = dict.fromkeys(paths, 0)
+        self._sum, self._total = 0, sum(self.sizes.values())
+        self._progress, self._lock = progress, Lock()
+
+    def advance(self, path: Path, share: float) -> None:
+        with self._lock:
+            gain = max(round(share * self.sizes[path]) - self._done[path], 0)
+            self._done[path] += gain
+            self._sum += gain
+        self._progress(self._sum / self._total)
 
 
 class Batch:
@@ -45,13 +64,15 @@ class Batch:
         self._kept = Reports(store, context, macros) if store and not drafts else None
         self._progress = progress
         self._bodies: dict[Path, list[Path]] = {}
-        self._sizes: dict[Path, int] = {}  # of the files that are being judged
-        self._done: dict[Path, float] = {}
+        self._ready: dict[Path, ReadDocument] = {}  # read for their bodies, and not yet judged
+        self._room = _READY_CHARACTERS
+        self._tally = _Tally((), progress)
 
     def check(self) -> list[FileReport]:
         files, kept = self._files.values(), self._kept
         known = {path: found for path in files if kept and (found := kept.get(path))}
-        if len(known) < len(files):
+        covered = {full_name(report.path) for reports in known.values() for report in reports}
+        if self._files.keys() - covered:
             from chalkproof.judge.workers import shared_workers
 
             shared_workers().start(_EARLY_WORKERS)
@@ -92,9 +113,13 @@ class Batch:
     def _body(self, path: Path) -> list[Path]:
         if path not in self._bodies:
             try:
-                self._bodies[path] = [chapter.path for chapter in self._read(path).chapters]
+                written = self._read(path)
             except Exception:  # it is reported when its turn comes
-                self._bodies[path] = []
+                return self._bodies.setdefault(path, [])
+            self._bodies[path] = [chapter.path for chapter in written.chapters]
+            size = sum(len(source.text) for source in (*written.sources, *written.chapters))
+            if size <= self._room:
+                self._ready[path], self._room = written, self._room - size
         return self._bodies[path]
 
     def _disputed(self, documents: Sequence[Path]) -> set[str]:
@@ -113,12 +138,7 @@ class Batch:
         from chalkproof.read import read_text
 
         read_text("", "empty.txt", self._context, self._macros)  # a fault here is no document's
-        self._sizes = {p: 1 + (p.stat().st_size if os.path.isfile(p) else 0) for p in paths}
-        self._done = dict.fromkeys(paths, 0)
-
-    def _advance(self, path: Path, share: float) -> None:
-        self._done[path] = max(self._done[path], share * self._sizes[path])
-        self._progress(sum(self._done.values()) / sum(self._sizes.values()))
+        self._tally = _Tally(paths, self._progress)
 
     def _judge_all(self, paths: Sequence[Path]) -> dict[Path, list[FileReport]]:
         from concurrent.futures import ThreadPoolExecutor
@@ -128,7 +148,7 @@ class Batch:
         self._begin(paths)
         # A walk waits for some verdicts, so several go on at once. The longest start first, lest
         # one be left to run alone at the end.
-        paths = sorted(paths, key=lambda path: -self._sizes[path])
+        paths = sorted(paths, key=lambda path: -self._tally.sizes[path])
         workers, walks = shared_workers(), ThreadPoolExecutor(worker_count() + 2)
         try:
             with workers.stopped_on(BaseException):
@@ -142,14 +162,14 @@ class Batch:
         from chalkproof.notes import Notes
 
         try:
-            written = self._read(path)
-            notes = Notes(written, self._store, workers, partial(self._advance, path))
+            written = self._ready.pop(path, None) or self._read(path)
+            notes = Notes(written, self._store, workers, partial(self._tally.advance, path))
             reports = notes.reports()
             disputed = disputed_within(notes.document, reports)
             reports = [settled(report, disputed) for report in reports]
         except Exception as error:
             return [_failed(path, error)]
-        self._advance(path, 1)
+        self._tally.advance(path, 1)
         if self._kept and notes.complete:
             self._kept.put(path, written.inputs, written.listings, reports)
         return reports
@@ -163,7 +183,9 @@ class Batch:
 
         outcomes: dict[Path, Fixed] = {}
         try:
-            notes = Notes(self._read(path), self._store, progress=partial(self._advance, path))
+            notes = Notes(
+                self._read(path), self._store, progress=partial(self._tally.advance, path)
+            )
             disputed = disputed | disputed_within(notes.document, notes.reports())
             files = [path, *(source.path for source in notes.document.chapters)]
             for file in (file for file in files if full_name(file) not in disputed):

@@ -18,7 +18,7 @@ from chalkproof.elaborate.plots import Plot
 from chalkproof.elaborate.unfold import unfold
 from chalkproof.errors import ChalkproofError
 from chalkproof.generated import asks_for_steps, formulas_of, with_steps
-from chalkproof.judge.documents import Judged, judge_document
+from chalkproof.judge.documents import Judged, judge_document, steps_from
 from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
 from chalkproof.project import refuse_outsiders
@@ -90,16 +90,11 @@ class Notes:
 
     @cached_property
     def _directed(self) -> Judged:
-        """The same with no steps, which `derive` and `export` need not wait for."""
-        if "_judged" in vars(self):
-            return self._judged
+        """The same with no steps and no curves, which `derive` and `export` need not wait for."""
         items = self.document.items
         with self._pool() as pool:
             return judge_document(
-                self.document,
-                pool,
-                trace=self.graph,
-                wanted=lambda n: isinstance(items[n], Directive),
+                self.document, pool, trace=None, wanted=lambda n: isinstance(items[n], Directive)
             )
 
     def graph(self, plot: Plot) -> Graph:
@@ -171,8 +166,8 @@ class Notes:
         # Only the new lines are judged, in the place of the context that they came from.
         with self._pool() as pool:
             longer = replace(self._written, items=(*items, *formulas))
-            judged = judge_document(longer, pool, wanted=lambda number: number >= len(items))
-        for step in judged.report.steps:
+            steps = steps_from(len(items), longer, pool)
+        for step in steps:
             if step.verdict not in ("proved", "given"):
                 line = f"{step.left} = {step.right}"
                 raise ChalkproofError(f"a derived line was not proved: {line} ({step.reason})")

@@ -20,7 +20,7 @@ from chalkproof.cli.status import INTERRUPTED, OK, UNUSABLE, refuse, status_of
 from chalkproof.cli.watch import keep_building
 from chalkproof.errors import ChalkproofError, explained
 from chalkproof.files import write
-from chalkproof.report import FORMATS, Style, changes, progress_bar
+from chalkproof.report import Style, changes, pieces, progress_bar
 from chalkproof.results import FileReport
 from chalkproof.settings import OWN_FOLDER
 
@@ -47,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    # A document that is done is garbage with circles in it, which only a full pass frees.
+    gc.set_threshold(gc.get_threshold()[0], 2, 2)
     drafts = _standard_input(arguments)
     if arguments.fix:
         reports, status = _fix(arguments)
@@ -63,7 +65,7 @@ def _check(arguments: argparse.Namespace) -> int:
     style = Style.of(
         sys.stdout, verbose=arguments.verbose, strict=arguments.strict, suspect=arguments.suspect
     )
-    sys.stdout.write(FORMATS[arguments.format](reports, style))
+    sys.stdout.writelines(pieces(arguments.format, reports, style))
     if arguments.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _add_to_job_summary(Path(summary), reports, style)
     return max(status, status_of(reports, arguments.paths, arguments.strict, arguments.hook))

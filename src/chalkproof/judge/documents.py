@@ -26,7 +26,7 @@ from chalkproof.judge.places import fault_finding, problem_finding, step_and_fin
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.messages import say
-from chalkproof.results import SUSPECT, FileReport, Graph
+from chalkproof.results import SUSPECT, FileReport, Graph, Step
 from chalkproof.syntax.atoms import Unreadable
 
 # The codes of the findings that only `finish` gives.
@@ -47,7 +47,7 @@ class Judging:
         self,
         document: Document,
         workers: Pool,
-        trace: Callable[[Plot], Graph] = graph_of,
+        trace: Callable[[Plot], Graph] | None = graph_of,
         walk: Walk | None = None,
     ) -> None:
         self.document, self.walk = document, walk or Walk(document)
@@ -75,7 +75,8 @@ class Judging:
                     if any(premise.item == item for premise in context.premises):
                         self._assumed.append((event, self._workers.submit(context)))
                 case Request(item, "plot", argument, context):
-                    self._graphs[item] = self._trace(read_plot(context, argument))
+                    plot = read_plot(context, argument)
+                    self._graphs |= {item: self._trace(plot)} if self._trace else {}
                 case Fault():
                     self.faults.append(event)
         except Unreadable as fault:
@@ -119,14 +120,22 @@ def judge_document(
     document: Document,
     workers: Pool,
     progress: Callable[[float], None] = lambda _: None,
-    trace: Callable[[Plot], Graph] = graph_of,
+    trace: Callable[[Plot], Graph] | None = graph_of,
     wanted: Callable[[int], bool] = lambda _: True,
 ) -> Judged:
-    """Only the items are judged whose places are `wanted`."""
+    """Only the items are judged whose places are `wanted`. With no `trace`, plots are only read."""
     judging = Judging(document, workers, trace)
     for _ in judging.hand_in(wanted):
         pass
     return judging.finish(progress)
+
+
+def steps_from(first: int, document: Document, workers: Pool) -> list[Step]:
+    """Those of the items from that place on, with no report on the rest."""
+    judging = Judging(document, workers)
+    for _ in judging.hand_in(lambda number: number >= first):
+        pass
+    return judging.report_on(judging.chains).steps
 
 
 def _submitted(placed: Placed, workers: Pool) -> Future[Result] | None:

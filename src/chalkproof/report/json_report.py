@@ -1,7 +1,7 @@
 """The JSON report, schema 1."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,11 +13,16 @@ SCHEMA = 1
 
 
 def json_report(reports: Sequence[FileReport], style: Style) -> str:
-    """Each file is encoded alone: all at once, the pieces take six times the room of the text."""
-    files = (json.dumps(_file(report, style), indent=2) for report in reports)
-    listed = ",".join(f"\n{file}".replace("\n", "\n    ") for file in files)
-    end = "\n  " * bool(reports)
-    return f'{{\n  "schema": {SCHEMA},\n  "files": [{listed}{end}]\n}}\n'
+    return "".join(json_pieces(reports, style))
+
+
+def json_pieces(reports: Sequence[FileReport], style: Style) -> Iterator[str]:
+    """One file at a time."""
+    yield f'{{\n  "schema": {SCHEMA},\n  "files": ['
+    for number, report in enumerate(reports):
+        file = json.dumps(_file(report, style), indent=2)
+        yield "," * bool(number) + f"\n{file}".replace("\n", "\n    ")
+    yield "\n  " * bool(reports) + "]\n}\n"
 
 
 def _file(report: FileReport, style: Style) -> dict[str, Any]:
