@@ -26,3 +26,15 @@ def test_a_derivative_is_a_premise_only_if_it_cannot_be_worked_out(function, exp
 )
 def test_nothing_is_proved_from_a_line_that_may_be_misread(premise):
     assert verdicts(rf"{premise} \implies s = 1").split()[-1] not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"e^{i u} = e^{i v} \implies i u = i v",  # u and v may differ by a turn
+        r"\log_b u = \log_b v \implies u = 2 v",
+        r"1^u = 1^v \implies u = v",
+    ],
+)
+def test_exponents_are_equated_only_for_a_real_power_that_grows(line):
+    assert verdicts(line).split()[-1] != "proved"

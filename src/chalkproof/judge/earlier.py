@@ -9,7 +9,6 @@ from chalkproof.bind.cues import Cue
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.roles import has_derivative, looks_like_identity
 from chalkproof.bind.runs import is_constant
-from chalkproof.elaborate.steps import Question
 from chalkproof.judge import solutions
 from chalkproof.judge.assess import Assessor, Link
 from chalkproof.judge.facts import Fact, facts_for, is_contingent, with_facts
@@ -138,9 +137,10 @@ def _rearranged(assessor: Assessor, link: Link, source: Antecedent) -> Assessmen
     match source.premises[-1].relation:
         case s.Relation((*_, (left,), (right,)), (*_, "=")) if link.sign == "=":
             own = solutions.difference(assessor.trees[link.left], assessor.trees[link.right])
-            for old in (solutions.difference(left, right), solutions.difference(right, left)):
-                pair = Assessor(assessor.chain, [old, own], assessor.context, ())
-                found = pair.assess(Link(0, "=", 1))
+            trees = [solutions.difference(left, right), own, solutions.difference(right, left)]
+            either = Assessor(assessor.chain, trees, assessor.context, ())
+            for old in (0, 2):
+                found = either.assess(Link(old, "=", 1))
                 if found.verdict == "proved" and found.posed and not found.posed.slack:
                     return replace(found, facts=(*found.facts, source.premises[-1]))
     return None
@@ -184,10 +184,6 @@ def _bases(relation: Tree) -> Iterator[tuple[Tree, bool]]:
                 yield base, False
 
 
-def _is_in_doubt(question: Question) -> bool:
-    return any(gap.is_doubt for gap in question.left.trace.gaps | question.right.trace.gaps)
-
-
 def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Assessment | None:
     """A line after a slip may follow from the line before that."""
     if not follows(assessor, link):
@@ -212,7 +208,7 @@ def _as_consequence(assessor: Assessor, link: Link, source: Antecedent) -> Asses
             if (found := unmarked.assuming(premises).assess(link)).verdict == "proved":
                 return found
     found = _rearranged(unmarked, link, source) or _through_powers(unmarked, link, source)
-    if found and found.question and _is_in_doubt(found.question):
+    if found and found.is_in_doubt:
         return None
     if found and any(
         x.found.code == "never-defined" for x in solutions.put_in(unmarked, link, source)

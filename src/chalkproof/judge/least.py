@@ -43,6 +43,12 @@ class Assessment:
     def holds(self) -> bool:
         return self.verdict in ("proved", "tested")
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a side may have been misread. An earlier equation then shows nothing as one."""
+        sides = (self.question.left, self.question.right) if self.question else ()
+        return any(gap.is_doubt for side in sides for gap in side.trace.gaps)
+
     def used(self) -> Iterator[Used]:
         if not (self.question and self.posed):
             return

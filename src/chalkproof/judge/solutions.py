@@ -275,9 +275,11 @@ def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assess
     if unmet(assessor, link, source) or _lacks_a_constant(assessor, link, source):
         return None
     found = as_root(assessor, link, source) if link.sign == "=" else None
+    if not found or found.verdict != "proved" or found.is_in_doubt:
+        return None
     right = assessor.trees[link.right]
     is_all = source.complete or (has_two_signs(right) and not source.as_roots)
-    if found and is_all and source.is_last:
+    if is_all and source.is_last:
         name = in_its_unknowns(assessor, link, source).trees[link.left]
         roots = dict.fromkeys(signed(x, sign) for x in (right, *source.others) for sign in (1, -1))
         gaps = [s.Group("( )", (difference(name, x),)) for x in roots]
@@ -285,7 +287,7 @@ def as_listed_root(assessor: Assessor, link: Link, source: Antecedent) -> Assess
         every = s.Relation(((product,), (whole_number(0),)), ("=",))
         if implied(assessor, source.premises, every).verdict != "proved":
             return None
-    return replace(found, reason=_A_ROOT) if found and found.verdict == "proved" else None
+    return replace(found, reason=_A_ROOT)
 
 
 def _lacks_a_constant(assessor: Assessor, link: Link, source: Antecedent) -> bool:
