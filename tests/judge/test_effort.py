@@ -65,3 +65,8 @@ def test_what_only_gives_another_function_is_no_assumption():
     assert (
         chalkproof.loads(document(given, "assume g(0) = 1", "x + y + 1 = 2")).check().passes(True)
     )
+
+
+def test_a_value_that_is_not_always_defined_still_bounds_its_letters():
+    assert len(claim(r"\sqrt{x^2} = x", r"assume g(0) = \sqrt{x}").assumptions) == 1
+    assert verdicts(r"assume g(0) = \sqrt{x}", r"\sqrt{x^2} + 1 = x + 1") == "proved"

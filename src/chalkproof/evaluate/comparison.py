@@ -33,8 +33,11 @@ class Comparison:
     turns: set[Turn]
 
 
-def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
-    """A failure is certain, or else far outside two estimates. Raises `NoValue` if undecided."""
+def compare(claim: Claim, point: Point, meter: Meter, rough: bool = False) -> Comparison:
+    """A failure is certain, or else far outside two estimates, or one if it is `rough`.
+
+    Raises `NoValue` if undecided.
+    """
     for precision in PRECISIONS:
         run, before = Run(point, meter), meter.used
         try:
@@ -53,7 +56,7 @@ def compare(claim: Claim, point: Point, meter: Meter) -> Comparison:
         if result.holds and loose and claim.relation == "=" and not point.cells:
             if not run.estimated and precision != PRECISIONS[-1]:
                 continue  # two constants may agree to hundreds of digits
-        if run.estimated and not result.holds:
+        if run.estimated and not (result.holds or rough):
             _confirm(claim, result, point, meter)
         return result
     raise Imprecise

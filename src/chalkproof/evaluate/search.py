@@ -92,10 +92,15 @@ class Outcome:
     untried: tuple[forks.Route, ...] = ()
 
 
-def examine(claim: Claim, *, points: int = POINTS, first: Sequence[Point] = ()) -> Outcome:
-    """Looks for a counterexample at the `first` points, and then at about `points` others."""
+def examine(
+    claim: Claim, *, points: int = POINTS, first: Sequence[Point] = (), rough: bool = False
+) -> Outcome:
+    """Looks for a counterexample at the `first` points, and then at about `points` others.
+
+    A `rough` one may rest on a single estimate: it rules out a guess, and is not for showing.
+    """
     with ctx.workprec(PRECISION):
-        search = _Search(claim)
+        search = _Search(claim, rough)
         if points and search.plan.rules and not can_be_met(claim.assumptions):
             return Outcome("unknown", _UNMET)
         try:
@@ -130,8 +135,9 @@ class _Refuted(Exception):
 
 
 class _Search:
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, rough: bool = False) -> None:
         self.claim = claim
+        self.compare = partial(compare, claim, rough=rough)
         self.plan = plan_for(claim.assumptions)
         self.smooth: frozenset[Slot] = frozenset()
         self.work = 0
@@ -291,7 +297,7 @@ class _Search:
 
     def _decide(self, point: Point, plan: Plan, meter: Meter, keep: bool, smt: bool) -> Comparison:
         try:
-            result, certain = try_point(partial(compare, self.claim), point, plan, meter, keep, smt)
+            result, certain = try_point(self.compare, point, plan, meter, keep, smt)
         finally:
             self.smooth |= point.smooth
         if not (result.holds or certain):

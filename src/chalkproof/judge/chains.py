@@ -129,10 +129,11 @@ class _Judge:
             ruling = failed(Failure(self.assessor, link, found, claim, link.left in self.confirmed))
         else:
             ruling = Ruling("unchecked", found.reason, link.left)
-        is_open = ruling.verdict == "unchecked" and not (ruling.remarks or ruling.advice)
-        if is_open and (doubt := doubt_about(self.assessor, link, found, ruling.reason)):
-            ruling = replace(ruling, remarks=(doubt,))
         is_altered = role.kind is Kind.RESTATED and role.reason and not role.is_guess
+        is_open = ruling.verdict == "unchecked" and not (ruling.remarks or ruling.advice)
+        if is_open and not is_altered:
+            doubt = doubt_about(self.assessor, link, found, ruling.reason)
+            ruling = replace(ruling, remarks=(doubt,)) if doubt else ruling
         if ruling.verdict == "unchecked" and (is_altered or (role.is_guess and not ruling.remarks)):
             ruling = Ruling("given", role.reason, step)
         is_between = self.chain.antecedent and link.sign in BOUNDS  # each end is its own claim

@@ -25,21 +25,21 @@ def sample(claim: Claim) -> Outcome:
     return glance(claim, POINTS)
 
 
-def glance(claim: Claim, points: int = 4) -> Outcome:
+def glance(claim: Claim, points: int = 4, rough: bool = False) -> Outcome:
     effort.require()
-    outcome = _examined(claim, points)
+    outcome = _examined(claim, points, rough)
     effort.spend(outcome.work)
     return outcome
 
 
 @lru_cache(maxsize=2048)
-def _examined(claim: Claim, points: int) -> Outcome:
-    return examine(claim, points=points)
+def _examined(claim: Claim, points: int, rough: bool) -> Outcome:
+    return examine(claim, points=points, rough=rough)
 
 
 def replay(claim: Claim, point: Point) -> Outcome:
     effort.require()
-    outcome = examine(claim, points=0, first=[point])
+    outcome = examine(claim, points=0, first=[point], rough=True)
     effort.spend(outcome.work)
     return outcome
 
@@ -58,18 +58,19 @@ def is_constant(term: Term, fixed: frozenset[str] = frozenset()) -> bool:
     names = free_names(term) - fixed
     if not is_scalar(term):
         return not names
-    return not names or glance(Claim(term, "=", renamed_in(term, names))).status == "holds"
+    elsewhere = Claim(term, "=", renamed_in(term, names))
+    return not names or glance(elsewhere, rough=True).status == "holds"
 
 
 def forget() -> None:
     """Empties the caches, which no verdict depends on."""
-    for cached in (_examined, _attempted, _is_never_defined, _why_untested, contradictory):
+    for cached in (_examined, _attempted, _is_never_defined, contradictory):
         cached.cache_clear()
 
 
 def _proof(claim: Claim) -> str | None:
     effort.require()
-    method, work = _attempted(claim, effort.left() < 0)
+    method, work = _attempted(claim, effort.left() < effort.BRIEF)
     effort.spend(0 if method else work * effort.PROVER_UNIT)  # a proof must not be lost after all
     return method
 
@@ -90,7 +91,7 @@ def decide(claim: Claim) -> Decision:
     if outcome.status == "holds":
         if method := _proof(claim):
             return Decision("proved", method)
-        if doubt := _why_untested(claim):
+        if doubt := _why_untested(claim, outcome):
             return Decision("unchecked", doubt)
         if outcome.defined == 1:
             return Decision("tested", say("it held where it was tried, but no proof was found"))
@@ -113,10 +114,8 @@ def _is_never_defined(claim: Claim) -> bool:
     return prove.never_defined(claim)
 
 
-@lru_cache(maxsize=256)
-def _why_untested(claim: Claim) -> str | None:
+def _why_untested(claim: Claim, outcome: Outcome) -> str | None:
     """Why it is no test of the claim that it held where it was sampled."""
-    outcome = _examined(claim, POINTS)
     if claim.relation == "!=" and free_names(claim.left) | free_names(claim.right):
         return say("no proof was found")  # random points seldom make two sides meet
     if not all(contradictory((*claim.assumptions, *case)) for case in outcome.untried):

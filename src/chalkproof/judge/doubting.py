@@ -21,6 +21,7 @@ from chalkproof.syntax.atoms import Row, Unreadable, atoms_in
 from chalkproof.syntax.side import Side
 
 _MISCOPIED = say("this line is one token from following")
+_ONLY = Link(0, "=", 1)
 
 
 def doubt_about(assessor: Assessor, link: Link, found: Assessment, reason: str) -> Remark | None:
@@ -58,10 +59,30 @@ def _miscopied(assessor: Assessor, link: Link, found: Assessment, reason: str) -
 
 def _is_proved(old: Assessor, link: Link, row: Row) -> bool:
     sides = (Side(row) if p == link.right else side for p, side in enumerate(old.chain.sides))
-    mended = Assessor(replace(old.chain, sides=tuple(sides)))
-    new = Assessors(mended.without_unread_guesses()).of(link)
+    chain = replace(old.chain, sides=tuple(sides))
+    # Few edits help, and two lines are quicker to read than their chain.
+    if chain.sides[2:] and not _follows(Assessors(_anew(_alone(chain, link))).of(_ONLY), _ONLY):
+        return False
+    new = Assessors(_anew(chain)).of(link)
     before, after = (one.main.sides[link.right] for one in (old, new))
     change = Change(new.main, before, after, new.main.sides[link.left], "")
-    if change.is_senseless or change.drops_a_mark:
-        return False
-    return new.assess(link).verdict == "proved" or from_earlier(new, link) is not None
+    return not (change.is_senseless or change.drops_a_mark) and _follows(new, link)
+
+
+def _anew(chain: Chain) -> Assessor:
+    return Assessor(chain).without_unread_guesses()
+
+
+def _alone(chain: Chain, link: Link) -> Chain:
+    own = slice(link.right - 1, link.right)
+    return replace(
+        chain,
+        sides=(chain.sides[link.left], chain.sides[link.right]),
+        signs=chain.signs[own],
+        roles=chain.roles[own],
+        antecedent=None if link.left else chain.antecedent,
+    )
+
+
+def _follows(assessor: Assessor, link: Link) -> bool:
+    return assessor.assess(link).verdict == "proved" or from_earlier(assessor, link) is not None

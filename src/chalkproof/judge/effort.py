@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from threading import Event
 
 BUDGET = 2_500_000
-GRACE = 1_500_000  # past the budget, in which the prover tries only briefly
+BRIEF = BUDGET // 2  # with less left, the prover tries only briefly
+GRACE = 600_000  # past the budget, to finish in
 RESERVE = 500_000  # that a search for a fix leaves, for the defences after it
 PROVER_UNIT = 3
 READING_UNIT = 60  # for each tree that is lowered

@@ -6,6 +6,7 @@ A slip of the pen leaves a few symbols side by side that stand so nowhere else.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from chalkproof.judge.edits import Edit
 from chalkproof.syntax.lexer import Token, tokenize
@@ -13,8 +14,7 @@ from chalkproof.syntax.vocabulary import LOOKS, THIN_SPACES
 
 _UNPRINTED = frozenset({"{", "}", "&", r"\cdot", *LOOKS, *THIN_SPACES})
 _BINDERS = frozenset({r"\sum", r"\prod", r"\int"})
-_LENGTHS = (2, 3, 4)
-_REACH = max(_LENGTHS) - 1
+_REACH = 3  # of the longest run, beyond its first symbol
 
 
 class Phrases:
@@ -26,6 +26,7 @@ class Phrases:
         self._starts = [token.start for token in tokens]
         self._counts = Counter(_runs(self._words))
         self._words_of: dict[str, list[str]] = {}
+        self._runs_at: dict[tuple[int, int], set[tuple[str, ...]]] = {}
         for other in others:
             self._counts.update(_runs([token.text for token in _printed(other)]))
 
@@ -37,7 +38,9 @@ class Phrases:
             self._words_of[edit.text] = [token.text for token in _printed(edit.text)]
         if _BINDERS.intersection(self._words[first:end]) - {*self._words_of[edit.text]}:
             return 0  # a line without its second sum reads worse, however familiar it looks
-        old = set(_runs([*before, *self._words[first:end], *after]))
+        if (first, end) not in self._runs_at:
+            self._runs_at[first, end] = set(_runs([*before, *self._words[first:end], *after]))
+        old = self._runs_at[first, end]
         new = set(_runs([*before, *self._words_of[edit.text], *after]))
         mended = sum(self._counts[run] == 1 for run in old - new)
         return mended - sum(run not in self._counts for run in new - old)
@@ -48,5 +51,6 @@ def _printed(text: str) -> list[Token]:
 
 
 def _runs(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    for length in _LENGTHS:
-        yield from zip(*(words[start:] for start in range(length)), strict=False)
+    """Of two, three and four."""
+    b, c, d = words[1:], words[2:], words[3:]
+    return chain(zip(words, b), zip(words, b, c), zip(words, b, c, d))  # noqa: B905

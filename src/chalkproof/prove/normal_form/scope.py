@@ -71,6 +71,7 @@ class Scope:
         inner.facts, inner.values = dict(self.facts), dict(self.values)
         inner.clauses, inner.universals = list(self.clauses), list(self.universals)
         inner._bounds, inner._instances = dict(self._bounds), set(self._instances)
+        inner._signs = {poly: signs for poly, signs in self._signs.items() if signs in f.SIGNS}
         for formula in formulas:
             inner.learn(formula)
         inner.review()
