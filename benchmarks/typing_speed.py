@@ -84,7 +84,7 @@ def typed(editor: Editor, uri: str, keys: Keys) -> tuple[str, float | None]:
     line, end = editor.texts[uri].count("\n", 0, start), last + len(key)
     known = near(editor.published[uri]["diagnostics"], line)
     for at, piece in keys:
-        time.sleep(BETWEEN_KEYS)
+        time.sleep(BETWEEN_KEYS * (at > start))
         started, heard = time.perf_counter(), len(editor.history)
         editor.type(uri, at, at, piece)
     verdict, waited = verdict_at(editor, uri, end - 1), None
@@ -141,8 +141,8 @@ def time_slips(editor: Editor, uri: str, ends: list[int], places: int) -> bool:
 
 def watch_memory(editor: Editor, uri: str, ends: list[int], edits: int) -> bool:
     """In rounds up the chapter, each edit puts in a slip or a word, or takes it out again."""
-    draw, memory, pairs = random.Random(1), [megabytes(editor.process.pid)], edits // 16 + 1
-    for _ in range(8):
+    draw, memory, pairs = random.Random(1), [megabytes(editor.process.pid)], -(-edits // 8)
+    for _ in range(4):
         for at in sorted(draw.choices(ends, k=pairs), reverse=True):
             typing = draw.choice([in_one_go, in_one_go, in_one_go, in_a_new_sentence])
             keys = typing(editor.texts[uri], at, draw.randrange(2, 9999))
@@ -152,14 +152,14 @@ def watch_memory(editor: Editor, uri: str, ends: list[int], edits: int) -> bool:
                 verdict_at(editor, uri, at)
         settled_ends(editor, uri)
         memory.append(megabytes(editor.process.pid))
-    print(f"\nMemory over {16 * pairs} edits, in MB:", *(f"{one:.0f}" for one in memory))
+    print(f"\nMemory over {8 * pairs} edits, in MB:", *(f"{one:.0f}" for one in memory))
     return memory[-1] <= MAX_GROWTH * memory[len(memory) // 2]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chapter", nargs="?", type=Path, help="read beside its own settings")
-    parser.add_argument("--places", type=int, default=60, help="at which slips are timed, or 0")
+    parser.add_argument("--places", type=int, default=100, help="at which slips are timed, or 0")
     parser.add_argument("--edits", type=int, default=1000, help="to watch memory over, or 0")
     arguments = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -82,7 +82,7 @@ class Analysis:
 
     def run(self, heed: Callable[[], None], tell: Callable[[], None]) -> None:
         """`tell` hears when `marks` have changed, and at the end. `heed` may raise to end it."""
-        told, chains = monotonic(), self._judging.chains
+        told, chains, recent, focus = monotonic(), self._judging.chains, self._recent, self._focus
         watched: set[Future[Result]] = set()  # of the edited items: each is told of at once
 
         def beat(at_once: bool = False) -> None:
@@ -101,20 +101,27 @@ class Analysis:
                 pending = wait(pending, _BEAT, FIRST_COMPLETED).not_done
                 beat()
 
+        def attend_to_focus() -> None:
+            watched.update(x for at, x in chains if x and at.item in focus)
+            wait_for(watched, _PATIENCE)
+            beat(at_once=True)
+            for _ in recent.catch_up():
+                beat()
+
         try:
-            focus, taken, has_passed, patience = self._focus, 0, False, _PATIENCE
+            has_passed = False
             for item in self._judging.hand_in(lambda item: bool(self._buffer_of(item))):
                 self._reached, self._queue.distance = item, abs(item - focus.start)
-                watched |= {x for at, x in chains[taken:] if x and at.item in focus}
-                is_next = item >= focus.stop and not has_passed
-                taken, has_passed = len(chains), has_passed or is_next
-                if item not in focus and watched and patience:
-                    wait_for(watched, patience)
-                    patience = 0
-                beat(is_next)
-            watched |= {x for at, x in chains[taken:] if x and at.item in focus}
+                # A where-clause comes before its formula, so that may still be to come.
+                if not has_passed and item >= focus.stop and not self._explains_focus(item):
+                    has_passed = True
+                    attend_to_focus()
+                recent.is_putting_off = not has_passed and item not in focus
+                beat()
             self._reached = len(self.document.items)
-            self._recent.complete()
+            if not has_passed:
+                attend_to_focus()
+            recent.complete()
             wait_for(self._judging.futures, float("inf"))
             beat(at_once=len(self._judging.chains) > 100)  # the whole report then takes a while
             report = self._judging.finish(lambda _: beat()).report
@@ -123,6 +130,10 @@ class Analysis:
             raise
         self.marks, self._stale, self.is_finished = self._marks_of(report), [], True
         tell()
+
+    def _explains_focus(self, item: int) -> bool:
+        entry = self.walk.outline.entries.get(item)
+        return bool(entry and entry.explained and entry.explained.item in self._focus)
 
     def _marks_so_far(self) -> list[Mark]:
         judging, document, pending = self._judging, self.document, set()

@@ -1,10 +1,12 @@
 """The open documents, and the thread that proofreads whichever was edited last."""
 
+import gc
 import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import monotonic
 
 from chalkproof.cache.store import user_store
 from chalkproof.errors import explained
@@ -19,6 +21,8 @@ from chalkproof.server.marks import Mark
 from chalkproof.settings import Settings, read_settings, settings_file, settings_places
 
 POLL_SECONDS = 0.5  # between looks at the files that the open documents depend on
+# Garbage is not collected for so long after an edit, unless so many objects have piled up.
+_HURRY_SECONDS, _MOST_UNCOLLECTED = 0.4, 300_000
 
 
 class Outdated(Exception):
@@ -86,6 +90,7 @@ class Desk:
                 if not self._due:
                     self._lock.wait(POLL_SECONDS)
                 if not self._due:
+                    gc.enable()
                     self._look_at_files()
                     continue
                 uri, edits = self._due.popitem()[0], self._edits
@@ -115,10 +120,14 @@ class Desk:
         edits: int,
     ) -> None:
         """`readings` is changed in place, so that it stays dropped if `one` drops it meanwhile."""
+        hurried_until = monotonic() + _HURRY_SECONDS
+        (gc.disable if gc.get_count()[0] < _MOST_UNCOLLECTED else gc.enable)()
 
         def heed() -> None:
             if self._edits != edits:
                 raise Outdated
+            if monotonic() > hurried_until:
+                gc.enable()
 
         old = one.inputs
         one.inputs = stamps([*old, *settings_places(draft.path.parent)])
@@ -153,7 +162,7 @@ class Desk:
 
     def _tell(self, one: _Open, draft: Draft, marks: list[Mark]) -> None:
         with self._lock:
-            if self._open.get(draft.uri) is one and one.draft is draft:
+            if self._open.get(draft.uri) is one and one.draft is draft and not self.workers.stopped:
                 self._publish(draft, marks)
 
 

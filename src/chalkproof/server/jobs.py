@@ -1,6 +1,7 @@
 """Between a document and the workers: what goes first, what is known, and what is dropped."""
 
 import heapq
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from itertools import count
@@ -47,10 +48,7 @@ class NearestFirst:
             del self._running[future]
             if not self._workers.stopped:
                 self._send()
-        try:
-            future.set_result(done.result())
-        except Exception as error:
-            future.set_exception(error)
+        _pass_on(future, done)
 
 
 class Recent:
@@ -62,13 +60,26 @@ class Recent:
         self._earlier_keys = earlier._keys if earlier else {}
         self._results: dict[str, Future[Result]] = {}
         self._keys: dict[int, tuple[Job, str]] = {}  # holding the job keeps its id taken
+        self.is_putting_off = False  # any job that is new, until `catch_up`
+        self._put_off: list[tuple[Job, Future[Result]]] = []
 
     def submit(self, job: Job) -> Future[Result]:
         known = self._earlier_keys.get(id(job))
+        if self.is_putting_off and not known:
+            self._put_off.append((job, Future()))
+            return self._put_off[-1][1]
         _, key = self._keys[id(job)] = known or (job, self._fingerprint(job))
         if key not in self._results:
             self._results[key] = self._earlier.get(key) or self._workers.submit(job)
         return self._results[key]
+
+    def catch_up(self) -> Iterator[None]:
+        """Submits what was put off, the latest first, and yields after each."""
+        self.is_putting_off = False
+        while self._put_off:
+            job, future = self._put_off.pop()
+            self.submit(job).add_done_callback(partial(_pass_on, future))
+            yield
 
     def complete(self) -> None:
         """Every job of the document has been submitted, so no other need be kept."""
@@ -78,6 +89,13 @@ class Recent:
         fresh = (pair for pair in self._results.items() if pair[0] not in self._earlier)
         sound = {key: x for key, x in fresh if is_ready(x) and not x.result().abandoned}
         return self._earlier | sound
+
+
+def _pass_on(future: Future[Result], done: Future[Result]) -> None:
+    try:
+        future.set_result(done.result())
+    except Exception as error:
+        future.set_exception(error)
 
 
 def is_ready(future: Future[Result] | None) -> bool:

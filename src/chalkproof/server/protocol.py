@@ -34,6 +34,7 @@ class Server(LanguageServer):
         self.desk.on_finish = self._refresh_hints
         for method, handler in (
             (types.INITIALIZE, _initialize),
+            (types.SHUTDOWN, _shut_down),
             (types.TEXT_DOCUMENT_DID_OPEN, _open),
             (types.TEXT_DOCUMENT_DID_CHANGE, _change),
             (types.TEXT_DOCUMENT_DID_CLOSE, _close),
@@ -126,6 +127,10 @@ class Server(LanguageServer):
 def _initialize(ls: Server, _: types.InitializeParams) -> None:
     # pygls also ends a line at a form feed or U+2028, and moves the edit's own range to match.
     vars(ls.workspace)["update_text_document"] = lambda *_: None
+
+
+def _shut_down(ls: Server, _: None) -> None:
+    ls.desk.workers.stop()
 
 
 def _open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
