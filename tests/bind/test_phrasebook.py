@@ -9,7 +9,7 @@ from chalkproof.bind.phrasebook import Clue, Phrasebook, clues
 @pytest.mark.parametrize(
     ("phrase", "openings", "fragments"),
     [
-        (r"\b(?:Let|suppos\w+|sets?)\b ■", {"let", "suppos", "set"}, set()),
+        (r"\b(?:Let|suppos\w+|sets?)\b ■", {"let ", "suppos", "set"}, set()),
         (r"\b(?<!a )convol\w+|畳み?込|Faltung", {"convol"}, {"畳", "faltung"}),
         (r"\b(?:non)?zero", set(), {"zero"}),
         (r"\b[(|]?mod", set(), {"mod"}),
@@ -35,7 +35,7 @@ def test_it_finds_just_what_a_search_for_every_phrase_does():
         "数列?",
         "|",
     ]
-    parts += [r"\x69", "n{0,2}", "(?P<x>nin)?"]
+    parts += [r"\x69", r"\W", "IS ", "n{0,2}", "(?P<x>nin)?"]
     phrases = {"".join(x) for x in product(parts, repeat=3) if x.count(parts[-1]) < 2}
     book = Phrasebook({phrase: [phrase] for phrase in phrases})
     patterns = [re.compile(phrase, re.IGNORECASE) for phrase in phrases]

@@ -1,6 +1,6 @@
 """Looks for many phrases in a text, but only for those that have a clue in it.
 
-A phrase is a regular expression that ignores case. Most are never compiled in a short run.
+A phrase is a regular expression, with no regard to case. A short run compiles few of them.
 """
 
 import re
@@ -14,14 +14,17 @@ _ESCAPE_OR_CLASS = r"\\[uUx][\da-fA-F]+|\\.|\[\^?\]?(?:\\.|[^]\\])*\]"
 _STRUCTURE = re.compile(rf"{_ESCAPE_OR_CLASS}|[()|]")
 _ELEMENT = re.compile(rf"^(?:{_ESCAPE_OR_CLASS}|.)", re.DOTALL)
 _QUANTIFIER = re.compile(r"^(?:[?*+]|\{[^}]*\})+")
-_OPENING = re.compile(r"(?:[a-zA-Z](?![?*{]))+")
+_WORD_END = r"(?:\\[b.]| )(?![?*{])"
+_ENDING = re.compile(_WORD_END)
+_OPENING = re.compile(rf"((?:[a-zA-Z](?![?*{{]))+)({_WORD_END})?")
 # Kana and ideographs have no case, and one of them tells as much as three letters.
 _FRAGMENT = re.compile(r"(?:[a-zA-Z ](?![?*{])){3,}|(?:[\u3040-\u9fff](?![?*{]))+")
+_CAPITALS = re.compile(r"(?P<syntax>\\.|\(\?P)|[^\\(]+")
 _LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
 
 
 class Clue(NamedTuple):
-    letters: str
+    letters: str  # of an opening, with a space after them if they are the whole word
     opens_word: bool
 
 
@@ -31,7 +34,8 @@ class _Phrase(Generic[_K]):
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source, re.IGNORECASE)
+        """For text in small letters, which is searched far faster than with `re.IGNORECASE`."""
+        return re.compile(_CAPITALS.sub(lambda x: x["syntax"] or x[0].lower(), self._source))
 
 
 class Phrasebook(Generic[_K]):
@@ -48,7 +52,7 @@ class Phrasebook(Generic[_K]):
         self._opened_by = lru_cache(maxsize=1 << 13)(self._look_up)
 
     def _look_up(self, word: str) -> tuple[_Phrase[_K], ...]:
-        starts = (word[: size + 1] for size in range(min(len(word), self._longest)))
+        starts = (f"{word} "[: size + 1] for size in range(min(len(word) + 1, self._longest)))
         return tuple(phrase for start in starts for phrase in self._by_opening.get(start, ()))
 
     def meanings_in(self, text: str, wanted: Container[_K]) -> frozenset[_K]:
@@ -58,7 +62,11 @@ class Phrasebook(Generic[_K]):
             *[phrases for letters, phrases in self._by_fragment.items() if letters in folded],
         )
         return frozenset(
-            [one.meaning for one in possible if one.meaning in wanted and one.pattern.search(text)]
+            [
+                one.meaning
+                for one in possible
+                if one.meaning in wanted and one.pattern.search(folded)
+            ]
         )
 
 
@@ -83,11 +91,13 @@ def _of_sequence(rest: str, at_edge: bool) -> set[Clue]:
     """Those of its first part that has any."""
     while rest:
         if at_edge and (found := _OPENING.match(rest)):
-            return {Clue(found[0].lower(), True)}
+            return {Clue(found[1].lower() + " " * bool(found[2]), True)}
         if found := _FRAGMENT.match(rest):
             return {Clue(found[0].lower(), False)}
         if rest.startswith("(?:"):
             options, after = _options(rest[3:])
+            if ending := _ENDING.match(after):
+                options = [option + ending[0] for option in options]
             if not _QUANTIFIER.match(after) and (inner := _of_options(options, at_edge)):
                 return inner
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TypeVar
 
 from chalkproof.document import Excerpt
@@ -253,6 +254,7 @@ class Expander:
             )
 
 
+@lru_cache(maxsize=1024)
 def _arity(text: str) -> int:
     return 2 if _TAKES_TWO.fullmatch(text) else 1 if _TAKES_ONE.fullmatch(text) else 0
 
