@@ -158,6 +158,13 @@ def test_writers_at_once_leave_whole_entries(tmp_path):
         assert set(threads.map(use, range(40))) == {1}
 
 
+def test_only_workers_load_the_mathematics_of_a_file_with_no_directive(judged):
+    Path("notes.md").write_text("$$1 + 1 = 2$$")
+    code = "import sys, chalkproof; assert chalkproof.check('notes.md')[0].passes(True)"
+    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; print(*sys.modules)"]).split()
+    assert not {b"flint", b"chalkproof.elaborate", b"chalkproof.evaluate"} & set(loaded)
+
+
 @pytest.fixture
 def book(judged):
     Path("main.tex").write_text(r"\documentclass{book}\begin{document}\input{one}\end{document}")

@@ -13,13 +13,9 @@ from chalkproof.cache.generated import remembered
 from chalkproof.cache.store import Store
 from chalkproof.derivation import Derivation
 from chalkproof.document import Directive, Excerpt, Formula
-from chalkproof.elaborate.models import for_generating, read_model, variables_in
-from chalkproof.elaborate.plots import Plot
-from chalkproof.elaborate.unfold import unfold
 from chalkproof.errors import ChalkproofError
 from chalkproof.generated import asks_for_steps, formulas_of, with_steps
 from chalkproof.judge.documents import Judged, judge_document, steps_from
-from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.workers import Pool, Workers, shared_workers
 from chalkproof.project import refuse_outsiders
 from chalkproof.read import ReadDocument, expand_text
@@ -27,15 +23,16 @@ from chalkproof.results import FileReport, Graph
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.printer import natural_as_ln
 from chalkproof.syntax.side import tree_of
-from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Term
 
 if TYPE_CHECKING:
     import sympy
 
     from chalkproof.derive import Detail, Language
+    from chalkproof.elaborate.plots import Plot
     from chalkproof.export import ValueAndGrad
     from chalkproof.render.page import Figure
+    from chalkproof.terms.claims import Model
 
 
 class Notes:
@@ -94,10 +91,12 @@ class Notes:
         items = self.document.items
         with self._pool() as pool:
             return judge_document(
-                self.document, pool, trace=None, wanted=lambda n: isinstance(items[n], Directive)
+                self.document, pool, wanted=lambda n: isinstance(items[n], Directive)
             )
 
-    def graph(self, plot: Plot) -> Graph:
+    def graph(self, plot: "Plot") -> Graph:
+        from chalkproof.judge.graphs import graph_of
+
         return remembered(self._store, plot, lambda: graph_of(plot))
 
     def check(self) -> FileReport:
@@ -138,7 +137,7 @@ class Notes:
         }
 
     @property
-    def model(self) -> Model:
+    def model(self) -> "Model":
         """The definitions and assumptions in force at the end."""
         return self._read([*self._directed.contexts.values()][-1])[0]
 
@@ -147,6 +146,7 @@ class Notes:
 
     def expression(self, latex: str) -> "sympy.Basic":
         """The SymPy expression, with definitions written out and derivatives taken."""
+        from chalkproof.elaborate.unfold import unfold
         from chalkproof.prove import to_sympy
 
         model, [term] = self._read(self._context_of(latex), latex)
@@ -215,7 +215,9 @@ class Notes:
         if broken:
             raise ChalkproofError(f"{self._written.path}:{broken[0].line}: {broken[0].message}")
 
-    def _read(self, context: Context, *formulas: str) -> tuple[Model, list[Term]]:
+    def _read(self, context: Context, *formulas: str) -> tuple["Model", list[Term]]:
+        from chalkproof.elaborate.models import for_generating, read_model, variables_in
+
         try:
             trees = [tree_of(expand_text(text, self._written)) for text in formulas]
             variables = [*trees[1:], *(one for tree in trees for one in variables_in(tree))]

@@ -5,6 +5,7 @@ costs a small part of an import of SymPy.
 """
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -30,6 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # most of what a short run makes lives until its end
+    atexit.register(gc.freeze)  # and is not worth collecting then
     try:
         arguments = parse(argv)
         status = _COMMANDS[arguments.command](arguments)

@@ -1,9 +1,13 @@
-"""Judges a whole document, and gives each ruling its place in the file."""
+"""Judges a whole document, and gives each ruling its place in the file.
+
+Only directives are elaborated in this process, so that package is imported when one is met.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import TYPE_CHECKING, TypeAlias
 
 from chalkproof.bind.chain import Kind
 from chalkproof.bind.context import Context
@@ -18,16 +22,19 @@ from chalkproof.bind.walk import (
     our_fault,
 )
 from chalkproof.document import Document, Formula
-from chalkproof.elaborate.models import check_directive
-from chalkproof.elaborate.plots import Plot, read_plot
 from chalkproof.errors import ChalkproofError
-from chalkproof.judge.graphs import graph_of
 from chalkproof.judge.places import fault_finding, problem_finding, step_and_findings
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.workers import Pool, Result
 from chalkproof.messages import say
 from chalkproof.results import SUSPECT, FileReport, Graph, Step
 from chalkproof.syntax.atoms import Unreadable
+
+if TYPE_CHECKING:
+    from chalkproof.elaborate.plots import Plot
+
+Tracer: TypeAlias = Callable[["Plot"], Graph]
+
 
 # The codes of the findings that only `finish` gives.
 FOUND_LAST = _CONTRADICTION, _MISSING_SLIP = "contradiction", "missing-slip"
@@ -47,7 +54,7 @@ class Judging:
         self,
         document: Document,
         workers: Pool,
-        trace: Callable[[Plot], Graph] | None = graph_of,
+        trace: Tracer | None = None,
         walk: Walk | None = None,
     ) -> None:
         self.document, self.walk = document, walk or Walk(document)
@@ -71,10 +78,14 @@ class Judging:
                 case Placed():
                     self.chains.append((event, _submitted(event, self._workers)))
                 case Directed(item, context):
+                    from chalkproof.elaborate.models import check_directive
+
                     check_directive(context, item)
                     if any(premise.item == item for premise in context.premises):
                         self._assumed.append((event, self._workers.submit(context)))
                 case Request(item, "plot", argument, context):
+                    from chalkproof.elaborate.plots import read_plot
+
                     plot = read_plot(context, argument)
                     self._graphs |= {item: self._trace(plot)} if self._trace else {}
                 case Fault():
@@ -120,7 +131,7 @@ def judge_document(
     document: Document,
     workers: Pool,
     progress: Callable[[float], None] = lambda _: None,
-    trace: Callable[[Plot], Graph] | None = graph_of,
+    trace: Tracer | None = None,
     wanted: Callable[[int], bool] = lambda _: True,
 ) -> Judged:
     """Only the items are judged whose places are `wanted`. With no `trace`, plots are only read."""
