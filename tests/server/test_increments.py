@@ -7,7 +7,7 @@ import pytest
 
 from chalkproof.bind.walk import Placed, Walk
 from chalkproof.cache.chains import Fingerprints
-from chalkproof.read import read_edited, read_text
+from chalkproof.read import read_document, read_edited, read_text
 
 SECTION = r"""
 HEADING
@@ -95,6 +95,21 @@ def test_words_and_new_formulas_are_read_alone(name, typed, tmp_path):
     text = book(name).replace("- 3)$.", "- 3)$ too." + typed)
     edited = read_edited(read_text(text.replace(typed, ""), tmp_path / name), text)
     assert edited.items == read_text(text, tmp_path / name).items
+
+
+def test_a_new_formula_after_the_end_of_a_block_is_not_put_in_it(tmp_path):
+    text = "\\begin{example}\n\nSo $a$.\n\\end{example}\nHere. There $b$."
+    document = read_text(text, tmp_path / "notes.tex")
+    for new in (text.replace("Here", "Here $c$"), text.replace("$a$.", "$a$. Or $c$.")):
+        assert read_edited(document, new).items == read_text(new, document.path).items
+
+
+def test_a_reading_ends_when_it_is_no_longer_wanted(tmp_path):
+    def heed():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        read_document(path := tmp_path / "notes.tex", drafts={path: "So $a$."}, heed=heed)
 
 
 def test_a_macro_that_is_defined_anew_later_is_not_read_with_that_meaning(tmp_path):

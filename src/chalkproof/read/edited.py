@@ -117,25 +117,14 @@ class _Edit:
         is_as_known = _formulas(was) == _formulas(known)
         if not is_as_known or list(map(self._renewed, _others(was))) != _others(now):
             return None
-        old_marks = _marks(text, low, high, was)
-        new_marks = _marks(self.new.text, low, change.moved(high), now)
-        if old_marks == new_marks and list(map(type, was)) == list(map(type, now)):
+        marks = _marks(text, low, high, was), _marks(self.new.text, low, change.moved(high), now)
+        renewed = list(map(self._renewed, known))
+        if marks[0] == marks[1] and list(map(type, was)) == list(map(type, now)):
             fresh = iter(_formulas(now))
-            renewed = [next(fresh) if isinstance(x, Formula) else self._renewed(x) for x in known]
-            return self._spliced(places, renewed)
-        if [x for x in old_marks if x != _FORMULA] != [x for x in new_marks if x != _FORMULA]:
-            return None
-        # Formulas have come or gone. They must be in the block of the first.
-        inner = slice(-1 if last else None)
-        lead = all(_come_first([isinstance(x, Formula) for x in y[inner]]) for y in (known, now))
-        is_one_block = last and not _others(known)
-        is_unmarked = all(_come_first([x == _FORMULA for x in y]) for y in (old_marks, new_marks))
-        if not (lead and (is_one_block or is_unmarked)):
-            return None
-        leading = _formulas(now[inner])
-        return self._spliced(
-            places, [*leading, *map(self._renewed, _others(known)), *_formulas(now)[len(leading) :]]
-        )
+            merged = [next(fresh) if isinstance(x, Formula) else x for x in renewed]
+        else:
+            merged = _with_other_formulas(renewed, now, marks, is_closed=bool(last))
+        return self._spliced(places, merged) if merged else None
 
     def _readings(self, start: int, end: int) -> tuple[list[Item], list[Item]] | None:
         """Of this range alone, before the edit and after it."""
@@ -197,6 +186,29 @@ def _stretch(items: list[Item], opening: Formula, closing: int | None) -> list[I
     return [_renumbered(item, *by) for item in items[place:end]]
 
 
+def _with_other_formulas(
+    known: list[Item], now: list[Item], marks: tuple[list[str], list[str]], is_closed: bool
+) -> list[Item]:
+    """Where formulas have come or gone, if they are surely in the block of the first or the last.
+
+    Read alone, a part does not show the end of a block that began before it.
+    """
+    if len({tuple(x for x in own if x != _FORMULA) for own in marks}) > 1:
+        return []
+    inner = slice(1, -1 if is_closed else None)
+    orders = [[isinstance(x, Formula) for x in items[inner]] for items in (known, now)]
+    formulas, others = _formulas(now), _others(known)
+    if others or not is_closed:
+        orders += [[x == _FORMULA for x in own] for own in marks]
+    if all(order == sorted(order, reverse=True) for order in orders):
+        leading = len(formulas) - is_closed
+    elif is_closed and all(order == sorted(order) for order in orders):
+        leading = 1
+    else:
+        return []
+    return [*formulas[:leading], *others, *formulas[leading:]]
+
+
 def _marks(text: str, start: int, end: int, items: list[Item]) -> list[str]:
     """The markup of a range of the text, and where formulas stand in it."""
     prose = []
@@ -212,10 +224,6 @@ def _formulas(items: Iterable[Item]) -> list[Formula]:
 
 def _others(items: Iterable[Item]) -> list[Item]:
     return [item for item in items if not isinstance(item, Formula)]
-
-
-def _come_first(flags: list[bool]) -> bool:
-    return flags == sorted(flags, reverse=True)
 
 
 def _reaches_further(command: str) -> bool:
