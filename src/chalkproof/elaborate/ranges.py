@@ -10,9 +10,6 @@ from chalkproof.terms.tree import ONE, Condition, Node, Ref, Term
 
 _Axis = tuple[str, int]
 _Range = tuple[Term, Term]
-_DEFINED_EVERYWHERE = frozenset(
-    "exp abs sign sigmoid sin cos arctan sinh cosh tanh max min transpose trace det norm".split()
-)
 
 
 def relevant(assumptions: Sequence[Condition], names: Iterable[str]) -> list[Condition]:
@@ -45,21 +42,18 @@ def _function_given(condition: Condition) -> str | None:
         case t.Compare("=", Ref(name, args, domain="real"), value) if t.is_function_name(name):
             if variables <= set(args) and all(name not in free_names(x) for x in (value, *args)):
                 is_general = free_names(value) <= free_names(t.Add(tuple(variables)))
-                return name if is_general or not any(map(_may_be_undefined, walk(value))) else None
+                return name if is_general or not any(map(_needs_a_range, walk(value))) else None
     return None
 
 
-def _may_be_undefined(node: Node) -> bool:
-    """Then an equation that has it says where its letters are: `f(x) = log x` needs x > 0."""
+def _needs_a_range(node: Node) -> bool:
+    """Then an equation that has it says where its letters are: `g(0) = log x` needs x > 0."""
     match node:
-        case t.Call(function):
-            return function not in _DEFINED_EVERYWHERE
-        case t.Pow(base, exponent):
-            is_whole = isinstance(exponent, t.Num) and exponent.value.denominator == 1
-            return not (is_whole or base == t.Const("e"))
-        case t.Div(_, denominator):
-            return not t.rational(denominator)
-    return isinstance(node, t.Cases | t.Integral | t.Limit)
+        case t.Call("log" | "sqrt" | "root" | "arcsin" | "arccos" | "arcosh" | "artanh"):
+            return True
+        case t.Pow(_, exponent):
+            return (t.rational(exponent) or 0) % 1 != 0
+    return False
 
 
 def index_bounds(
