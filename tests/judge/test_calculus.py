@@ -1,7 +1,7 @@
 """Optima, substitution, implicit and dotted derivatives, sums with dots, O and infinite limits."""
 
 import pytest
-from support import report
+from support import report, verdicts
 
 # The last step of each is proved.
 PROVED = [
@@ -212,3 +212,14 @@ def test_a_letter_that_is_taken_as_constant_in_an_integral_is_a_listed_guess():
 def test_a_series_must_converge_on_its_stated_domain(words, verdict):
     found = report("!" + words, r"\sum_{k=1}^\infty q^k = \frac{q}{1 - q}")
     assert found.steps[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (r"\int C e^x \, dx = C e^x = C e^x + 5",),
+        ("y = C x", r"e^{\int \frac{1}{y} \, dy} = e^{\ln y} = y + 5"),
+    ],
+)
+def test_a_constant_that_is_no_term_of_its_own_absorbs_no_number(parts):
+    assert verdicts(*parts).split()[-1] not in ("proved", "tested")

@@ -54,11 +54,29 @@ def _adds_a_constant(side: Read) -> bool:
 
 
 def _has_constant(reading: Reading, side: Read) -> bool:
+    """As a term of its own: one that is a factor, or is inside a definition, absorbs no number."""
     keys = reading.inference.keys
-    stems = {keys[name].stem for name in side.names & keys.keys()}
-    return without_remainders(side.tree).constant or bool(
-        stems & conventions.CONSTANTS_OF_INTEGRATION
-    )
+
+    def is_constant(term: Term) -> bool:
+        names = free_names(term)
+        stems = {keys[name].stem for name in names & keys.keys()}
+        return (
+            reading.r.reached(term) == names
+            and bool(stems)
+            and stems <= conventions.CONSTANTS_OF_INTEGRATION
+        )
+
+    def adds_one(term: Term | None) -> bool:
+        match term:
+            case t.Add(parts):
+                return any(map(adds_one, parts))
+            case t.Neg(inner) | t.Div(inner, t.Num()):
+                return adds_one(inner)
+            case t.Mul((*scale, t.Add() as inner)) if not any(map(free_names, scale)):
+                return adds_one(inner)
+        return term is not None and is_constant(term)
+
+    return bool(without_remainders(side.tree).constant) or adds_one(side.term)
 
 
 def _inputs(reading: Reading, variable: Ref) -> frozenset[str]:
