@@ -1,5 +1,7 @@
 """The budget of a step, and the short cuts that must change no verdict."""
 
+from dataclasses import replace
+
 import pytest
 from support import claim, document, verdicts
 
@@ -70,3 +72,11 @@ def test_what_only_gives_another_function_is_no_assumption():
 def test_a_value_that_is_not_always_defined_still_bounds_its_letters():
     assert len(claim(r"\sqrt{x^2} = x", r"assume g(0) = \sqrt{x}").assumptions) == 1
     assert verdicts(r"assume g(0) = \sqrt{x}", r"\sqrt{x^2} + 1 = x + 1") == "proved"
+
+
+def test_a_chain_that_wants_no_fixes_has_the_same_finding_without_one():
+    text = document(r"(a + b)^2 = a^2 + 3 a b + b^2")
+    [chain] = (x.chain for x in Walk(read_text(text, "notes.md")) if isinstance(x, Placed))
+    [[whole], [quick]] = (judge_chain(replace(chain, wants_fixes=x)) for x in (True, False))
+    assert whole.remarks[0].mend
+    assert quick.remarks == (replace(whole.remarks[0], mend=None),)

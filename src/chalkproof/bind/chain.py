@@ -85,3 +85,4 @@ class Chain:
     unit: str = ""  # a letter after its last side that is taken for one
     deliberate: bool = False  # it is under a `wrong` directive
     generated: bool = False
+    wants_fixes: bool = True  # the search for one takes longer than the verdict

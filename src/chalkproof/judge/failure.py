@@ -523,7 +523,7 @@ class Failure:
 
     def mend(self) -> Mend | None:
         with suppress(Exhausted):
-            return self._mend()
+            return self._mend() if self.chain.wants_fixes else None
         return None
 
     def _mend(self) -> Mend | None:

@@ -67,6 +67,7 @@ class Analysis:
         self._stale = list(self._carried_over(earlier)) if earlier else []
         self.marks: list[Mark] = self._stale
         self._found: dict[int, list[Mark]] = {}  # by the place in the judging's `chains`
+        self._previews: dict[int, Future[Result]] = {}  # likewise: verdicts ahead of their fixes
 
     def _carried_over(self, earlier: "Analysis") -> Iterator[Mark]:
         """Its marks stay, where the edit has moved them, until their formulas are judged anew."""
@@ -102,8 +103,11 @@ class Analysis:
                 beat()
 
         def attend_to_focus() -> None:
+            self._preview_focus()
             watched.update(x for at, x in chains if x and at.item in focus)
-            wait_for(watched, _PATIENCE)
+            whole = set(watched)
+            watched.update(self._previews.values())
+            wait_for(whole, _PATIENCE)
             beat(at_once=True)
             for _ in recent.catch_up():
                 beat()
@@ -131,17 +135,28 @@ class Analysis:
         self.marks, self._stale, self.is_finished = self._marks_of(report), [], True
         tell()
 
+    def _preview_focus(self) -> None:
+        """A spare worker judges an edited chain without the search for a fix."""
+        chains = enumerate(self._judging.chains)
+        waiting = [(n, at) for n, (at, x) in chains if at.item in self._focus and not is_ready(x)]
+        for number, placed in waiting[: self._queue.spare]:
+            self._previews[number] = self._queue.submit(replace(placed.chain, wants_fixes=False))
+
     def _explains_focus(self, item: int) -> bool:
         entry = self.walk.outline.entries.get(item)
         return bool(entry and entry.explained and entry.explained.item in self._focus)
 
     def _marks_so_far(self) -> list[Mark]:
         judging, document, pending = self._judging, self.document, set()
+        previewed = []
         for number, (placed, future) in enumerate(judging.chains):
             if number in self._found:
                 continue
             if not is_ready(future):
-                pending.add(placed.item)
+                if (preview := self._previews.get(number)) and is_ready(preview):
+                    previewed += self._marks_of(judging.report_on([(placed, preview)]))
+                else:
+                    pending.add(placed.item)
             elif future and (self._strict or any(x.remarks for x in future.result().value)):
                 self._found[number] = self._marks_of(judging.report_on([(placed, future)]))
             else:
@@ -149,7 +164,7 @@ class Analysis:
         faults = [problem_finding(document, problem) for problem in document.problems]
         faults += [fault_finding(document, fault) for fault in judging.faults]
         marks = self._marks_of(FileReport(document.path, findings=faults))
-        marks += [mark for found in self._found.values() for mark in found]
+        marks += [mark for found in (*self._found.values(), previewed) for mark in found]
         self._stale = [mark for mark in self._stale if self._is_open(mark, pending)]
         places = {(mark.uri, mark.start) for mark in marks}
         marks += [mark for mark in self._stale if (mark.uri, mark.start) not in places]

@@ -29,6 +29,11 @@ class NearestFirst:
             self._send()
         return future
 
+    @property
+    def spare(self) -> int:
+        """How many workers have nothing of this queue's to do."""
+        return self._workers.count - len(self._running)
+
     def withdraw(self) -> None:
         with self._lock:
             waiting, self._waiting = self._waiting, []
