@@ -53,7 +53,7 @@ def words(blocks):
         (
             r"\begin{align} a + a &= 2a && \text{twice} \\ \text{so} \\ 2a - a &= a \end{align}",
             [
-                ("a+a", r"=2a\quad\text{twice}", "proved"),
+                ("a+a", "=2a", "proved"),
                 ("", r"\text{so}"),
                 ("2a-a", "=a", "proved"),
             ],

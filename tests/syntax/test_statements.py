@@ -38,7 +38,7 @@ def split(latex):
         (r"\boxed{a = \color{red} b}", ["a = b"]),
         (r"a = \left( b \right. \\ \left. + c \right)", [r"a = (b\\+c)"]),
         ("α − β ≤ ｘ²", [r"\alpha-\beta \le x^{2}"]),
-        (r"t_nlogy_n = \frac12", [r"t_{n}\text{log}y_{n} = \frac{1}{2}"]),
+        (r"t_nlogy_n = \frac12", [r"t_{n}\log y_{n} = \frac{1}{2}"]),
         (r"a = (b = c", ["a = (b = c"]),
     ],
 )

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from chalkproof.bind.conventions import BUILT_IN, EULER, PI
 from chalkproof.document import Directive, Document, Formula
 from chalkproof.render.formula import vet
 from chalkproof.render.lines import LINE_WIDTH, Line, split_lines, split_pieces, width
-from chalkproof.render.messages import message, statement, wording
+from chalkproof.render.messages import message, statement
+from chalkproof.render.own_reasons import Explained, explained, typeset
 from chalkproof.render.page import Chain, Inlines, Mark, Math, Row, Status, plain
-from chalkproof.render.references import cited_latex, row_tags
+from chalkproof.render.references import cited_latex, cited_words, row_tags
 from chalkproof.render.vocabulary import SYMBOLS
-from chalkproof.render.words import translate
+from chalkproof.render.words import phrase
 from chalkproof.results import FileReport, Step, Used
 
 # These stand in the margin in place of a reason, which the closing note has room for.
@@ -25,7 +27,10 @@ STATUS_WORDS: dict[Status, str] = {
 }
 UNDECIDED = ("tested", "conditional", "unchecked")
 _STEPS_TO_A_RESULT = 3  # a shorter chain is taken in at a glance
-_SIGN = re.compile(r"\{\}\s*(?:\\not\b\s*)?(?::=|=:|[=<>]|\\[A-Za-z]+)")
+_SIGN = re.compile(
+    r"\{\}\s*(?:\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*)?"  # with its label
+    r"(?:\\not\b\s*)?(?::=|=:|[=<>]|\\[A-Za-z]+|\{[^{}]*\})"
+)
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|vec)(?![A-Za-z])|[{}\s]")
 _LONE_SYMBOL = re.compile("|".join([r"\w", *map(re.escape, SYMBOLS)]))
 _KNOWN = BUILT_IN[EULER], BUILT_IN[PI]
@@ -50,6 +55,26 @@ class Judged:
     @property
     def claims(self) -> list[Step]:
         return [step for step in self.steps if step.verdict != "given" and not step.deliberate]
+
+    @cached_property
+    def explained(self) -> Explained:
+        return explained(self.formula.latex.text, self.steps)
+
+    @property
+    def lines(self) -> list[Line]:
+        """Without the author's reasons, which go in the margin."""
+        kept = [n for n in range(len(self.steps)) if n not in self.explained.quoted]
+        lines = split_lines(self.explained.latex, [self.steps[n] for n in kept])
+        return [replace(line, steps=tuple(kept[n] for n in line.steps)) for line in lines]
+
+    def reason(self, position: int, language: str) -> Inlines:
+        """The author's own; or else the rule that generated the step, or what the check found."""
+        if own := self.explained.reasons.get(position):
+            return typeset(cited_words(own, self.numbers, self.place), self.place)
+        step, rules = self.steps[position], dict(enumerate(self.formula.rules))
+        return message(
+            STATUS_WORDS.get(status(step)) or rules.get(position) or step.reason, language
+        )
 
     def assumptions(self, step: Step) -> list[Used]:
         """What its proof rests on, but for what a reader knows or finds defined on the page."""
@@ -102,13 +127,11 @@ def status(step: Step) -> Status:
 
 
 def chain(judged: Judged, number: str, language: str) -> Chain:
-    rules = dict(enumerate(judged.formula.rules))
-    rows = []
-    lines = split_lines(judged.formula.latex.text, judged.steps)
+    rows, lines = [], judged.lines
     for line, tag in zip(lines, row_tags(lines, number), strict=True):
         # A deliberate slip is marked once, at the top: finding its line is the reader's job.
         shown = (n for n in line.steps if n == 0 or not judged.steps[n].deliberate)
-        marks = [_mark(judged, judged.steps[n], rules.get(n, ""), language) for n in shown]
+        marks = [_mark(judged, n, language) for n in shown]
         if marks and judged.steps[0].deliberate:
             marks = [slip_query(len(lines), language)]
         rows.append(replace(row(judged.cited(line), judged.place, marks), tag=tag))
@@ -120,7 +143,7 @@ def chain(judged: Judged, number: str, language: str) -> Chain:
 def slip_query(rows: int, language: str) -> Mark:
     """It stands beside the first row, which may well be right."""
     words = "find the slip, here or below" if rows > 1 else STATUS_WORDS["slip"]
-    return Mark("slip", translate(words, language))
+    return Mark("slip", phrase(words, language))
 
 
 def _has_result(judged: Judged) -> bool:
@@ -175,7 +198,8 @@ def blanked(row: Row) -> Row:
     return replace(row, right=sign, marks=hints, blank=True)
 
 
-def _mark(judged: Judged, step: Step, rule: str, language: str) -> Mark:
+def _mark(judged: Judged, position: int, language: str) -> Mark:
+    step = judged.steps[position]
     shown = status(step)
     formulas: list[Math] = []
     worded: list[Inlines] = []
@@ -187,7 +211,7 @@ def _mark(judged: Judged, step: Step, rule: str, language: str) -> Mark:
                 worded.append(content)
     return Mark(
         shown,
-        wording(STATUS_WORDS.get(shown) or rule or step.reason, language),
+        judged.reason(position, language),
         tuple(formulas),
         plain(message(step.reason, language)) if shown in UNDECIDED else "",
         tuple(worded),

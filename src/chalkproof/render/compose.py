@@ -13,7 +13,7 @@ from chalkproof.render.chains import Judged, Numbered, chain, judged_formulas, s
 from chalkproof.render.closing import closing_note
 from chalkproof.render.formula import JAPANESE, cannot_typeset
 from chalkproof.render.front_matter import read_front_matter
-from chalkproof.render.lines import labels, split_lines, tags
+from chalkproof.render.lines import labels, tags
 from chalkproof.render.manuscript import (
     manuscript_of,
     passages_of,
@@ -109,7 +109,7 @@ class _Setter:
         self._language = language
         self._displays: dict[int, Numbered] = {}
         self._in_text: list[int] = []
-        taken = {tag for judged in formulas.values() for tag in tags(judged.formula.latex.text)}
+        taken = {tag for judged in formulas.values() for tag in tags(judged.explained.latex)}
         self._numbers = (number for number in map(str, count(1)) if number not in taken)
         self.placed: set[int] = set()
         # Displays are numbered first, since a reference may come before its formula.
@@ -120,8 +120,7 @@ class _Setter:
         }
 
     def _number(self, judged: Judged, outer_label: str = "") -> str:
-        latex = judged.formula.latex.text
-        lines = split_lines(latex, judged.steps)
+        latex, lines = judged.explained.latex, judged.lines
         number = ", ".join(tags(latex))
         if not number and (judged.steps or labels(latex) or outer_label):
             number = next(self._numbers)

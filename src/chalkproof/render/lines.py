@@ -38,7 +38,7 @@ _LONG_GROUP = 36
 
 
 @dataclass(frozen=True)
-class _Token:
+class Token:
     text: str
     start: int
     end: int
@@ -56,14 +56,14 @@ class Line:
     labels: tuple[str, ...] = ()
 
 
-def _tokens(latex: str) -> Iterator[_Token]:
+def tokens_of(latex: str) -> Iterator[Token]:
     depth = 0
     for found in _TOKEN.finditer(latex):
         text = found[0]
         outer = depth == 0 and _OUTER.match(text)
         if not outer and (text in ("}", r"\right") or text.startswith(r"\end")):
             depth -= 1
-        yield _Token(text, *found.span(), depth)
+        yield Token(text, *found.span(), depth)
         if not outer and (text in ("{", r"\left") or text.startswith(r"\begin")):
             depth += 1
 
@@ -93,7 +93,7 @@ def width(latex: str) -> int:
 
 def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
     """A line for each step, but givens on one line stay together, as do like steps in the text."""
-    tokens = list(_tokens(latex))
+    tokens = list(tokens_of(latex))
     top = [token for token in tokens if token.depth == 0]
     spans = [(_start(step), step.layout.right[1]) for step in steps]
     breaks = [token.start for token in top if token.text.startswith("\\\\")]
@@ -125,7 +125,7 @@ def _start(step: Step) -> int:
     return (step.layout.left or step.layout.sign)[0]
 
 
-def _printed(latex: str, tokens: Sequence[_Token], sign_ends: set[int]) -> list[str]:
+def _printed(latex: str, tokens: Sequence[Token], sign_ends: set[int]) -> list[str]:
     """What stands for each character once the layout is taken out."""
     printed = list(latex)
     tabs_per_gap = 3 if "{eqnarray" in latex else 2
@@ -152,7 +152,7 @@ def _printed(latex: str, tokens: Sequence[_Token], sign_ends: set[int]) -> list[
 
 def _unpaired(latex: str) -> str:
     r"""Brackets of a fixed size for a long `\left ... \right`, within which no line can break."""
-    ends = [t for t in _tokens(latex) if t.depth == 0 and t.text in (r"\left", r"\right")]
+    ends = [t for t in tokens_of(latex) if t.depth == 0 and t.text in (r"\left", r"\right")]
     for left, right in reversed(list(zip(ends[::2], ends[1::2], strict=False))):
         inside, after = latex[left.end : right.start], latex[right.end :]
         brackets = re.match(r"\s*([(\[]|\\\{)", inside) and re.match(r"\s*([)\]]|\\\})", after)
@@ -167,7 +167,7 @@ def split_pieces(latex: str, brackets: int = 0) -> list[str]:
     """Cut before the operators outside brackets; inside them too, where a piece is still long."""
     if not any(command in SWITCHES for command in COMMAND.findall(latex)):
         latex = _unpaired(latex)
-    top = [token for token in _tokens(latex) if token.depth == 0]
+    top = [token for token in tokens_of(latex) if token.depth == 0]
     if any(token.text in SWITCHES for token in top):
         return [latex]
     cuts, level, deepest = [], 0, 0

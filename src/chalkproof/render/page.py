@@ -22,10 +22,14 @@ class Mark:
     """
 
     status: Status
-    reason: str
+    words: "Inlines"  # its reason
     assumptions: tuple["Math", ...] = ()
     detail: str = ""  # why a step is not proved
     worded: tuple["Inlines", ...] = ()  # the assumptions that are not one formula each
+
+    @property
+    def reason(self) -> str:
+        return plain(self.words)
 
 
 @dataclass(frozen=True)

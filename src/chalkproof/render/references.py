@@ -44,6 +44,10 @@ def cited_text(text: str, numbers: Mapping[str, str], place: str) -> Iterator[Te
     yield Text(text[start:])
 
 
+def cited_words(text: str, numbers: Mapping[str, str], place: str) -> str:
+    return REFERENCE.sub(lambda found: reference(found, numbers, place).text, text)
+
+
 def cited_latex(latex: str, numbers: Mapping[str, str], place: str) -> str:
     while found := REFERENCE.search(latex):
         before, text = latex[: found.start()], reference(found, numbers, place).text

@@ -24,6 +24,10 @@ Kind: TypeAlias = Literal[
     "environment",  # its one part has `&` and `\\` marks
     "mark",  # anything else: punctuation, \partial, \nabla, \infty, an unknown command
 ]
+# A function before its argument. Alone, as in a subscript, the word is a label.
+_APPLIED = re.compile(
+    r"\\text\{(log|ln|exp|det|sec|csc|(?:sin|cos|tan|cot)h?|arc(?:sin|cos|tan))\}(?=([\w(\[{|^\\]))"
+)
 
 
 @record
@@ -119,7 +123,11 @@ def spell(row: Row) -> str:
         if "\\" in text and piece[:1].isalpha() and text.rpartition("\\")[2].isalpha():
             text += " "
         text += piece
-    return text
+    return _APPLIED.sub(_as_command, text) if r"\text{" in text else text
+
+
+def _as_command(found: re.Match[str]) -> str:
+    return "\\" + found[1] + " " * found[2].isalpha()
 
 
 def _spell(atom: Atom) -> str:

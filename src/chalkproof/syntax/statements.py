@@ -113,6 +113,11 @@ def _flatten(row: Row) -> Iterator[Atom]:
             yield atom
 
 
+def link_in(prose: str) -> str | None:
+    """The link that its first words make, or `remark` if they give a reason."""
+    return next((link for link, pattern in _PROSE if pattern.match(prose)), None)
+
+
 def _prose_link(atom: Atom, piece: _Piece, following: Atom | None) -> str | None:
     """The link that prose makes; `None` if the atom is an operand."""
     if atom.text in v.CONNECTIVES:

@@ -7,7 +7,7 @@ from chalkproof.render.answers import answer
 from chalkproof.render.chains import Judged, Numbered, slip_query
 from chalkproof.render.editions.sheets import answer_key, for_students
 from chalkproof.render.page import Aside, Chain, Mark, Page, Paragraph, Row, chains_in, changed
-from chalkproof.render.words import phrase, series, translate
+from chalkproof.render.words import phrase, series
 from chalkproof.results import Finding
 
 
@@ -72,7 +72,7 @@ def _answer(slip: Slip, old: Chain, new: Chain, language: str) -> Aside:
     at = next(n for n, row in enumerate(new.rows) if _has_slip(row))
     start = at if new.rows[at].left else max(at - 1, 0)
     before = tuple(Row(row.left, row.right) for row in new.rows[start:at])
-    kind = Mark("refuted", translate(slip.kind, language))
+    kind = Mark("refuted", phrase(slip.kind, language))
     found = answer(Numbered(slip.judged, new), replace(slip.finding, fix=None), language)
     return replace(
         found,

@@ -20,7 +20,7 @@ from chalkproof.render.formula import JAPANESE
 from chalkproof.render.front_matter import read_front_matter
 from chalkproof.render.lines import labels, split_lines
 from chalkproof.render.manuscript import UNPRINTABLE
-from chalkproof.render.messages import wording
+from chalkproof.render.messages import message
 from chalkproof.render.page import (
     Aside,
     Badge,
@@ -166,4 +166,4 @@ class _Reviewer:
     def _mark(self, step: Step) -> Mark:
         status = remarks.verdict(step)
         words = step.reason if status in ("proved", "given") else _VERDICTS[status]
-        return Mark(status, wording(words, self._language))
+        return Mark(status, message(words, self._language))
