@@ -1,6 +1,7 @@
 """One build of one document, for the command line and the API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,17 +11,24 @@ from chalkproof.generated import asks_for_steps
 from chalkproof.notes import Notes
 from chalkproof.plant import plant
 from chalkproof.project import project_of, refuse_outsiders
-from chalkproof.render import known_formats, refuse_errors, render
+from chalkproof.render import known_formats, possible_formats, refuse_errors, render
 from chalkproof.render.chains import judged_formulas
 from chalkproof.render.compose import compose
-from chalkproof.render.editions.quiz import Slip, displays, quiz
+from chalkproof.render.editions.latex import quiz as latex_quiz
+from chalkproof.render.editions.latex import worksheet as latex_worksheet
+from chalkproof.render.editions.latex.sheet import Original
+from chalkproof.render.editions.quiz import Planted, displays, quiz
 from chalkproof.render.editions.review import review
 from chalkproof.render.editions.worksheet import worksheet
+from chalkproof.render.filled import print_latex
 from chalkproof.render.manuscript import UNPRINTABLE, passages_of
 from chalkproof.render.page import Page
 from chalkproof.render.printing import print_page
 from chalkproof.render.trust import FULL_TRUST, Trust
 from chalkproof.settings import EDITIONS
+from chalkproof.slips import Slip
+
+SHEETS = ("worksheet", "quiz")
 
 
 def outputs(
@@ -67,6 +75,16 @@ def outputs(
         files = print_page(named, source, formats, engine, templates, trust)
         return {f"{name}.{key}": content for key, content in files.items()}
 
+    if edition in SHEETS and document.format == "latex":
+        return _latex_sheets(
+            notes,
+            edition,
+            seed,
+            blank,
+            possible_formats(document, wanted, engine),
+            templates,
+            trust,
+        )
     if edition != "review":
         name, sheet, key = _sheet_and_key(notes, edition, seed, blank)
         return printed(name, sheet, wanted) | printed(f"{name}.key", key, wanted)
@@ -103,21 +121,59 @@ def _sheet_and_key(
 ) -> tuple[str, Page, Page]:
     document, report = notes.document, notes.check()
     if document.format != "markdown":
-        raise ChalkproofError(f"{document.path}: a {edition} is made only from Markdown")
+        raise ChalkproofError(f"{document.path}: a {edition} is made only from Markdown or LaTeX")
     refuse_errors(report)
     handout = compose(document, report, notes.figures)
     if edition == "quiz":
         return f"quiz-{seed}", *_quiz(notes, handout, seed)
-    try:
+    with _naming(document.path):
         return "worksheet", *worksheet(handout, blank, seed)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except ChalkproofError as error:
-        raise ChalkproofError(f"{document.path}: {error}") from None
+        raise ChalkproofError(f"{path}: {error}") from None
 
 
 def _quiz(notes: Notes, handout: Page, seed: int) -> tuple[Page, Page]:
     among = displays(handout, judged_formulas(notes.document, notes.check()))
-    planted, kinds = plant(notes, seed, among)
-    document, report = planted.document, planted.check()
-    formulas, errors = judged_formulas(document, report), {e.item: e for e in report.errors}
-    slips = [Slip(formulas[item], errors[item], kind) for item, kind in kinds.items()]
-    return quiz(handout, compose(document, report, notes.figures), slips, seed)
+    changed, slips = plant(notes, seed, among)
+    slipped = compose(changed.document, changed.check(), notes.figures)
+    return quiz(handout, slipped, list(_planted(changed, slips).values()), seed)
+
+
+def _planted(changed: Notes, slips: Mapping[int, Slip]) -> dict[int, Planted]:
+    report = changed.check()
+    formulas, errors = judged_formulas(changed.document, report), {e.item: e for e in report.errors}
+    return {item: Planted(formulas[item], errors[item], slip) for item, slip in slips.items()}
+
+
+def _latex_sheets(
+    notes: Notes,
+    edition: str,
+    seed: int,
+    blank: str | None,
+    formats: list[str],
+    templates: Path | None,
+    trust: Trust,
+) -> dict[str, bytes]:
+    document = notes.document
+    refuse_errors(notes.check())
+    original = Original(document, notes.check(), notes.figures, templates)
+    if edition == "quiz":
+        among = [[part.item for part in display.parts] for display in original.displays]
+        slips = _planted(*plant(notes, seed, among, latex_quiz.writer(original)))
+        name, sheets = f"quiz-{seed}", latex_quiz.quiz(original, slips, seed)
+    else:
+        with _naming(document.path):
+            name, sheets = "worksheet", latex_worksheet.worksheet(original, blank, seed)
+    files: dict[str, bytes] = {}
+    for own, sheet in zip((name, f"{name}.key"), sheets, strict=True):
+        stem = f"{document.path.stem}.{own}"
+        tex = original.tex(sheet, stem)
+        printed = print_latex(tex, document, notes.figures, stem, formats, trust.lua)
+        files |= {f"{own}.{key}": content for key, content in printed.items()}
+    return files

@@ -62,7 +62,7 @@ def test_a_plot_does_not_put_a_solution_in():
 def test_a_quiz_plants_no_slip_that_a_solution_would_hide(seed):
     chain = "(u + 2)^3 = (u + 2)(u^2 + 4u + 4) = u^3 + 6u^2 + 12u + 8"
     found = notes("!The root is $u = -2$.", "!Expand:", chain)
-    quiz, kinds = plant(found, seed, range(len(found.document.items)))
+    quiz, kinds = plant(found, seed, [[n] for n in range(len(found.document.items))])
     assert [error.item for error in quiz.check().errors] == list(kinds)
 
 

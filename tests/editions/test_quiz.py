@@ -3,9 +3,7 @@ from support import document
 
 import chalkproof
 from chalkproof.plant import plant
-from chalkproof.plant.slips import slips_in
 from chalkproof.publish import outputs
-from chalkproof.render.japanese import JAPANESE_WORDS
 
 CHAIN = r"(x + 3)^2 &= x (x + 3) + 3 (x + 3) \\ &= x^2 + 3x + 3x + 9 \\ &= x^2 + 6x + 9"
 
@@ -15,52 +13,9 @@ def notes():
     return chalkproof.loads(document(CHAIN))
 
 
-def made(text):
-    return {
-        text[: edit.start] + edit.text + text[edit.end :]: kind
-        for kind, edits in slips_in(text, (0, len(text)), ()).items()
-        for edit in edits
-    }
-
-
-@pytest.mark.parametrize(
-    ("side", "slip", "kind"),
-    [
-        ("a - b", "a + b", "A sign is wrong."),
-        ("-a b", "a b", "A sign is wrong."),
-        ("3x", "2x", "A number is wrong."),
-        ("2ab", "ab", "A factor is missing."),
-        ("a + b + c", "a + b ", "A term is missing."),
-        ("a^2 b", "a b", "An exponent is missing."),
-        ("p_i + q_i", "p_i + p_i", "One symbol stands for another."),
-        (r"\frac{a}{b}", r"\frac{b}{a}", "A fraction is upside down."),
-        (r"\sin x", r"\cos x", "One function stands for another."),
-    ],
-)
-def test_the_slips_that_people_make(side, slip, kind):
-    assert made(side)[slip] == kind
-    assert kind in JAPANESE_WORDS
-
-
-@pytest.mark.parametrize(
-    ("side", "odd"),
-    [
-        ("p (1 - p)", "p (1 )"),
-        ("A^{-1} b", "A^{} b"),
-        ("-a + b", " + b"),
-        ("1 - p", "2 - p"),
-        ("a + b", "a^2 + b"),
-        (r"\sum_{i=2}^{n} a_i", r"\sum_{i=3}^{n} a_i"),
-        (r"\frac{\partial f}{\partial x}", r"\frac{\partial x}{\partial f}"),
-    ],
-)
-def test_no_slip_looks_planted(side, odd):
-    assert odd not in made(side)
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_a_fresh_check_blames_the_changed_line_alone(notes, seed):
-    planted, kinds = plant(notes, seed, [0])
+    planted, kinds = plant(notes, seed, [[0]])
     assert list(kinds) == [0]
     text = planted.document.items[0].latex.text.strip()
     changed = [a != b for a, b in zip(text.split(r"\\"), CHAIN.split(r"\\"), strict=True)]
@@ -73,9 +28,16 @@ def test_a_fresh_check_blames_the_changed_line_alone(notes, seed):
 def test_an_edit_that_changes_nothing_is_no_slip():
     """Every edit of this right side leaves it zero."""
     notes = chalkproof.loads(document(r"x - x = 0 \cdot (2a - 3b)"))
-    assert slips_in(r"0 \cdot (2a - 3b)", (0, 17), ())
+    tried = []
     with pytest.raises(chalkproof.ChalkproofError, match="needs a proved display"):
-        plant(notes, 0, [0])
+        plant(notes, 0, [[0]], lambda item, slip: not tried.append(slip))
+    assert tried
+
+
+def test_one_line_takes_a_slip_only_if_no_chain_does():
+    notes = chalkproof.loads(document(r"(y - 4)^2 = y^2 - 8y + 16", CHAIN))
+    assert list(plant(notes, 0, [[0], [1]])[1]) == [1]
+    assert list(plant(notes, 0, [[0]])[1]) == [0]
 
 
 def test_the_seed_decides_the_quiz(notes):
@@ -92,9 +54,15 @@ def test_only_the_key_gives_it_away(notes, suffix):
     files = outputs(notes, [suffix], edition="quiz", seed=5)
     assert list(files) == [f"quiz-5.{suffix}", f"quiz-5.key.{suffix}"]
     sheet, key = files.values()
-    for telling in (b"algebra", b"the left side is", b"It should read"):
+    for telling in (b"the left side is", b"It should read"):
         assert telling in key and telling not in sheet
     assert b"does not follow" not in sheet and b"not equal" not in sheet
+
+
+def test_the_key_names_the_slip():
+    notes = chalkproof.loads(document(r"!Solve for $x$.", r"-2x &< 6 \\ x &> -3"))
+    keys = (outputs(notes, ["md"], edition="quiz", seed=n)[f"quiz-{n}.key.md"] for n in range(4))
+    assert any(b"reverses an inequality" in key for key in keys)
 
 
 def test_a_derived_chain_takes_a_slip():

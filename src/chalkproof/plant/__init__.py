@@ -1,74 +1,121 @@
 """Plants slips in the proved chains of a document, and has the judge certify each one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 from random import Random
+from typing import NamedTuple
 
 from chalkproof.document import Excerpt, Formula
 from chalkproof.errors import ChalkproofError
-from chalkproof.judge.edits import Edit
 from chalkproof.notes import Notes
-from chalkproof.plant.slips import side, slips_in
-from chalkproof.results import FileReport, Finding, Step
+from chalkproof.plant.habits import slips_of
+from chalkproof.plant.moves import moves_of
+from chalkproof.results import FileReport, Step
+from chalkproof.slips import Kind, Slip
 
 SLIPS = 3  # in one quiz, each in a formula of its own
-TRIES_PER_FORMULA = 6
+TRIES_PER_TURN = 4
 TRIES = 30  # each judges the document again
+_ECHOED = 0.25  # of its weight, for a slip that the next line shows up
 
 
-def plant(notes: Notes, seed: int, among: Collection[int]) -> tuple[Notes, dict[int, str]]:
-    """The changed document, and what kind of slip each changed item has.
+class _Candidate(NamedTuple):
+    item: int
+    position: int  # of its step in the report
+    slip: Slip
+    weight: float
 
-    Only the items in `among` are changed. Each gets one error, and no other verdict moves.
+
+def plant(
+    notes: Notes,
+    seed: int,
+    displays: Iterable[Sequence[int]],
+    can_write: Callable[[int, Slip], bool] = lambda item, slip: True,
+) -> tuple[Notes, dict[int, Slip]]:
+    """The changed document, and the slip of each changed item.
+
+    Each of `displays` is the items that are set as one. It gets at most one error, and no other
+    verdict moves.
     """
     random = Random(str(seed))  # as a number, -1 would be the same seed as 1
-    kinds: dict[int, str] = {}
+    for choice in _chains_then_lines(notes.check(), displays):
+        offers = [own for display in choice if (own := list(_candidates(notes, display)))]
+        offers.sort(key=lambda own: _draw(own, random))
+        changed, slips = _planted(notes, deque(offers), random, can_write)
+        if slips:
+            return changed, dict(sorted(slips.items()))
+    raise ChalkproofError(
+        f"{notes.document.path}: a quiz needs a proved display in which a slip can be planted"
+    )
+
+
+def _planted(
+    notes: Notes,
+    offers: deque[list[_Candidate]],
+    random: Random,
+    can_write: Callable[[int, Slip], bool],
+) -> tuple[Notes, dict[int, Slip]]:
+    """A display that takes none of its first slips gets another turn after the others."""
+    slips: dict[int, Slip] = {}
     tries = 0
-    for item in _chains(notes.check(), among, random):
-        for position, kind, edit in islice(_candidates(notes, item, random), TRIES_PER_FORMULA):
+    while offers and len(slips) < SLIPS and tries < TRIES:
+        ordered = _in_turn(offers.popleft(), random, {slip.kind for slip in slips.values()})
+        possible = (one for one in ordered if can_write(one.item, one.slip))
+        for item, position, slip, _ in islice(possible, TRIES_PER_TURN):
             tries += 1
-            trial = _edited(notes, item, edit)
+            trial = _edited(notes, item, slip)
             if _certified(trial.check(), notes.check(), position):
-                notes, kinds[item] = trial, kind
+                notes, slips[item] = trial, slip
                 break
-        if len(kinds) == SLIPS or tries >= TRIES:
-            break
-    if not kinds:
-        raise ChalkproofError(
-            f"{notes.document.path}: a quiz needs a proved display in which a slip can be planted"
-        )
-    return notes, dict(sorted(kinds.items()))
+        else:
+            offers += filter(None, [list(ordered)])
+    return notes, slips
 
 
-def _chains(report: FileReport, among: Collection[int], random: Random) -> list[int]:
-    """The items that are proved throughout. Those with several steps to search come first."""
-    claims: dict[int, list[Step]] = {}
+def _chains_then_lines(
+    report: FileReport, displays: Iterable[Sequence[int]]
+) -> tuple[list[Sequence[int]], list[Sequence[int]]]:
+    """Those that are proved throughout: the displays of several steps, and those of one."""
+    own: dict[int, list[Step]] = {}
     for step in report.steps:
-        if step.layout.item in among and step.verdict != "given":
-            claims.setdefault(step.layout.item, []).append(step)
-    proved = [
-        item
-        for item, steps in claims.items()
-        if all(step.verdict == "proved" and not step.deliberate for step in steps)
-    ]
-    random.shuffle(proved)
-    return sorted(proved, key=lambda item: len(claims[item]) == 1)
+        own.setdefault(step.layout.item, []).append(step)
+    chains: list[Sequence[int]] = []
+    lines: list[Sequence[int]] = []
+    for display in displays:
+        steps = [step for item in display for step in own.get(item, ())]
+        if {step.verdict for step in steps} - {"given"} == {"proved"}:
+            if not any(step.deliberate for step in steps):
+                (chains if len(steps) > 1 else lines).append(display)
+    return chains, lines
 
 
-def _candidates(notes: Notes, item: int, random: Random) -> Iterator[tuple[int, str, Edit]]:
-    """A step's place in the report, with a slip for it. Each kind has its turn."""
-    text = _formula(notes, item).latex.text
-    steps = {n: step for n, step in enumerate(notes.check().steps) if step.layout.item == item}
-    sides = [side(text, step.layout.right) for step in steps.values()]
-    by_kind: dict[str, list[tuple[int, str, Edit]]] = {}
-    for position, step in steps.items():
-        if step.verdict == "proved":
-            for kind, edits in slips_in(text, step.layout.right, sides).items():
-                by_kind.setdefault(kind, []).extend((position, kind, edit) for edit in edits)
-    groups = [random.sample(group, len(group)) for group in by_kind.values()]
-    random.shuffle(groups)
-    return (candidate for turn in zip_longest(*groups) for candidate in turn if candidate)
+def _candidates(notes: Notes, display: Sequence[int]) -> Iterator[_Candidate]:
+    for item in display:
+        steps = {n: step for n, step in enumerate(notes.check().steps) if step.layout.item == item}
+        moves = moves_of(_formula(notes, item).latex.text, list(steps.values())) if steps else ()
+        for (position, step), move in zip(steps.items(), moves, strict=True):
+            for slip in slips_of(move) if step.verdict == "proved" else ():
+                weight = slip.kind.weight * (_ECHOED if move.is_echoed(slip.span) else 1)
+                yield _Candidate(item, position, slip, weight)
+
+
+def _draw(candidates: Sequence[_Candidate], random: Random) -> float:
+    """A key for sorting, which tends to be the lower, the better the best of them is."""
+    return random.expovariate(max(candidate.weight for candidate in candidates))
+
+
+def _in_turn(
+    candidates: Iterable[_Candidate], random: Random, used: Collection[Kind]
+) -> Iterator[_Candidate]:
+    """One of each kind, then another. The kinds that are `used` come last."""
+    by_kind: dict[Kind, list[_Candidate]] = {}
+    for candidate in sorted(candidates, key=lambda one: _draw([one], random)):
+        by_kind.setdefault(candidate.slip.kind, []).append(candidate)
+    kinds = sorted(by_kind, key=lambda kind: (kind in used, _draw(by_kind[kind], random)))
+    turns = zip_longest(*(by_kind[kind] for kind in kinds))
+    return (candidate for turn in turns for candidate in turn if candidate)
 
 
 def _formula(notes: Notes, item: int) -> Formula:
@@ -77,14 +124,13 @@ def _formula(notes: Notes, item: int) -> Formula:
     return formula
 
 
-def _edited(notes: Notes, item: int, edit: Edit) -> Notes:
+def _edited(notes: Notes, item: int, slip: Slip) -> Notes:
     """The edit is made after macros are expanded, so it reaches no other use of a macro."""
     formula, items = _formula(notes, item), list(notes.document.items)
-    old = formula.latex
-    text = old.text[: edit.start] + edit.text + old.text[edit.end :]
-    inserted = (old.span(edit.start, edit.end),) * len(edit.text)
-    origins = old.origins[: edit.start] + inserted + old.origins[edit.end :]
-    items[item] = replace(formula, latex=Excerpt(old.source, text, origins))
+    old, (start, end) = formula.latex, slip.span
+    inserted = (old.span(start, end),) * len(slip.replacement(old.text))
+    origins = old.origins[:start] + inserted + old.origins[end:]
+    items[item] = replace(formula, latex=Excerpt(old.source, slip.made_in(old.text), origins))
     document = replace(notes.document, items=tuple(items))
     changed = notes.alike(document)
     changed.document = document  # it has its derived steps already
@@ -92,11 +138,11 @@ def _edited(notes: Notes, item: int, edit: Edit) -> Notes:
 
 
 def _certified(after: FileReport, before: FileReport, position: int) -> bool:
-    """That step is refuted by a counterexample, and every other stands as it did."""
+    """That step is refuted, and every other stands as it did."""
     expected = [step.verdict for step in before.steps]
     expected[position] = "refuted"
     if [step.verdict for step in after.steps] != expected:
         return False
     item = after.steps[position].layout.item
-    new: Sequence[Finding] = [error for error in after.errors if error.item == item]
-    return len(after.errors) == len(before.errors) + 1 and bool(new and new[0].counterexample)
+    new = [error for error in after.errors if error.item == item]
+    return len(after.errors) == len(before.errors) + 1 and len(new) == 1

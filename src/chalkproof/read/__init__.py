@@ -13,7 +13,7 @@ from chalkproof.read.collector import Collector
 from chalkproof.read.edited import with_a_part_read
 from chalkproof.read.expand import Expander
 from chalkproof.read.files import Cells, Files, cells_of, check_size, decoded, source_of
-from chalkproof.read.inputs import Inputs
+from chalkproof.read.inputs import Inclusion, Inputs
 from chalkproof.read.latex import read_latex
 from chalkproof.read.macros import Macro, Macros
 from chalkproof.read.passages import Passage
@@ -60,6 +60,8 @@ class ReadDocument(Document):
     passages: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
     # The inputs that the caller chose: context and macro files, and what those input.
     shared: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    # Of LaTeX, where each chapter is input.
+    inclusions: tuple[Inclusion, ...] = field(default=(), compare=False, repr=False)
 
 
 def read_document(
@@ -185,4 +187,5 @@ def _read(
         files.listings,
         tuple(passages),
         shared,
+        tuple(inputs.inclusions),
     )

@@ -35,6 +35,16 @@ class Reading:
     imports: tuple[Path, ...] = ()  # where its inputs are looked for first
 
 
+@dataclass(frozen=True)
+class Inclusion:
+    """The command at `offset` of `parent` puts a chapter in the body."""
+
+    parent: Source
+    offset: int
+    request: Request
+    chapter: Source
+
+
 class Inputs:
     """What the readings of one document have in common."""
 
@@ -48,6 +58,7 @@ class Inputs:
     ) -> None:
         self.macros = macros
         self.chapters: list[Source] = []
+        self.inclusions: list[Inclusion] = []
         self.frame = Frame()
         self._document = document
         self._files = files
@@ -204,6 +215,7 @@ class Inputs:
             self._read_sought(reading, request.grouped)
         else:
             self.chapters += [source] * checked
+            self.inclusions += [Inclusion(parent.source, offset, request, source)] * checked
             self._read_grouped(reading, request.grouped)
 
     def _read_grouped(self, reading: Reading, grouped: bool) -> None:

@@ -26,7 +26,7 @@ _DIRECTIVE = re.compile(r"%+[^\S\n]*chalk:")
 _MARK = re.compile(r"\s*(skip|wrong)\b")  # the directives about the next formula
 _BRACED = r"\{(?:[^{}\n]|\{[^{}\n]*\})*\}"
 _FENCED = r"(?P<fence>[^\s{])[^\n]*?(?P=fence)"
-_VERBATIM_ARGUMENTS = {
+VERBATIM_ARGUMENTS = {
     r"\verb": re.compile(r"\*?(?P<fence>\S)[^\n]*?(?P=fence)"),
     **dict.fromkeys(
         (r"\lstinline", r"\Verb"), re.compile(rf"\*?(?:\[[^\]\n]*\])?(?:{_BRACED}|{_FENCED})")
@@ -172,8 +172,8 @@ class _LatexReader:
         elif environment.lower() in environments.EXERCISES:
             self._expander.enter(token)
             self._heading(environments.EXERCISE_LEVEL, environment.rstrip("*").capitalize())
-        elif text in _VERBATIM_ARGUMENTS:
-            stream.raw(_VERBATIM_ARGUMENTS[text])
+        elif text in VERBATIM_ARGUMENTS:
+            stream.raw(VERBATIM_ARGUMENTS[text])
         elif text in environments.SECTION_LEVELS or text[1:].lower() in environments.EXERCISES:
             return self._section(token)
         elif text == r"\endinput":

@@ -14,7 +14,7 @@ from chalkproof.results import FileReport
 from chalkproof.settings import ENGINES
 from chalkproof.settings import HANDOUT_FORMATS as FORMATS
 
-__all__ = ["ENGINES", "FORMATS", "known_formats", "refuse_errors", "render"]
+__all__ = ["ENGINES", "FORMATS", "known_formats", "possible_formats", "refuse_errors", "render"]
 
 
 def render(
@@ -37,7 +37,7 @@ def render(
     from chalkproof.render.filled import print_filled
     from chalkproof.render.printing import print_page
 
-    wanted = _possible(document, known_formats(formats, engine), engine)
+    wanted = possible_formats(document, known_formats(formats, engine), engine)
     refuse_errors(report)
     if document.format == "latex":
         return print_filled(document, report, figures or {}, wanted, templates, trust.lua)
@@ -60,7 +60,7 @@ def known_formats(formats: Iterable[str], engine: str) -> list[str]:
     return wanted
 
 
-def _possible(document: ReadDocument, formats: list[str], engine: str) -> list[str]:
+def possible_formats(document: ReadDocument, formats: list[str], engine: str) -> list[str]:
     if document.format == "markdown":
         return formats
     if document.format != "latex":

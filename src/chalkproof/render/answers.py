@@ -6,7 +6,7 @@ from chalkproof.render.chains import Judged, Numbered, row
 from chalkproof.render.formula import math_or_code
 from chalkproof.render.lines import Line, split_lines
 from chalkproof.render.messages import message
-from chalkproof.render.page import Aside, Block, Chain, Inline, Paragraph, Span, Text
+from chalkproof.render.page import Aside, Block, Chain, Inline, Inlines, Paragraph, Span, Text
 from chalkproof.render.words import phrase, series
 from chalkproof.results import Finding, Fix, Step
 
@@ -19,9 +19,20 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
     heading = phrase(title, language, number=formula.chain.number, step=position)
     space = phrase(" ", language)
     content: list[Inline] = [Span("strong", heading), *space]
+    content += evidence(finding, language)
+    blocks: list[Block] = []
+    if finding.fix and (lines := list(_mended(judged, finding.fix))):
+        lead = "It should read:" if finding.fix.unambiguous else "One way to mend it:"
+        content += space + phrase(lead, language)
+        blocks.append(Chain("", tuple(row(judged.cited(line), judged.place) for line in lines)))
+    return Aside("answer", (Paragraph(tuple(content)), *blocks))
+
+
+def evidence(finding: Finding, language: str) -> Inlines:
+    """A sentence with the counterexample, or else with what the check says."""
     if example := finding.counterexample:
         values = [math_or_code(f"{name} = {value}") for name, value in example.values.items()]
-        content += phrase(
+        return phrase(
             "At {values}, the left side is {left} and the right side is {right}."
             if values
             else "The left side is {left} and the right side is {right}.",
@@ -30,17 +41,10 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
             left=(math_or_code(example.left),),
             right=(math_or_code(example.right),),
         )
-    else:
-        first, *rest = message(finding.message, language)
-        if isinstance(first, Text):
-            first = Text(first.text[:1].upper() + first.text[1:])
-        content += [first, *rest, *phrase(".", language)]
-    blocks: list[Block] = []
-    if finding.fix and (lines := list(_mended(judged, finding.fix))):
-        lead = "It should read:" if finding.fix.unambiguous else "One way to mend it:"
-        content += space + phrase(lead, language)
-        blocks.append(Chain("", tuple(row(judged.cited(line), judged.place) for line in lines)))
-    return Aside("answer", (Paragraph(tuple(content)), *blocks))
+    first, *rest = message(finding.message, language)
+    if isinstance(first, Text):
+        first = Text(first.text[:1].upper() + first.text[1:])
+    return (first, *rest, *phrase(".", language))
 
 
 def _explains(finding: Finding, step: Step) -> bool:

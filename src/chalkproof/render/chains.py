@@ -82,8 +82,12 @@ class Judged:
         return [one for one in used if one.text not in _KNOWN and not self._is_on_the_page(one)]
 
     def _is_on_the_page(self, used: Used) -> bool:
+        return used.kind == "definition" and not used.guessed and not self.is_directed(used)
+
+    def is_directed(self, used: Used) -> bool:
+        """Whether it is a directive that says so."""
         place = used.origin or str(self.formula.latex.source.path), used.cell, used.line
-        return used.kind == "definition" and not used.guessed and place not in self.unprinted
+        return place in self.unprinted
 
     def cited(self, line: Line) -> Line:
         """The line with numbers in place of its references."""

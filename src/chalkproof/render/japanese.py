@@ -88,17 +88,77 @@ JAPANESE_WORDS = {
     "In each of formulas {numbers}, one line has a slip.": (
         "式 {numbers} には、誤りのある行が 1 つずつあります。"
     ),
-    "Find the line, give values at which it fails, and correct it.": (
-        "その行を見つけ、成り立たない値の例を挙げて、正しく直してください。"
+    "Find the line, say what went wrong, and correct it.": (
+        "その行を見つけ、どう間違えたのかを述べて、正しく直してください。"
     ),
-    "A sign is wrong.": "符号が違います。",
-    "A number is wrong.": "数が違います。",
-    "One symbol stands for another.": "記号を取り違えています。",
-    "A factor is missing.": "因子が抜けています。",
-    "A term is missing.": "項が抜けています。",
-    "An exponent is missing.": "指数が抜けています。",
-    "A fraction is upside down.": "分子と分母が逆です。",
-    "One function stands for another.": "関数を取り違えています。",
+    # The same from LaTeX.
+    "Each formula that is headed as a question has a slip in one line.": (
+        "「問」の付いた式には、誤りのある行が 1 つずつあります。"
+    ),
+    "The slip of each question is in red, and is explained below it.": (
+        "各問の誤りを赤で示し、その下で説明します。"
+    ),
+    "Question {number}.": "問 {number}",
+    "Find the slip.": "　誤りを探してください。",
+    "Assume {premises}.": "{premises} とします。",
+    "Worksheet.": "演習　",
+    "Answers.": "解答　",
+    "Quiz {seed}.": "小テスト {seed}　",
+    "Answers to quiz {seed}.": "小テスト {seed} の解答　",
+    # The kinds of slip.
+    "The minus before {x} changes the sign of every term in it.": (
+        "{x} の前のマイナスは、中のすべての項の符号を変えます。"
+    ),
+    "The factor {y} multiplies every term of {x}.": "因数 {y} は {x} のすべての項に掛かります。",
+    "The term {x} must change its sign when it moves to the other side.": (
+        "{x} を移項すると、符号が変わります。"
+    ),
+    "The square of a sum is not the sum of the squares: {x} is missing.": (
+        "和の 2 乗は 2 乗の和ではありません。{x} の項が抜けています。"
+    ),
+    "The square {x} has its cross term twice.": "{x} を展開すると、交差項は 2 倍になります。",
+    "The chain rule needs the inner derivative, that of {x}.": (
+        "合成関数の微分では、内側の {x} の微分を掛けます。"
+    ),
+    "Differentiating {x} lowers its exponent by one.": "{x} を微分すると、指数が 1 つ下がります。",
+    "The derivative of the cosine is minus the sine.": "コサインの微分は、マイナスのサインです。",
+    "Integration by parts subtracts the new integral.": "部分積分では、新しい積分を引きます。",
+    "The logarithm of a sum is not the sum of the logarithms: keep {x}.": (
+        "和の対数は対数の和ではありません。{x} は分けられません。"
+    ),
+    "The logarithm of a product is a sum, not a product.": "積の対数は、積ではなく和になります。",
+    "The logarithm of a quotient is a difference: subtract {x}.": (
+        "商の対数は差になるので、{x} は引きます。"
+    ),
+    "Transposing or inverting a product reverses its order.": (
+        "積の転置や逆行列では、順序が逆になります。"
+    ),
+    "Multiplying or dividing by a negative reverses an inequality.": (
+        "負の数を掛けたり負の数で割ったりすると、不等号の向きが変わります。"
+    ),
+    "The inequality points the wrong way.": "不等号の向きが逆です。",
+    "The condition is the wrong way round: {x} is not {y}.": (
+        "条件が逆です。{x} は {y} とは違います。"
+    ),
+    "Matrices do not commute: {x} and {y} have changed places.": (
+        "行列の積は交換できません。{x} と {y} の順序が逆です。"
+    ),
+    "The transpose of {x} is lost.": "{x} の転置が抜けています。",
+    "The inverse of {x} is lost.": "{x} の −1 乗が抜けています。",
+    "The exponent of {x} is off by one.": "{x} の指数が 1 ずれています。",
+    "The index is wrong: {x} stands for {y}.": "添字が違います。{x} ではなく {y} です。",
+    "The term {x} has lost its minus sign.": "{x} の項のマイナスが抜けています。",
+    "Two minus signs make a plus, so {x} is added.": (
+        "マイナスが 2 つでプラスになるので、{x} は足します。"
+    ),
+    "The factor {x} is forgotten.": "係数 {x} を忘れています。",
+    "The factor {x} has been dropped.": "因数 {x} が抜けています。",
+    "The term {x} has been dropped.": "{x} の項が抜けています。",
+    "The fraction {x} has been turned upside down.": "{x} の分子と分母が逆になっています。",
+    "One function is taken for another: {x} stands for {y}.": (
+        "関数を取り違えています。{x} ではなく {y} です。"
+    ),
+    "The arithmetic is wrong: it gives {y}, not {x}.": "計算が違います。{x} ではなく {y} です。",
     # The review.
     "Errors: {errors}. Warnings: {warnings}.": "エラーは {errors} 件、警告は {warnings} 件です。",
     "Formulas with an error: {places}.": "エラーのある式：{places}",
