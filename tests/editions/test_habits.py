@@ -76,6 +76,7 @@ def test_every_kind_is_shown_and_has_its_japanese():
         ("p - p^2 = p (1 - p)", "= (1 - p)"),
         (r"2 \lambda u - \lambda u = \lambda u", r"= \lambda"),
         (r"\sum_i 2 a_i c = 2c \sum_i a_i", r"= 2c \sum_i"),
+        ("x - 2(x - 3) = x - 2x + 6", "= x - x + 6"),
         (r"(x + 1)^2 \ge 0", r"\le 0"),
     ],
 )

@@ -16,12 +16,14 @@ from chalkproof.plant.moves import (
     is_operator,
     letters,
     span,
+    sums_of,
     terms_of,
     whole_number,
 )
 from chalkproof.slips import Kind, Range, Slip
-from chalkproof.syntax.atoms import Atom, Row, atoms_in, spell, split
+from chalkproof.syntax.atoms import Atom, Row, atoms_in, rows_in, spell, split
 from chalkproof.syntax.scripts import is_transpose
+from chalkproof.syntax.tex import atoms_of
 from chalkproof.syntax.vocabulary import plain
 
 _LOGS = ("log", "ln")
@@ -37,7 +39,7 @@ def slips_of(move: Move) -> list[Slip]:
     """Of two that make the same line, the one with the more telling name is kept."""
     found: dict[str, Slip] = {}
     for slip in (slip for habit in _HABITS for slip in habit(move)):
-        if _keeps_the_layout(move.text[slice(*slip.span)]):
+        if _keeps_the_layout(move.text[slice(*slip.span)]) and not _makes_twins(move, slip):
             found.setdefault("".join(slip.made_in(move.text).split()), slip)
     found.pop("".join(move.text.split()), None)
     return list(found.values())
@@ -46,6 +48,19 @@ def slips_of(move: Move) -> list[Slip]:
 def _keeps_the_layout(old: str) -> bool:
     """An opening brace may be that of a command's argument, as in `\\boxed{...}`."""
     return not (_LAYOUT.search(old) or old.startswith("{") or old.count("{") != old.count("}"))
+
+
+def _makes_twins(move: Move, slip: Slip) -> bool:
+    """Nobody would write `x - x` without a second look."""
+
+    def twins(row: Row) -> int:
+        sums = (
+            [spell(t.atoms) for t in terms] for inner in rows_in(row) for terms in sums_of(inner)
+        )
+        return sum(len(terms) - len(set(terms)) for terms in sums)
+
+    text, (start, end) = slip.made_in(move.text), span(move.step.right)
+    return twins(atoms_of(text[start : end + len(text) - len(move.text)])) > twins(move.step.right)
 
 
 def _flipped(kind: Kind, term: Term, x: str = "") -> Iterator[Slip]:

@@ -11,7 +11,8 @@ from chalkproof.render.words import phrase, series
 from chalkproof.results import Finding, Fix, Step
 
 
-def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
+def answer(formula: Numbered, finding: Finding, language: str, name: Inlines = ()) -> Aside:
+    """`name` is a sentence that says what kind of slip it is."""
     judged = formula.judged
     slips = (n for n, step in enumerate(judged.steps, 1) if _explains(finding, step))
     position = next(slips, 0) if len(judged.steps) > 1 else 0
@@ -19,6 +20,7 @@ def answer(formula: Numbered, finding: Finding, language: str) -> Aside:
     heading = phrase(title, language, number=formula.chain.number, step=position)
     space = phrase(" ", language)
     content: list[Inline] = [Span("strong", heading), *space]
+    content += (*name, *space) if name else ()
     content += evidence(finding, language)
     blocks: list[Block] = []
     if finding.fix and (lines := list(_mended(judged, finding.fix))):

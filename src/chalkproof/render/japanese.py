@@ -92,6 +92,14 @@ JAPANESE_WORDS = {
         "その行を見つけ、どう間違えたのかを述べて、正しく直してください。"
     ),
     # The same from LaTeX.
+    "Fill in each blank line. The hint under it says how it follows from the line before.": (
+        "空欄の行を埋めてください。下のヒントは、前の行からの導き方を示しています。"
+    ),
+    "The lines that were left blank are in blue. Chalkproof proved each one; another line may be "
+    "just as good.": (
+        "青字の行が、空欄にした行です。どれも Chalkproof が証明済みですが、"
+        "ほかの書き方が正解になることもあります。"
+    ),
     "Each formula that is headed as a question has a slip in one line.": (
         "「問」の付いた式には、誤りのある行が 1 つずつあります。"
     ),

@@ -102,15 +102,14 @@ def _answer(slip: Planted, old: Chain, new: Chain, language: str) -> Aside:
     start = at if new.rows[at].left else max(at - 1, 0)
     before = tuple(Row(row.left, row.right) for row in new.rows[start:at])
     kind = Mark("refuted", phrase("wrong", language))
-    found = answer(Numbered(slip.judged, new), replace(slip.finding, fix=None), language)
+    finding = replace(slip.finding, fix=None)
+    found = answer(Numbered(slip.judged, new), finding, language, slip.name(language))
     return replace(
         found,
         blocks=(
             *found.blocks,
             Chain("", (*before, replace(new.rows[at], marks=(kind,), tag=""))),
-            Paragraph(
-                series([slip.name(language), phrase("It should read:", language)], language, " ")
-            ),
+            Paragraph(phrase("It should read:", language)),
             Chain("", (replace(old.rows[at], tag=""),)),
         ),
     )

@@ -9,8 +9,8 @@ from chalkproof.render.editions.sheets import answer_key, for_students
 from chalkproof.render.page import Block, Chain, Page, Paragraph, chains_in, changed
 from chalkproof.render.words import phrase
 
-TASK = "Fill in each blank line. The hint beside it says how it follows from the line before."
-KEY = (
+_TASK = "Fill in each blank line. The hint beside it says how it follows from the line before."
+_KEY = (
     "The lines that were left blank are those with a reason beside them. Chalkproof proved each "
     "one; another line may be just as good."
 )
@@ -21,7 +21,7 @@ def worksheet(handout: Page, blank: str | None, seed: int) -> tuple[Page, Page]:
     language, chains = handout.language, chains_in(handout.blocks)
     places = choose([_blankable(chain) for chain in chains], blank, seed)
     questions = []
-    answers: list[Block] = [Paragraph(phrase(KEY, language))]
+    answers: list[Block] = [Paragraph(phrase(_KEY, language))]
     for position, chain in enumerate(chains):
         rows = {row for own, row in places if own == position}
         asked, answered = asked_and_answered(chain, rows)
@@ -31,7 +31,7 @@ def worksheet(handout: Page, blank: str | None, seed: int) -> tuple[Page, Page]:
     blocks = changed(handout.blocks, lambda n: next(in_order) if isinstance(n, Chain) else n)
     title = phrase("{title}: worksheet", language, title=handout.title)
     return (
-        for_students(handout, title, phrase(TASK, language), blocks),
+        for_students(handout, title, phrase(_TASK, language), blocks),
         answer_key(handout, phrase("{title}: answers", language, title=handout.title), answers),
     )
 

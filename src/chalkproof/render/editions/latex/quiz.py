@@ -1,7 +1,6 @@
 """A quiz in the author's LaTeX, and the key to it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from chalkproof.read import expand_text
@@ -9,7 +8,7 @@ from chalkproof.render.answers import evidence
 from chalkproof.render.chains import chain
 from chalkproof.render.editions.latex.displays import Part, Run
 from chalkproof.render.editions.latex.layout import written
-from chalkproof.render.editions.latex.sheet import Original, Sheet
+from chalkproof.render.editions.latex.sheet import Original, Sheet, tinted
 from chalkproof.render.editions.quiz import FIND, Planted, slipped_row, unmarked
 from chalkproof.render.filled import Change, Setting
 from chalkproof.render.page import Inlines, Math, Span
@@ -68,10 +67,7 @@ def _derived(
     old, new = (chain(one, "", original.language) for one in (part.judged, planted.judged))
     at, asked = slipped_row(new), unmarked(new)
     right = " ".join(piece.latex for piece in old.rows[at].right)
-    rows = list(asked.rows)
-    red = (replace(piece, latex=rf"\chalkslip{{{piece.latex}}}") for piece in rows[at].right)
-    rows[at] = replace(rows[at], right=tuple(red))
-    answered = replace(asked, rows=tuple(rows))
+    answered = tinted(asked, [at], r"\chalkslip")
     return Setting(asked, above), Setting(answered, above, _below(original, planted, right))
 
 

@@ -1,8 +1,8 @@
 """A copy of a LaTeX document in which a sheet or a key makes its changes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from chalkproof.render.editions.latex.displays import Display, displays_of
 from chalkproof.render.editions.latex.whole import Whole
 from chalkproof.render.filled import Change, Setting, additions, with_changes
 from chalkproof.render.messages import statement
-from chalkproof.render.page import Figure, Inlines, Span
+from chalkproof.render.page import Chain, Figure, Inlines, Row, Span
 from chalkproof.render.templating import fill
 from chalkproof.render.words import language_of, phrase, series
 from chalkproof.results import FileReport, Used
@@ -31,6 +31,18 @@ class Sheet:
     task: Inlines
     changes: list[Change] = field(default_factory=list)  # in the whole
     derived: dict[int, Setting] = field(default_factory=dict)  # by item
+
+
+def tinted(chain: Chain, rows: Collection[int], command: str) -> Chain:
+    """With the right sides of those rows in the colour of a command."""
+
+    def coloured(row: Row) -> Row:
+        pieces = (replace(piece, latex=f"{command}{{{piece.latex}}}") for piece in row.right)
+        return replace(row, right=tuple(pieces))
+
+    return replace(
+        chain, rows=tuple(coloured(row) if n in rows else row for n, row in enumerate(chain.rows))
+    )
 
 
 @dataclass(frozen=True)

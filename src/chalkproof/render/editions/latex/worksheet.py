@@ -6,18 +6,24 @@ from chalkproof.render.chains import chain
 from chalkproof.render.editions.blanks import choose
 from chalkproof.render.editions.latex.displays import Display, Line
 from chalkproof.render.editions.latex.layout import beside
-from chalkproof.render.editions.latex.sheet import Original, Sheet
-from chalkproof.render.editions.worksheet import KEY, TASK, asked_and_answered
+from chalkproof.render.editions.latex.sheet import Original, Sheet, tinted
+from chalkproof.render.editions.worksheet import asked_and_answered
 from chalkproof.render.filled import Setting
 from chalkproof.render.words import phrase
 from chalkproof.slips import Range
+
+_TASK = "Fill in each blank line. The hint under it says how it follows from the line before."
+_KEY = (
+    "The lines that were left blank are in blue. Chalkproof proved each one; another line may be "
+    "just as good."
+)
 
 
 def worksheet(original: Original, blank: str | None, seed: int) -> tuple[Sheet, Sheet]:
     language, displays = original.language, original.displays
     places = choose([display.blankable for display in displays], blank, seed)
-    sheet = Sheet(phrase("Worksheet.", language), phrase(TASK, language))
-    key = Sheet(phrase("Answers.", language), phrase(KEY, language))
+    sheet = Sheet(phrase("Worksheet.", language), phrase(_TASK, language))
+    key = Sheet(phrase("Answers.", language), phrase(_KEY, language))
     chosen = [
         (display, [line for n, line in enumerate(display.lines) if (position, n) in places])
         for position, display in enumerate(displays)
@@ -26,8 +32,10 @@ def worksheet(original: Original, blank: str | None, seed: int) -> tuple[Sheet, 
     for display, lines in chosen:
         above = original.above(next(assumed)) if lines else ""
         if (first := display.parts[0]).is_derived:
-            pair = asked_and_answered(chain(first.judged, "", language), {x.row for x in lines})
-            sheet.derived[first.item], key.derived[first.item] = (Setting(c, above) for c in pair)
+            rows = {line.row for line in lines}
+            asked, answered = asked_and_answered(chain(first.judged, "", language), rows)
+            sheet.derived[first.item] = Setting(asked, above)
+            key.derived[first.item] = Setting(tinted(answered, rows, r"\chalkanswer"), above)
             continue
         for copy in (sheet, key):
             copy.changes.append((display.extent[0], display.extent[0], above))
