@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chalkproof.bind.context import Context
 from chalkproof.bind.walk import Request, Walk
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from chalkproof.derive import Detail, Language
     from chalkproof.elaborate.plots import Plot
-    from chalkproof.export import ValueAndGrad
+    from chalkproof.export import Library
     from chalkproof.render.page import Figure
     from chalkproof.terms.claims import Model
 
@@ -178,21 +178,25 @@ class Notes:
 
         return markdown(self.derive(of, wrt, detail), self._language)
 
-    def export(self, of: str, wrt: Sequence[str], threads: bool = False) -> str:
-        """The source of a NumPy module with `value_and_grad`."""
+    def export(
+        self, of: str, wrt: Sequence[str] = (), threads: bool = False, *, to: "Library" = "numpy"
+    ) -> str:
+        """The source of a module with `value_and_grad`, or with no `wrt`, with `value`."""
         from chalkproof.export import module_source
 
         refuse_outsiders(self._written.path, self._written.inputs, self._written.shared)
         model, [target, *variables] = self._read(
-            self._context_of(of), of, *([wrt] if isinstance(wrt, str) else wrt)
+            self._context_of(of), of, *([wrt] if isinstance(wrt, str) else wrt or ())
         )
-        return module_source(target, variables, model, threads=threads)
+        return module_source(target, variables, model, threads=threads, to=to)
 
-    def function(self, of: str, wrt: Sequence[str], threads: bool = False) -> "ValueAndGrad":
-        """`value_and_grad(**arrays)`, which returns `(value, {"w": ..., "b": ...})`."""
+    def function(
+        self, of: str, wrt: Sequence[str] = (), threads: bool = False, *, to: "Library" = "numpy"
+    ) -> Callable[..., Any]:
+        """That function. It takes `**arrays`, and returns `(value, {"w": ...})` or the value."""
         from chalkproof.export import load_function
 
-        return load_function(self.export(of, wrt, threads))
+        return load_function(self.export(of, wrt, threads, to=to))
 
     def _end_for(self, latex: str) -> tuple[int, Context]:
         """The last context that defines something in the formula: a `reset` may have ended it."""

@@ -1,5 +1,9 @@
-"""Models to export: the text, the target, and for each argument how to make a value."""
+"""Models to export: the text, the target, and for each argument how to make a value.
 
+Each `value` also runs with `torch` or `jax.numpy` in the place of `np`.
+"""
+
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -45,6 +49,36 @@ def softmax(z):
     return np.exp(z) / np.exp(z).sum(axis=-1, keepdims=True)
 
 
+def relu(z):
+    return np.clip(z, 0, None)
+
+
+def gaussian(x, mean, variance):
+    return np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+
+
+def gaussians(x, mu, Sigma):
+    gaps = x[:, None] - mu
+    distances = np.einsum("nki,kij,nkj->nk", gaps, np.linalg.inv(Sigma), gaps)
+    return np.exp(-distances / 2) / np.sqrt(np.linalg.det(2 * np.pi * Sigma))
+
+
+def layer_norm(x, gamma, beta, epsilon):
+    centred = x - x.mean(axis=-1, keepdims=True)
+    return gamma * centred / np.sqrt((centred**2).mean(axis=-1, keepdims=True) + epsilon) + beta
+
+
+def six_links(z):
+    for _ in range(2):
+        z = np.log(1 + np.exp(np.tanh(z)))
+        z = z / np.sqrt(1 + z**2)
+    return z
+
+
+def fractions(*shape):
+    return lambda rng: rng.uniform(0.2, 0.8, shape)
+
+
 def bernoulli(z, t):
     y = 1 / (1 + np.exp(-z))
     return -np.sum(t * np.log(y) + (1 - t) * np.log(1 - y))
@@ -52,6 +86,7 @@ def bernoulli(z, t):
 
 VECTORS = r"w, x_n \in \mathbb{R}^D"
 LABELS = r"t_n \in \{0,1\}"
+MIXED = r"E := -\sum_{n=1}^N \log \sum_{k=1}^K \pi_k "
 labelled = also(normal(w=3, b=(), x=(5, 3)), t=lambda rng: rng.integers(2, size=5))
 classified = also(normal(w=(4, 3), x=(5, 3)), t=lambda rng: np.eye(4)[rng.integers(4, size=5)])
 
@@ -143,7 +178,7 @@ EXAMPLES = {
         ),
         ("w",),
         also(normal(w=3, x=(4, 3)), y=lambda rng: np.arange(4)),
-        lambda w, x, y: np.sum(np.exp(x @ w) - y * (x @ w)) + np.log(12),
+        lambda w, x, y: np.sum(np.exp(x @ w) - y * (x @ w)) + math.log(12),
     ),
     "Gaussian": Example(
         (r"s > 0",),
@@ -201,7 +236,7 @@ EXAMPLES = {
         (r"E := \sum_{n=1}^N \left( y_n - \sum_{j=0}^M a_j x_n^j \right)^2",),
         ("a_j",),
         normal(a=3, x=5, y=5),
-        lambda a, x, y: np.sum((y - np.polyval(a[::-1], x)) ** 2),
+        lambda a, x, y: np.sum((y - (a[0] + a[1] * x + a[2] * x**2)) ** 2),
     ),
     "line": Example(
         (),
@@ -215,7 +250,7 @@ EXAMPLES = {
         (r"U := \sum_{i=1}^N \sum_{j=1}^{i} \cos(x_i) y_j",),
         ("x_i",),
         normal(x=4, y=4),
-        lambda x, y: np.cos(x) @ np.cumsum(y),
+        lambda x, y: np.cos(x) @ np.cumsum(y, 0),
     ),
     "distinct pairs": Example(
         (),
@@ -233,7 +268,7 @@ EXAMPLES = {
         ),
         ("a",),
         also(normal(a=(), x=9, y=9), c=lambda rng: 0.6),
-        lambda a, x, y, c: np.sum((y - a * x) ** 2 - np.maximum(abs(y - a * x) - c, 0) ** 2) / 2,
+        lambda a, x, y, c: np.sum((y - a * x) ** 2 - relu(abs(y - a * x) - c) ** 2) / 2,
     ),
     "product": Example(
         (),
@@ -247,7 +282,7 @@ EXAMPLES = {
         (r"E := \sum_{n=1}^N \max(0, 1 - t_n w^\top x_n) + \sum_{d=1}^D |w_d|",),
         ("w",),
         normal(w=3, x=(5, 3), t=5),
-        lambda w, x, t: np.maximum(0, 1 - t * (x @ w)).sum() + np.abs(w).sum(),
+        lambda w, x, t: relu(1 - t * (x @ w)).sum() + np.abs(w).sum(),
     ),
     "fixed sizes": Example(
         (r"W \in \mathbb{R}^{6 \times 20}", r"x_n \in \mathbb{R}^{20}"),
@@ -270,14 +305,119 @@ EXAMPLES = {
         also(normal(x=5, m=3), a=lambda rng: rng.dirichlet(np.ones(3))),
         lambda x, m, a: -np.log(np.exp(-((x[:, None] - m) ** 2)) @ a).sum(),
     ),
+    "Gaussian mixture": Example(
+        (r"x_n, \mu_k \in \mathbb{R}^D", r"\Sigma_k \in \mathbb{R}^{D \times D}"),
+        (MIXED + r"\mathcal{N}(x_n \mid \mu_k, \Sigma_k)",),
+        (r"\pi_k", r"\mu_k", r"\Sigma_k"),
+        also(
+            normal(x=(5, 3), mu=(2, 3)),
+            pi=fractions(2),
+            Sigma=lambda rng: np.array([definite(rng), definite(rng) + np.tri(3) / 4]),
+        ),
+        lambda x, pi, mu, Sigma: -np.log(gaussians(x, mu, Sigma) @ pi).sum(),
+    ),
+    "spherical mixture": Example(
+        (r"x_n, \mu_k \in \mathbb{R}^D",),
+        (MIXED + r"\mathcal{N}(x_n \mid \mu_k, v_k I)",),
+        (r"\pi_k", r"\mu_k", "v_k"),
+        also(normal(x=(5, 3), mu=(2, 3)), pi=fractions(2), v=fractions(2)),
+        lambda x, pi, mu, v: -np.log(gaussian(x[:, None], mu, v[:, None]).prod(axis=2) @ pi).sum(),
+    ),
+    "mixture by logits": Example(
+        (),
+        (
+            r"\pi_k := \frac{e^{a_k}}{\sum_{j=1}^K e^{a_j}}",
+            MIXED + r"\mathcal{N}(x_n \mid \mu_k, s_k^2)",
+        ),
+        ("a_k", r"\mu_k", "s_k"),
+        also(normal(x=5, mu=3, a=3), s=fractions(3)),
+        lambda x, a, mu, s: -np.log(gaussian(x[:, None], mu, s**2) @ softmax(a)).sum(),
+    ),
+    "Bernoulli mixture": Example(
+        (),
+        (MIXED + r"\prod_{d=1}^D m_{kd}^{x_{nd}} (1 - m_{kd})^{1 - x_{nd}}",),
+        (r"\pi_k", "m_{kd}"),
+        also(normal(), x=lambda rng: np.tri(5, 3), pi=fractions(2), m=fractions(2, 3)),
+        lambda x, pi, m: -np.log((1 - abs(x[:, None] - m)).prod(axis=2) @ pi).sum(),
+    ),
+    "Poisson mixture": Example(
+        (),
+        (MIXED + r"\frac{r_k^{x_n} e^{-r_k}}{x_n!}",),
+        (r"\pi_k", "r_k"),
+        also(normal(), x=lambda rng: np.arange(4), pi=fractions(2), r=fractions(2)),
+        lambda x, pi, r: math.log(12) - np.log(r ** x[:, None] * np.exp(-r) @ pi).sum(),
+    ),
+    "layer norm": Example(
+        (),
+        (
+            r"\mu_n := \frac{1}{D} \sum_{k=1}^D x_{nk}",
+            r"v_n := \frac{1}{D} \sum_{k=1}^D (x_{nk} - \mu_n)^2",
+            r"\hat{x}_{ni} := \frac{x_{ni} - \mu_n}{\sqrt{v_n + \epsilon}}",
+            r"y_{ni} := \gamma_i \hat{x}_{ni} + \beta_i",
+            r"E := \sum_{n=1}^N \sum_{i=1}^D (y_{ni} - t_{ni})^2",
+        ),
+        ("x", r"\gamma", r"\beta"),
+        also(normal(x=(5, 3), t=(5, 3), gamma=3, beta=3), epsilon=fractions()),
+        lambda t, **others: np.sum((layer_norm(**others) - t) ** 2),
+    ),
+    "attention": Example(
+        (r"Q, K \in \mathbb{R}^{T \times d}", r"V, Y \in \mathbb{R}^{T \times c}"),
+        (
+            r"S := \frac{Q K^\top}{\sqrt{d}}",
+            r"P := \operatorname{softmax}(S)",
+            r"E := \|P V - Y\|_F^2",
+        ),
+        ("Q", "K", "V"),
+        normal(Q=(5, 4), K=(5, 4), V=(5, 3), Y=(5, 3)),
+        lambda Q, K, V, Y: np.sum((softmax(Q @ K.T / 2) @ V - Y) ** 2),
+    ),
+    "two hidden layers": Example(
+        (
+            r"W \in \mathbb{R}^{H \times D}",
+            r"U \in \mathbb{R}^{H \times H}",
+            r"V \in \mathbb{R}^{K \times H}",
+            r"x_n \in \mathbb{R}^D",
+            r"t_n \in \mathbb{R}^K",
+        ),
+        (
+            r"h_n := \operatorname{ReLU}(W x_n)",
+            r"g_n := h_n + \operatorname{ReLU}(U h_n)",
+            r"y_n := \operatorname{softmax}(V g_n)",
+            r"E := -\sum_{n=1}^N t_n^\top \log y_n",
+        ),
+        ("W", "U", "V"),
+        normal(W=(6, 3), U=(6, 6), V=(2, 6), x=(5, 3), t=(5, 2)),
+        lambda W, U, V, x, t: (
+            -np.sum(t * np.log(softmax(((h := relu(x @ W.T)) + relu(h @ U.T)) @ V.T)))
+        ),
+    ),
+    "six links": Example(
+        (VECTORS,),
+        (
+            r"a_n := \tanh(w^\top x_n)",
+            r"b_n := \log(1 + e^{a_n})",
+            r"c_n := \frac{b_n}{\sqrt{1 + b_n^2}}",
+            r"f_n := \tanh(c_n)",
+            r"g_n := \log(1 + e^{f_n})",
+            r"h_n := \frac{g_n}{\sqrt{1 + g_n^2}}",
+            r"E := \sum_{n=1}^N (h_n - t_n)^2",
+        ),
+        ("w",),
+        normal(w=3, x=(5, 3), t=5),
+        lambda w, x, t: np.sum((six_links(x @ w) - t) ** 2),
+    ),
 }
 
 
 @cache
-def source(name):
-    example = EXAMPLES[name]
-    return notes(example.assume, *example.formulas).export(example.target, example.wrt)
+def document(name):
+    return notes(EXAMPLES[name].assume, *EXAMPLES[name].formulas)
 
 
-def function(name):
-    return load_function(source(name))
+@cache
+def source(name, to="numpy"):
+    return document(name).export(EXAMPLES[name].target, EXAMPLES[name].wrt, to=to)
+
+
+def function(name, to="numpy"):
+    return load_function(source(name, to))

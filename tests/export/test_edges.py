@@ -73,3 +73,8 @@ def test_the_log_of_a_binomial_coefficient_is_right_in_any_company():
     np.testing.assert_allclose(logs, [math.log(math.comb(2000, 1000)), math.log(3 / 256)])
     logs = value_and_grad(u=np.float32([1]), n=[10**6], k=[1])[1]["u"]
     np.testing.assert_allclose(logs, np.float32([math.log(10**6)]), rtol=1e-6, strict=True)
+
+
+def test_a_variance_that_is_defined_as_a_square_may_be_zero():
+    model = notes([], r"\sigma^2 = \sum_{k=1}^D x_k^2", r"F := \frac{x_1}{\sqrt{\sigma^2 + 4}}")
+    assert list(model.function("F", ["x_k"])(x=[0, 0])[1]["x"]) == [0.5, 0]

@@ -136,13 +136,13 @@ def test_definitions_nested_too_deeply_are_refused():
 
 def test_a_wrong_derivative_is_refused(monkeypatch):
     monkeypatch.setitem(gradient.SLOPES, "sin", lambda u: tensors.op("sin", u))
-    with pytest.raises(ChalkproofError, match=r"no proof that \\frac{\\partial F}"):
+    with pytest.raises(ChalkproofError, match=r"no proof of the formula for \\frac{\\partial F}"):
         notes([], r"F := \sin(u)").export("F", ["u"])
 
 
 def test_a_wrong_rewrite_is_refused(monkeypatch):
     monkeypatch.setattr(stable, "complement", lambda p: p)
-    with pytest.raises(ChalkproofError, match="no proof that F ="):
+    with pytest.raises(ChalkproofError, match="no proof of the formula for F "):
         notes([], r"F := 1 - \sigma(u)").export("F", ["u"])
 
 

@@ -5,7 +5,7 @@ import pytest
 from export.models import EXAMPLES, VECTORS, function, normal, notes, source
 
 from chalkproof.errors import ChalkproofError
-from chalkproof.export import load_function, module
+from chalkproof.export import load_function, runtime
 
 WHOLE = ["trace", "autoregression", "pairs", "distinct pairs", "product"]
 WHOLE += ["softmax", "softmax by log-sum-exp", "softmax of one class"]
@@ -161,7 +161,8 @@ def test_only_threads_need_threadpoolctl():
 
 
 def test_a_fault_in_the_tiles_is_refused(monkeypatch):
-    faulty = module.HELPERS["_sum_tiles"].replace("total + part", "part")
-    monkeypatch.setitem(module.HELPERS, "_sum_tiles", faulty)
+    helpers = runtime.definitions("for_numpy")
+    faulty = helpers["_sum_tiles"].replace("total + part", "part")
+    monkeypatch.setitem(helpers, "_sum_tiles", faulty)
     with pytest.raises(ChalkproofError, match="generated code gives"):
         notes([], r"F := \sum_{n=1}^N (x_n - a)^2").export("F", ["a"])

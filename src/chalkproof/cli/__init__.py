@@ -128,7 +128,7 @@ def _export(arguments: argparse.Namespace) -> int:
     refuse_outside_settings(arguments, "context", "macros")
     notes = api.load(arguments.file, **reading(arguments))
     refuse_outside_inputs(arguments, arguments.file, notes.written.inputs)
-    module = notes.export(arguments.of, arguments.wrt, threads=arguments.threads).encode()
+    module = notes.export(arguments.of, arguments.wrt, arguments.threads, to=arguments.to).encode()
     target: Path | None = arguments.output
     if target is None or target == Path("-"):
         sys.stdout.write(sealed(module, "py").decode())

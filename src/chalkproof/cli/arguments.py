@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         ("check", _check_arguments, "prove each step, or show a counterexample"),
         ("build", _build_arguments, "check, then write handouts"),
         ("derive", _derive_arguments, "print a proved derivation as Markdown"),
-        ("export", _export_arguments, "write a NumPy module for a value and gradients"),
+        ("export", _export_arguments, "write a Python module for a value and gradients"),
     ):
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         command.set_defaults(command=name)
@@ -166,7 +166,8 @@ def _derive_arguments(command: argparse.ArgumentParser) -> None:
 def _export_arguments(command: argparse.ArgumentParser) -> None:
     _quantity_arguments(command)
     add = command.add_argument
-    add("--wrt", action="append", required=True, metavar="LATEX", help="a variable; can repeat")
+    add("--wrt", action="append", metavar="LATEX", help="a variable; can repeat, or be left out")
+    add("--to", choices=("numpy", "torch", "jax"), default="numpy", help="(default: numpy)")
     add("-o", "--output", type=Path, metavar="FILE", help="(default: -, standard output)")
     _force_argument(command)
     add("--threads", action="store_true", help="use every core; the module needs threadpoolctl")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_letters
 
-from chalkproof.export.code import Code, call, infix, suffix
+from chalkproof.export.code import Code, atom, call, infix, suffix
 from chalkproof.export.tensors import Axis
 
 
@@ -23,7 +23,7 @@ class Array:
         if order == [1, 0]:
             code = code.operands[0] if code.template == "{}.T" else suffix(code, ".T", view=True)
         elif order != sorted(order):
-            code = suffix(code, f".transpose{tuple(order)}", view=True)
+            code = suffix(code, ".transpose{}", atom(str(tuple(order))), view=True)
         slots = [":" if axis in self.axes else "None" for axis in axes]
         slots = slots[slots.index(":") :] if order else []
         return suffix(code, f"[{', '.join(slots)}]", view=True) if "None" in slots else code
@@ -53,10 +53,14 @@ def contracted(left: Array, right: Array, axis: Axis) -> Array:
         left, right = right, left
     before, after = ([other for other in side.axes if other != axis] for side in (left, right))
     axes = tuple(dict.fromkeys((*before, *after)))
-    if set(before) & set(after):
+    if batch := [other for other in before if other in after]:
+        rows, columns = ([it for it in side if it not in batch] for side in (before, after))
+        if len(rows) == len(columns) == 1:
+            one, other = left.along((*batch, *rows, axis)), right.along((*batch, axis, *columns))
+            return Array(infix(one, "@", other), (*batch, *rows, *columns))
         return Array(einsum([left, right], axes), axes)
     if len(after) > 1 or len(before) > 1:
-        positions = left.axes.index(axis), right.axes.index(axis)
+        positions = [left.axes.index(axis)], [right.axes.index(axis)]
         return Array(call(f"np.tensordot({{}}, {{}}, {positions})", left.code, right.code), axes)
     return Array(infix(left.along((*before, axis)), "@", right.along((axis, *after))), axes)
 

@@ -1,4 +1,4 @@
-"""The statements of `value_and_grad` that compute: on whole arrays, or around a sum over tiles."""
+"""The statements of a module that compute: on whole arrays, or around a sum over tiles."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
@@ -7,7 +7,7 @@ from chalkproof.export.code import Code, atom, call, statements, wrapped
 from chalkproof.export.compiler import Compiler
 from chalkproof.export.names import Namespace, bare_name
 from chalkproof.export.plan import Plan
-from chalkproof.export.tensors import Bound, Span
+from chalkproof.export.tensors import Axis, Bound, Expr, Span
 from chalkproof.export.tiles import Tiling
 from chalkproof.terms.tree import Ref
 
@@ -24,20 +24,23 @@ class Body:
         self.variables: dict[Code, str] = {}  # the intermediate values that get a line
         for table in plan.named:
             compiler.table(table)
-        self.value = compiler.array(plan.value).code
-        self.gradients: dict[str, Code] = {}
         self.filled: dict[Code, tuple[str, int]] = {}  # a tile at a time: shape and dimension
-        for it in plan.gradients:
-            code = compiler.whole(compiler.array(it.body), it.axes)
-            if compiler.tiling and it.variable in compiler.tiling.inputs:
-                code = call("{}", code)
-                shape = compiler.shape(plan.spans[it.variable])
-                self.filled[code] = shape, compiler.tiling.inputs[it.variable]
-            self.gradients[compiler.names[it.variable]] = code
+        self.value = self._output(plan.axes, plan.value)
+        self.gradients = {
+            compiler.names[it.variable]: self._output(it.axes, it.body) for it in plan.gradients
+        }
         self.titles = {code: f"grad_{name.rstrip('_')}" for name, code in self.gradients.items()}
         self.titles[self.value] = (
-            bare_name(plan.target) if isinstance(plan.target, Ref) else "value"
+            bare_name(plan.target) if isinstance(plan.target, Ref) else "result"
         )
+
+    def _output(self, axes: Sequence[Axis], body: Expr) -> Code:
+        compiler, spans = self.compiler, [axis.span for axis in axes]
+        code = compiler.whole(compiler.array(body), axes)
+        if compiler.tiling and compiler.tiling.span in spans:
+            code = call("{}", code)
+            self.filled[code] = compiler.shape(spans), spans.index(compiler.tiling.span)
+        return code
 
     def lines(self) -> Iterator[str]:
         compiler, tiling = self.compiler, self.compiler.tiling
@@ -46,19 +49,26 @@ class Body:
         sums = [code for code in _parts(results, {*additive, *self.filled}) if code in additive]
         logits = [it.operands[0] for it in _parts(results) if it.template.startswith(_OBJECTS)]
         wanted = {*self.titles, *compiler.named, *sums, *logits, *compiler.row_numbers}
-        lines, (total, *texts) = statements(results, wanted.__contains__, self._name)
+        lines, texts = statements(results, wanted.__contains__, self._name, compiler.backend.spelt)
         if tiling:
             yield from self._tiled(tiling, sums, lines)
         else:
             yield from (self._assignment(*line) for line in lines)
-        pairs = []
-        for it, (name, code), text in zip(
-            self.plan.gradients, self.gradients.items(), texts, strict=True
-        ):
-            borrowed = code.borrows or texts.count(text) > 1
-            wrapper = "float({})" if not it.axes else "{}.copy()" if borrowed else "{}"
-            pairs.append(f'"{name}": {wrapper.format(text)}')
-        yield from wrapped(f"return float({total}), {{", pairs, "}")
+        shapes = [self.plan.axes, *(gradient.axes for gradient in self.plan.gradients)]
+        value, *gradients = (
+            self._returned(text, bool(axes), code.borrows or texts.count(text) > 1)
+            for text, axes, code in zip(texts, shapes, results, strict=True)
+        )
+        pairs = [f'"{name}": {it}' for name, it in zip(self.gradients, gradients, strict=True)]
+        yield from wrapped(f"return {value}, {{", pairs, "}") if pairs else [f"return {value}"]
+
+    def _returned(self, text: str, is_array: bool, is_shared: bool) -> str:
+        backend = self.compiler.backend
+        if backend.has_tensors:
+            text = f"like.result({text})"
+        elif not is_array:
+            return f"float({text})"
+        return backend.spelt("{}.copy()").format(text) if is_shared else text
 
     def _tiled(
         self, tiling: Tiling, sums: Sequence[Code], lines: Sequence[tuple[str, str, Code]]
@@ -88,9 +98,8 @@ class Body:
         yield ""
         arrays = ", ".join(f"({name}, {dimension})" for name, dimension in cut.items())
         arguments = ["tile", f"[{arrays}]", "dtype", f"width={self._width(tiling)}"]
-        yield from wrapped(
-            f"{totals} = _sum_tiles(", arguments + ["run=_on_threads"] * self.threads, ")"
-        )
+        opening = f"{totals} = " * bool(sums) + "_sum_tiles("
+        yield from wrapped(opening, arguments + ["run=_on_threads"] * self.threads, ")")
         yield from after
 
     def _width(self, tiling: Tiling) -> str:

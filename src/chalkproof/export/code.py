@@ -54,6 +54,11 @@ def suffix(operand: Code, text: str, *inner: Code, view: bool = False) -> Code:
     return Code("{}" + text, (operand, *inner), needs, view=view)
 
 
+def listed(parts: Sequence[Code], template: str = "{}") -> Code:
+    """The parts with commas between them, as one operand."""
+    return call(template.format(", ".join(["{}"] * len(parts))), *parts, view=True)
+
+
 def negated(operand: Code) -> Code:
     return Code("-{}", (operand,), (Binding.PRODUCT,), Binding.PRODUCT, view=True)
 
@@ -74,7 +79,10 @@ _OPERATORS = {
 
 
 def statements(
-    results: Sequence[Code], wanted: Callable[[Code], bool], name_for: Callable[[Code], str]
+    results: Sequence[Code],
+    wanted: Callable[[Code], bool],
+    name_for: Callable[[Code], str],
+    spelt: Callable[[str], str],
 ) -> tuple[list[tuple[str, str, Code]], list[str]]:
     """Assignments in order, as (name, text, code), and the text of each result after them.
 
@@ -114,7 +122,7 @@ def statements(
 
     def fill(code: Code, texts: Sequence[str]) -> str:
         parts = zip(code.operands, texts, code.needs, strict=True)
-        return code.template.format(
+        return spelt(code.template).format(
             *(
                 names.get(part) or (f"({text})" if part.binding < needs else text)
                 for part, text, needs in parts

@@ -1,4 +1,4 @@
-"""From index form to whole-array NumPy: broadcasting, contractions and solves."""
+"""From index form to whole-array code, in NumPy's words: broadcasting, contractions and solves."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -6,10 +6,11 @@ from functools import reduce
 
 from chalkproof.export import tensors as x
 from chalkproof.export.arrays import Array, contracted, einsum, joint_axes, summed
-from chalkproof.export.code import Code, atom, call, infix, negated, suffix
+from chalkproof.export.backends import Backend
+from chalkproof.export.code import Code, atom, call, infix, listed, negated, suffix
 from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend, find_softmax_error
-from chalkproof.export.patterns import is_constant
-from chalkproof.export.spelling import FUNCTIONS, ON_MATRICES, SOFTMAX_METHODS, literal
+from chalkproof.export.patterns import is_condition, is_constant
+from chalkproof.export.spelling import FUNCTIONS, OF_NEXT, ON_MATRICES, SOFTMAX_METHODS, literal
 from chalkproof.export.subscripts import guarded, subscript
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
 from chalkproof.export.tiles import Tiling
@@ -25,7 +26,9 @@ class Compiler:
         spans: Mapping[Input, tuple[Span, ...]],
         named: Sequence[Table],
         tiling: Tiling | None,
+        backend: Backend,
     ) -> None:
+        self.backend = backend
         self.tiling = tiling
         self.by_columns = tiling.classes if tiling else set()
         self.row_numbers: dict[Code, None] = {}  # the sample's index, where it is used as a number
@@ -51,8 +54,8 @@ class Compiler:
         if len(array.axes) == len(axes):
             return array.along(axes)
         lengths = [self._length(axis.span) for axis in axes]
-        shape = ", ".join(["{}"] * len(axes)) + "," * (len(axes) == 1)
-        return call(f"np.full(({shape}), {{}}, dtype)", *lengths, array.along(axes))
+        shape = listed(lengths, "({})" if axes[1:] else "({},)")
+        return call("np.full({}, {}, dtype)", shape, array.along(axes))
 
     def _length(self, span: Span) -> Code:
         """For the samples, that of the tile at hand."""
@@ -76,7 +79,7 @@ class Compiler:
         match expr:
             case Axis(_, span):
                 stop = self.size(span.high.shifted(1))
-                numbers = call(f"np.arange({span.low}.0, {{}})", atom(stop))
+                numbers = call("np.arange({}, {})", atom(f"{span.low}.0"), atom(stop))
                 if self.tiling and span == self.tiling.span:
                     self.row_numbers[numbers] = None
                 return Array(numbers, (expr,))
@@ -85,12 +88,15 @@ class Compiler:
             case Item():
                 return self._item(expr)
             case Op("delta", (Axis() as i, Axis() as j)) if i != j and i.span == j.span:
-                return Array(call(f"np.eye({self.size(i.span.length)}, dtype=dtype)"), (i, j))
+                side = atom(self.size(i.span.length))
+                return Array(call("np.eye({}, dtype=dtype)", side), (i, j))
             case Op(name, (exponent,)) if name in OF_LOG_SOFTMAX and exponent.axes:
                 inner = self.array(exponent)
                 return Array(self.exponential(inner.code, name), inner.axes)
             case Op(name, (inner,)) if name == LOGGED:
                 return self.array(inner)
+            case Op(name, (inner,)) if name in OF_NEXT:
+                return self.array(x.op(OF_NEXT[name], x.add(inner, x.UNIT)))
             case Op("logaddexp", (a, b, *more)) if more:
                 return self.array(x.op("logaddexp", x.op("logaddexp", a, b), *more))
             case Op("add", terms) if blend := find_blend(terms):
@@ -104,20 +110,30 @@ class Compiler:
             case Op("mul") | Op("pow", (_, x.Number())):
                 return self._product(expr)
             case Op("pow", args) if is_constant(expr):  # 2**N as an integer outgrows a float
+                if self.backend.has_tensors:
+                    return self._infix(self._typed(args[0]), "**", self._typed(args[1]))
                 return self._call("float(np.float_power({}, {}))", *map(self.array, args))
             case Op("where", (_, *branches)) if not is_constant(expr):
-                typed = ".astype(dtype)" * all(map(is_constant, branches))
-                parts = map(self.array, guarded(expr, self.spans))
-                return self._call(FUNCTIONS["where"] + typed, *parts)
+                plain = all(map(is_constant, branches)) and not self.backend.has_tensors
+                condition, *parts = guarded(expr, self.spans)
+                arrays = self.array(condition), *map(self._typed, parts)
+                return self._call(FUNCTIONS["where"] + ".astype(dtype)" * plain, *arrays)
         assert isinstance(expr, Op)
         return self._operation(expr)
 
+    def _typed(self, expr: Expr) -> Array:
+        """For a library whose functions take no plain numbers, as an array even if it is one."""
+        array = self.array(expr)
+        if self.backend.has_tensors and is_constant(expr) and not is_condition(expr):
+            return Array(call("like.array({})", array.code))
+        return array
+
     def _operation(self, expr: Op) -> Array:
-        args = [self.array(arg) for arg in expr.args]
         if expr.name not in FUNCTIONS:
-            return self._infix(args[0], {"pow": "**", "=": "=="}.get(expr.name, expr.name), args[1])
-        made = self._call(FUNCTIONS[expr.name], *args)
-        if args and is_constant(expr):
+            left, right = map(self._typed if is_constant(expr) else self.array, expr.args)
+            return self._infix(left, {"pow": "**", "=": "=="}.get(expr.name, expr.name), right)
+        made = self._call(FUNCTIONS[expr.name], *map(self._typed, expr.args))
+        if expr.args and is_constant(expr) and not self.backend.has_tensors:
             return Array(call("float({})", made.code))  # a NumPy float64 would widen float32 data
         return made
 
@@ -131,7 +147,7 @@ class Compiler:
         return result
 
     def _blend(self, blend: Blend) -> Array:
-        logit = self._call("_Logit({}, {})", self.array(blend.z), self.array(blend.t))
+        logit = self._call("_Logit({}, {})", self._typed(blend.z), self._typed(blend.t))
         made = Array(suffix(logit.code, f".{blend.method}()"), logit.axes)
         if blend.rest != x.NOUGHT:
             return self._infix(self.array(blend.rest), "-" if blend.less else "+", made)
@@ -155,8 +171,11 @@ class Compiler:
         factors = x.factors_of(rest)
         ratio = coefficient.as_integer_ratio() if coefficient.denominator < 10 else (coefficient, 1)
         above, below = ([Array(literal(Fraction(n)))] if n != 1 else [] for n in ratio)
-        for base, exponent in sorted(map(x.split_power, factors), key=lambda f: len(f[0].axes)):
-            array = self.array(base)
+        powers = sorted(map(x.split_power, factors), key=lambda power: len(power[0].axes))
+        # A product of sizes can outgrow the integers of a library.
+        degree = sum(abs(n) for base, n in powers if is_constant(base) and x.inputs(base))
+        for base, exponent in powers:
+            array = self._typed(base) if degree > 1 else self.array(base)
             if abs(exponent) != 1:
                 array = self._infix(array, "**", Array(literal(abs(exponent))))
             (above if exponent > 0 else below).append(array)
@@ -196,7 +215,7 @@ class Compiler:
         read = [self.names[source] for source in x.inputs(index) if not source.is_size]
         what = read[0] if isinstance(index, Item) and read else f"an index of {name}"
         template = f'_positions("{what}", {{}}, {span.low}, {self.size(span.high)})'
-        return self._call(template, self.array(index))
+        return self._call(template, self._typed(index))
 
     def _gathered(
         self, name: str, code: Code, indices: Sequence[Expr], spans: Sequence[Span]
@@ -210,10 +229,9 @@ class Compiler:
             places.pop()
         positions = [self._positions(name, index, span) for index, span in places]
         axes = joint_axes(positions)
-        slots = ", ".join(["{}"] * len(positions))
-        return Array(
-            suffix(code, f"[{slots}]", *(p.along(axes) for p in positions)), (*axes, *rest)
-        )
+        first, *others = (position.along(axes) for position in positions)
+        place = listed([first, *others]) if others else first
+        return Array(suffix(code, "[{}]", place), (*axes, *rest))
 
     def table(self, table: Table) -> Array:
         if table not in self.tables:
@@ -233,8 +251,9 @@ class Compiler:
             return Array(call(ON_MATRICES[table.kind], self.whole(body, table.axes)), table.outer)
         axes = tuple(dict.fromkeys((*body.axes, table.axes[-1])))
         code, position = self.whole(body, axes), axes.index(table.axes[-1])
-        if table.kind in x.NEUTRAL:
-            code = suffix(code, f".{table.kind}({f'axis={position}' if axes[1:] else ''})")
+        if (kind := "max" if table.kind == "peak" else table.kind) in x.NEUTRAL:
+            along = [atom(str(position))] if axes[1:] else []
+            code = suffix(code, f".{kind}({'axis={}' if along else ''})", *along)
         elif method := SOFTMAX_METHODS.get(table.kind):
             code = suffix(call(f"_Softmax({{}}, axis={position})", code), f".{method}()")
         else:

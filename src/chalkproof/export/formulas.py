@@ -7,8 +7,9 @@ from typing import Literal, TypeAlias, cast
 
 from chalkproof.export import tensors as x
 from chalkproof.export.gradient import Gradient
-from chalkproof.export.tensors import Axis, Expr, Item, Op, Table
-from chalkproof.export.zeros import LOGGED
+from chalkproof.export.plan import Plan
+from chalkproof.export.tensors import Axis, Expr, Input, Item, Op, Table
+from chalkproof.export.zeros import LOG_OF_BASE, LOGGED
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import fresh
 from chalkproof.terms.tree import ONE, Condition, Ref, Term, call
@@ -27,6 +28,7 @@ def _log(u: Term) -> Term:
 # What each operation that the term language lacks stands for.
 MEANINGS: dict[str, Callable[..., Term]] = {
     LOGGED: lambda u: u,
+    LOG_OF_BASE: _log,
     "pi": lambda: t.Const("pi"),
     "softplus": lambda u: _log(t.Add((ONE, _exp(u)))),
     "logaddexp": lambda *us: _log(t.Add(tuple(map(_exp, us)))),
@@ -49,15 +51,29 @@ class Writer:
     def __init__(self, taken: Iterable[str]) -> None:
         self.taken = frozenset(taken)
 
+    def value(self, plan: Plan) -> tuple[Term, Term, list[Condition]]:
+        """A general entry of the target, its formula, and the range of each index."""
+        letters = self.bind(plan.axes, {})
+        entry = plan.target_at(list(letters.values()))
+        return entry, self.term(plan.value, letters), self.ranges(letters)
+
     def gradient(self, gradient: Gradient) -> tuple[Term, Term, list[Condition]]:
         """A general entry of the variable, the derivative by it, and the range of each index."""
-        variable, letters = gradient.variable, self.bind(gradient.axes, {})
-        ranges: list[Condition] = []
+        letters = self.bind(gradient.axes, {})
+        entry = input_at(gradient.variable, list(letters.values()))
+        return entry, self.term(gradient.body, letters), self.ranges(letters)
+
+    def ranges(self, letters: Letters) -> list[Condition]:
+        found: list[Condition] = []
         for axis, letter in letters.items():
             low, high = self._ends(axis)
-            ranges += [t.Compare("<=", low, letter), t.Compare("<=", letter, high)]
-        entry = entry_of(variable.symbol, range(variable.family_rank), list(letters.values()))
-        return entry, self.term(gradient.body, letters), ranges
+            found += [t.Compare("<=", low, letter), t.Compare("<=", letter, high)]
+        return found
+
+    def summed(self, term: Term, letters: Letters) -> Term:
+        for axis, letter in letters.items():
+            term = t.Reduce("sum", cast(Ref, letter), *self._ends(axis), term)
+        return term
 
     def term(self, expr: Expr, letters: Letters) -> Term:
         match expr:
@@ -70,8 +86,8 @@ class Writer:
             case Item(source, indices):
                 place = [self.term(index, letters) for index in indices]
                 if isinstance(source, Table):
-                    return self._table(source, place, letters)
-                return entry_of(source.symbol, range(source.family_rank), place)
+                    return self.table(source, place, letters)
+                return input_at(source, place)
             case Op("add", terms):
                 return t.Add(tuple(self.term(term, letters) for term in terms))
             case Op("mul") | Op("pow", (_, x.Number())):
@@ -111,7 +127,7 @@ class Writer:
         left, right = (self.term(arg, letters) for arg in expr.args)
         return t.Compare(cast(t.Relation, expr.name), left, right)
 
-    def _table(self, table: Table, place: Sequence[Term], outside: Letters) -> Term:
+    def table(self, table: Table, place: Sequence[Term], outside: Letters) -> Term:
         along = table.along
         # Letters bound further out stay taken, under axes that this table cannot mention.
         letters = {x.like(axis): letter for axis, letter in outside.items()}
@@ -122,6 +138,8 @@ class Writer:
                 return self.term(table.body, at_place)
             case "sum" | "prod" | "max" | "min" as operator:
                 return self._reduce(operator, along[0], table.body, letters)
+            case "peak":
+                return self._reduce("max", along[0], table.body, letters)
             case "cofactors":
                 whole = self._reduce("prod", along[0], table.body, letters)
                 other: Condition = t.Compare("!=", whole.index, place[-1])
@@ -176,6 +194,16 @@ def _names(letters: Letters) -> frozenset[str]:
 
 def _times(factors: Sequence[Term]) -> Term:
     return t.Mul(tuple(factors)) if factors[1:] else factors[0] if factors else ONE
+
+
+def family(word: str, place: Sequence[Term]) -> Ref:
+    """A scalar that has a word for its name, and these indices."""
+    marks = f"_{{{','.join('#' * len(place))}}}" if place else ""
+    return Ref(r"\mathrm{" + word.replace("_", r"\_") + "}" + marks, tuple(place))
+
+
+def input_at(source: Input, place: Sequence[Term]) -> Term:
+    return entry_of(source.symbol, range(source.family_rank), place)
 
 
 def entry_of(symbol: Ref, index_positions: Iterable[int], place: Sequence[Term]) -> Term:

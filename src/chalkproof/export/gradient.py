@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.export import tensors as x
 from chalkproof.export.exponentials import exponential_share
 from chalkproof.export.patterns import may_vanish
 from chalkproof.export.tensors import NOUGHT, UNIT, Axis, Expr, Input, Item, Op, Source, Table, op
-from chalkproof.export.zeros import LOGGED, is_log
+from chalkproof.export.zeros import LOG_OF_BASE, LOGGED, is_log
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,24 @@ class Gradient:
     body: Expr
 
 
-def gradients(
+class Adjoint(NamedTuple):
+    """The derivative of the value by the entry of an input or a table at `axes`."""
+
+    axes: tuple[Axis, ...]
+    body: Expr
+
+
+def adjoints(
     value: Expr, variables: Sequence[Input], spans: Mapping[Input, tuple[x.Span, ...]]
-) -> list[Gradient]:
+) -> dict[Source, Adjoint]:
+    """Of the variables, and of every table between them and the value."""
     varying: dict[Source, tuple[Axis, ...]] = {
         variable: tuple(map(x.new_axis, spans[variable])) for variable in variables
     }
-    for table in x.tables(value):
-        if any(item.source in varying for item in x.items(table.body)):
-            varying[table] = tuple(map(x.like, table.outer))
+    varying |= {it: tuple(map(x.like, it.outer)) for it in x.downstream(variables, value)}
     shares: dict[Source, Expr] = dict.fromkeys(varying, NOUGHT)
     bodies = [value, *(source.body for source in varying if isinstance(source, Table))]
-    readers = Counter(read for body in bodies for read in {item.source for item in x.items(body)})
+    readers = Counter(read for body in bodies for read in x.reads(body))
 
     def send(seed: Expr, body: Expr, axes: Sequence[Axis]) -> None:
         for item in dict.fromkeys(x.items(body)):
@@ -47,13 +54,14 @@ def gradients(
         if isinstance(source, Table):
             adjoint = shares[source]
             # A rewrite may have gone behind the name, and then this is only part of its adjoint.
-            behind = {item.source for item in x.items(source.body)} & varying.keys()
+            behind = x.reads(source.body) & varying.keys()
             whole = all(readers[inner] == 1 for inner in behind)
             if source.label and whole and isinstance(x.split_coefficient(adjoint)[1], Op):
                 adjoint = x.table("entries", axes, adjoint, replace(source.label, adjoint=True))
+            shares[source] = adjoint
             adjoint = x.rename(adjoint, dict(zip(axes, source.outer, strict=True)))
             send(_through(source, adjoint), source.body, source.axes)
-    return [Gradient(variable, varying[variable], shares[variable]) for variable in variables]
+    return {source: Adjoint(axes, shares[source]) for source, axes in varying.items()}
 
 
 def _gather(
@@ -174,6 +182,7 @@ SLOPES: dict[str, Callable[[Expr], Expr]] = {
     "exp": lambda u: op("exp", u),
     "expm1": lambda u: op("exp", u),
     "log": lambda u: x.div(UNIT, u),
+    LOG_OF_BASE: lambda u: x.div(UNIT, u),
     "logabs": lambda u: x.div(UNIT, u),
     "log1p": lambda u: x.div(UNIT, x.add(UNIT, u)),
     "logcosh": lambda u: op("tanh", u),

@@ -18,6 +18,7 @@ from chalkproof.terms.tree import Condition, Ref, Term
 
 MAX_MATRIX_POWER = 16
 MAX_ENTRIES_LOWERED = 20_000
+LONGEST_QUOTE = 120
 
 # A row and a column; None along a side of size 1.
 Place: TypeAlias = tuple[Expr | None, Expr | None]
@@ -36,7 +37,13 @@ Scope: TypeAlias = Mapping[str, Expr | Argument]
 
 
 def unsupported(term: Term, why: str) -> ChalkproofError:
-    return ChalkproofError(f"cannot export {latex(term)}: {why}")
+    return ChalkproofError(f"cannot export {brief(term)}: {why}")
+
+
+def brief(*terms: Term) -> str:
+    """As LaTeX, cut to a length that suits a message."""
+    text = ", ".join(map(latex, terms))
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + " ..."
 
 
 class Lowering:
@@ -121,7 +128,7 @@ class Lowering:
     def span(self, size: Term) -> Span:
         return Span(1, self._bound(size, {}, upper=True))
 
-    def _axes(self, term: Term) -> tuple[Axis | None, Axis | None]:
+    def axes_of(self, term: Term) -> tuple[Axis | None, Axis | None]:
         rows, columns = (None if n == t.ONE else x.new_axis(self.span(n)) for n in shape_of(term))
         return rows, columns
 
@@ -164,7 +171,7 @@ class Lowering:
 
     def _lookup(self, matrix: Term, at: Place, scope: Scope) -> Expr:
         """An entry at a computed place is read from the whole matrix, which is computed once."""
-        axes = self._axes(matrix)
+        axes = self.axes_of(matrix)
         moved = {axis: index for axis, index in zip(axes, at, strict=True) if axis and index}
         if all(isinstance(index, Axis) and index.span == a.span for a, index in moved.items()):
             return self.entry(matrix, at, scope)
@@ -183,16 +190,20 @@ class Lowering:
         left, right = t.Mul(tuple(factors[:cut])), t.Mul(tuple(factors[cut:]))
         if is_scalar(left) or is_scalar(right):
             return x.mul(self.entry(left, at, scope), self.entry(right, at, scope))
-        axis = self._axes(left)[1]
+        axis = self.axes_of(left)[1]
         body = x.mul(
             self.entry(left, (at[0], axis), scope), self.entry(right, (axis, at[1]), scope)
         )
         return x.total([axis] if axis else [], body)
 
     def _square(self, kind: str, matrix: Term, at: Place, scope: Scope) -> Expr:
-        i, j = self._axes(matrix)
+        i, j = self.axes_of(matrix)
         assert i and j
-        whole = x.table(kind, (i, j), self.entry(matrix, (i, j), scope))
+        entry, diagonal = self.entry(matrix, (i, j), scope), x.op("delta", i, j)
+        whole: Expr = x.table(kind, (i, j), entry)
+        if diagonal in x.factors_of(x.reveal(entry)):
+            own = x.rename(x.div(x.reveal(entry), diagonal), {j: i})
+            whole = x.table("prod", (i,), own) if kind == "det" else x.div(diagonal, own)
         return x.rename(whole, {i: at[0] or i, j: at[1] or j})
 
     def _matrix_power(self, term: t.Pow, at: Place, scope: Scope) -> Expr:
@@ -221,7 +232,7 @@ class Lowering:
                 diagonal = x.op("delta", at[0] or x.UNIT, at[1] or x.UNIT)
                 return x.mul(diagonal, self.entry(first, at, scope))
             case "norm":
-                axes = self._axes(first)
+                axes = self.axes_of(first)
                 square = x.power(self.entry(first, axes, scope), x.number(2))
                 return _sqrt(x.total(filter(None, axes), square))
         args = [self.entry(arg, at, scope) for arg in term.args]

@@ -1,21 +1,21 @@
 """The text of an exported module."""
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 
+from chalkproof.export.backends import Backend
 from chalkproof.export.body import Body
 from chalkproof.export.code import wrapped
 from chalkproof.export.compiler import Compiler
 from chalkproof.export.docstring import docstring
 from chalkproof.export.names import Namespace
 from chalkproof.export.plan import Plan
+from chalkproof.export.runtime import helpers_used
 from chalkproof.export.tensors import Bound, Input
 from chalkproof.export.tiles import find_tiling
 from chalkproof.syntax.printer import latex
 
-# Each import, after the text that calls for it.
+# Each import of the standard library, after the text that calls for it.
 IMPORTS = (
     ("math.", "import math"),
     ("os.cpu_count", "import os"),
@@ -24,30 +24,19 @@ IMPORTS = (
     ("ThreadPoolExecutor(", "from concurrent.futures import ThreadPoolExecutor"),
     ("copy_context(", "from contextvars import copy_context"),
     ("@lru_cache", "from functools import lru_cache"),
-    ("", "from typing import Any\n\nimport numpy as np"),
-    ("", "from numpy.typing import ArrayLike, NDArray"),
-    ("ThreadpoolController(", "from threadpoolctl import ThreadpoolController"),
+    ("reduce(torch", "from functools import reduce"),
+    ("", "from typing import Any"),
 )
 
 
-def _helpers_in(text: str) -> Iterator[tuple[str, str]]:
-    """The name and the text of each private definition. Two blank lines part them."""
-    for block in text.split("\n\n\n")[1:]:
-        match ast.parse(block).body[0]:
-            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
-                yield name, block.rstrip() + "\n"
-
-
-HELPERS = dict(_helpers_in((files(__package__) / "runtime.py").read_text("utf-8")))
-
-
 class Module:
-    def __init__(self, plan: Plan, threads: bool) -> None:
+    def __init__(self, plan: Plan, backend: Backend, threads: bool) -> None:
         self.plan = plan
+        self.backend = backend
         self.namespace = Namespace()
         self.names = self.namespace.arguments(plan.spans)
-        self.tiling = find_tiling(plan)
-        self.compiler = Compiler(self.names, plan.spans, plan.named, self.tiling)
+        self.tiling = None if backend.has_tensors else find_tiling(plan)
+        self.compiler = Compiler(self.names, plan.spans, plan.named, self.tiling, backend)
         self.body = Body(plan, self.compiler, self.namespace, threads)
         # Each size that a shape gives, with the length that it is read from.
         self.measured: dict[Input, Bound] = {}
@@ -61,15 +50,17 @@ class Module:
         self.counts = [size for size in plan.sizes if size not in self.measured]
         self.arrays = [it for it in dict.fromkeys((*varied, *plan.spans)) if it not in plan.sizes]
 
-    def source(self) -> str:
+    def source(self, by_links: bool) -> str:
+        """`by_links` says that the proof of the gradients rests on the chain rule."""
         function = "\n".join(self._function())
-        helpers = _helpers_used(function)
-        code = "\n\n".join([function + "\n", *helpers])
-        imports = [line for sign, line in IMPORTS if sign in code]
-        header = "\n".join(imports) + "\n\nArray = NDArray[Any]"
+        code = "\n\n".join([function + "\n", *helpers_used(function, self.backend)])
+        imports = [*(line for sign, line in IMPORTS if sign in code), "", self.backend.imports]
+        if "ThreadpoolController(" in code:
+            imports.append("from threadpoolctl import ThreadpoolController")
+        header = "\n".join([*imports, "", self.backend.aliases])
         rows = [(self.names[it], self._shape(it), latex(it.symbol)) for it in self.arrays]
         rows += [(self.names[it], "int", latex(it.symbol)) for it in self.counts]
-        text = docstring(self.plan, self.compiler, self.body.variables, rows)
+        text = docstring(self.plan, self.compiler, self.body.variables, rows, by_links)
         return f"{text}\n\n{header}\n\n\n{code}"
 
     def _shape(self, source: Input) -> str:
@@ -79,12 +70,18 @@ class Module:
         arrays = [self.names[source] for source in self.arrays]
         parameters = [f"{name}: ArrayLike" for name in arrays]
         parameters += [f"{self.names[size]}: int" for size in self.counts]
-        returns = ") -> tuple[float, dict[str, Any]]:"
+        tensors = self.backend.has_tensors
+        kind = "Array" if tensors or self.plan.axes else "float"
+        if self.plan.gradients:
+            name, kind = "value_and_grad", f"tuple[{kind}, dict[str, Any]]"
+            lines = ['"""The value, and a gradient in the shape of each variable."""']
+        else:
+            name, shape = "value", self.compiler.shape([axis.span for axis in self.plan.axes])
+            lines = [f'"""The value, of shape {shape}."""']
         body = list(self.body.lines())
-        if any("np.where(" in line or "_weighted" in line for line in body):
+        if not tensors and any("np.where(" in line or "_weighted" in line for line in body):
             yield '@np.errstate(divide="ignore", invalid="ignore")  # from terms that are left out'
-        yield from wrapped("def value_and_grad(", ["*"] * bool(parameters) + parameters, returns)
-        lines = ['"""The value, and a gradient in the shape of each variable."""']
+        yield from wrapped(f"def {name}(", ["*"] * bool(parameters) + parameters, f") -> {kind}:")
         lines += self._reading(arrays, set(re.findall(r"\w+", " ".join(map(_code_of, body)))))
         yield from ("    " + line if line else "" for line in [*lines, "", *body])
 
@@ -99,8 +96,8 @@ class Module:
         given = [f'{self.names[it]}=({self.names[it]}, "{self._shape(it)}")' for it in self.arrays]
         cut = [self.names[source] for source in self.tiling.inputs] if self.tiling else []
         tiled = [repr(tuple(cut)).replace("'", '"')] if cut else []
-        typed = "dtype" in used
-        left = f"[{', '.join(arrays)}], {'sizes' if needed else '_'}, {'dtype' if typed else '_'}"
+        typed = next(iter(used & {"dtype", "like"}), "")
+        left = f"[{', '.join(arrays)}], {'sizes' if needed else '_'}, {typed or '_'}"
         yield from wrapped(f"{left} = _read(", tiled + given, ")") if arrays or typed else ()
         for name, length in needed:
             back = size(Bound(length.size, -length.offset)).removeprefix(name)
@@ -116,13 +113,3 @@ class Module:
 
 def _code_of(line: str) -> str:
     return line.partition("  # ")[0]
-
-
-def _helpers_used(code: str) -> list[str]:
-    used: set[str] = set()
-    pending = [code]
-    while pending:
-        called = set(re.findall(r"\b_\w+", pending.pop())) & HELPERS.keys() - used
-        used |= called
-        pending += [HELPERS[name] for name in called]
-    return [text for name, text in reversed(HELPERS.items()) if name in used]

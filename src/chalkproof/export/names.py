@@ -13,7 +13,10 @@ _BOLD = ("mathbf", "boldsymbol", "bm", "pmb", "bf", "textbf", "mathbfit")
 _FONTS = {"text", "operatorname", "rm", "it", "cal", "left", "right", "vec", "textrm", "textit"}
 _ACCENTS = {"hat", "tilde", "bar", "overline", "dot", "ddot", "check", "widehat", "widetilde"}
 _MARKS = {"'": "prime", "*": "star", "+": "plus", "-": "minus"}
-_RESERVED = set("np math float list sizes dtype tile value_and_grad Any Array ValueError".split())
+_RESERVED = set(
+    "np torch jax jnp math float list sizes dtype like tile value_and_grad Any Array "
+    "ValueError".split()
+)
 
 
 def bare_name(symbol: Ref | Input) -> str:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from chalkproof.export import tensors as x
 from chalkproof.export.tensors import Expr, Item, Number, Op, Table
+from chalkproof.terms.tree import MIRRORED
 
 Part = TypeVar("Part")
 
@@ -24,6 +25,10 @@ def with_others(parts: Sequence[Part]) -> Iterator[tuple[Part, tuple[Part, ...]]
 def is_constant(expr: Expr) -> bool:
     """Whether it is one number that only the sizes decide, and so has no array's type."""
     return not expr.axes and all(source.is_size for source in x.inputs(expr))
+
+
+def is_condition(expr: Expr) -> bool:
+    return isinstance(expr, Op) and expr.name in ("and", "or", *MIRRORED)
 
 
 def may_vanish(expr: Expr) -> bool:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from chalkproof.errors import ChalkproofError
 from chalkproof.export.code import Binding, Code, atom, negated
+from chalkproof.export.zeros import LOG_OF_BASE
 
 _SAME_NAME = (
     "exp log log1p expm1 abs sign floor ceil sin cos tan arcsin arccos arctan sinh cosh tanh"
@@ -22,13 +23,15 @@ FUNCTIONS: dict[str, str] = {
     "where": "np.where({}, {}, {})",
     "delta": "np.equal({}, {}).astype(dtype)",
     "logaddexp": "np.logaddexp({}, {})",
+    LOG_OF_BASE: "np.log({})",
     "logabs": "np.log(np.abs({}))",
     "erf": "_each(math.erf, {})",
     "gamma": "_each(math.gamma, {})",
     "loggamma": "_each(math.lgamma, {})",
-    "factorial": "_each(math.gamma, {} + 1)",
-    "logfactorial": "_each(math.lgamma, {} + 1)",
 }
+
+# The function that gives each of these, at one more than its argument.
+OF_NEXT = {"factorial": "gamma", "logfactorial": "loggamma"}
 
 SOFTMAX_METHODS = {"log_softmax": "log", "logsumexp": "logsumexp"}
 

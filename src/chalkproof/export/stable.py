@@ -1,7 +1,7 @@
 """Rewrites that keep a formula's value and spare it overflow, underflow and cancellation.
 
 Each rule sees one expression whose parts are already stable, and returns None if it does not apply.
-None relies on an assumption, so the result holds wherever the original is defined.
+None relies on an assumption, so the result holds wherever it and the original are defined.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from chalkproof.export import tensors as x
 from chalkproof.export.exponentials import as_sum, joined, numerators_inside, weight_and_exponent
 from chalkproof.export.patterns import argument, is_nonnegative, is_softmax, with_others
 from chalkproof.export.tensors import UNIT, Axis, Expr, Item, Number, Op, Table, op
-from chalkproof.export.zeros import hides_pole, log_weights
+from chalkproof.export.zeros import LOG_OF_BASE, hides_pole, log_weights
 
 
 class Stabiliser:
@@ -22,8 +22,8 @@ class Stabiliser:
             case Op("mul", factors) if moved := numerators_inside(factors):
                 return self(moved)
             case Op("mul", factors):  # a divisor is rewritten together with what it divides
-                powers = map(x.split_power, factors)
-                return _rewritten(x.mul(*(x.power(self(base), Number(n)) for base, n in powers)))
+                powers = [x.power(self(base), Number(n)) for base, n in map(x.split_power, factors)]
+                return _rewritten(x.mul(*(squared_root(power) or power for power in powers)))
             case Op(name, args):
                 parts = tuple(map(self, args))
                 return _rewritten(_BUILDERS[name](*parts) if name in _BUILDERS else Op(name, parts))
@@ -89,9 +89,82 @@ def _log(u: Expr, positive: bool) -> Expr:
         return x.total(inside[0], _log(inside[1], False))
     if inside := x.opened(shown, "det"):
         return x.table("logdet" if positive else "logabsdet", *inside)
+    if (inside := x.opened(shown, "sum")) and (mixed := _log_mixture(*inside, positive)):
+        return mixed
     if found := as_sum(shown):
         return x.add(found.log_size, _log(found.mean, positive))
     return op("log" if positive else "logabs", u)
+
+
+def _log_mixture(along: Sequence[Axis], term: Expr, positive: bool) -> Expr | None:
+    """log Σ a eᶻ = c + log Σ a eᶻ⁻ᶜ, where z has all of a term that can overflow."""
+    weight, z = weight_and_exponent(term)
+    weight, more = _positive_part(weight)
+    z = x.add(z, more)
+    if along[0] not in z.axes:
+        return None
+    if along[0] not in weight.axes:
+        return x.add(x.table("logsumexp", along, z), _log(weight, positive))
+    peak = x.table("peak", along, z)
+    # As a table, the exponent has one adjoint for all that it is made of.
+    terms = op("exp", x.sub(x.table("entries", z.axes, z), peak))
+    return x.add(peak, op("log" if positive else "logabs", x.total(along, x.mul(weight, terms))))
+
+
+def _positive_part(expr: Expr) -> tuple[Expr, Expr]:
+    """a and z, for a product a eᶻ. A power by data, as in λˣ, is taken to have no negative base."""
+    weight: Expr = expr
+    z: Expr = x.NOUGHT
+    match shown := x.reveal(expr):
+        case Op("exp", (u,)):
+            return UNIT, u
+        case Op("pow", (base, Number(n))) if _is_root_divisor(shown):
+            return UNIT, x.mul(Number(n), _log_of_volume(base))
+        case Op("pow", (base, n)) if _is_data(n) and _is_data(base):
+            return UNIT, x.mul(n, _log_of_base(base))
+        case Op("mul", factors):
+            weights, exponents = zip(*map(_positive_part, factors), strict=True)
+            weight, z = x.mul(*weights), x.add(*exponents)
+    if inside := x.opened(shown, "prod"):
+        weight, z = _positive_part(inside[1])
+        weight = UNIT if weight == UNIT else x.table("prod", inside[0], weight)
+        z = x.add(*(x.total(inside[0], term) for term in x.terms_of(z)))
+    return (expr, z) if z == x.NOUGHT else (weight, z)
+
+
+def _is_data(expr: Expr) -> bool:
+    return not all(source.is_size for source in x.inputs(expr))
+
+
+def _log_of_base(u: Expr) -> Expr:
+    """Defined only where u is positive, unless that is evident."""
+    is_positive = any(argument(u, function) for function in ("exp", "sigmoid"))
+    return _log(u, True) if is_positive else op(LOG_OF_BASE, u)
+
+
+def _log_of_volume(u: Expr) -> Expr:
+    """For a positive u. A product over an index is taken to be one of variances."""
+    for factor, others in with_others(x.factors_of(u)):
+        if inside := x.opened(factor, "prod"):
+            logs = x.total(inside[0], _log_of_base(inside[1]))
+            return x.add(logs, _log_of_volume(x.mul(*others)))
+    return _log(u, True)
+
+
+def _is_root_divisor(expr: Expr) -> bool:
+    """Then its base is positive wherever it is defined."""
+    exponent = x.split_power(expr)[1]
+    return exponent < 0 and exponent.denominator != 1
+
+
+def normaliser(expr: Expr) -> Expr | None:
+    """eᶻ / √det A is one exponential, since a determinant overflows long before a density does."""
+    for factor, others in with_others(x.factors_of(expr)):
+        if _is_root_divisor(factor) and any(it.kind in ("det", "prod") for it in x.tables(factor)):
+            for other, rest in with_others(others):
+                if z := argument(other, "exp"):
+                    return x.mul(*rest, op("exp", x.add(z, _positive_part(factor)[1])))
+    return None
 
 
 def logarithm(expr: Expr) -> Expr | None:
@@ -99,6 +172,14 @@ def logarithm(expr: Expr) -> Expr | None:
     match expr:
         case Op("log", (u,)) if not isinstance(u, Number):
             return _log(u, True)
+    return None
+
+
+def squared_root(expr: Expr) -> Expr | None:
+    """σ² = v behind the name σ = √v, whose own slope is infinite at 0."""
+    base, n = x.split_power(expr)
+    if n % 2 == 0 and x.split_power(x.reveal(base))[1].denominator == 2:
+        return x.power(x.reveal(base), Number(n))
     return None
 
 
@@ -204,7 +285,9 @@ def exponential_less_one(expr: Expr) -> Expr | None:
 
 RULES: tuple[Callable[[Expr], Expr | None], ...] = (
     logarithm,
+    squared_root,
     weights_of_logs,
+    normaliser,
     ratio_of_exponentials,
     log_softmax,
     distance_to_probability,

@@ -7,7 +7,7 @@ position, so renaming cannot capture, and tables that differ only in their lette
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import TypeAlias
 
@@ -109,6 +109,7 @@ KINDS: dict[str, tuple[int, bool]] = {
     "prod": (1, False),
     "max": (1, False),
     "min": (1, False),
+    "peak": (1, False),  # a shift that cancels: any number would do, and the maximum is used
     "logsumexp": (1, False),
     "log_softmax": (1, True),
     "cofactors": (1, True),  # the product of all the other entries
@@ -202,6 +203,32 @@ def tables(*exprs: Expr) -> list[Table]:
 
 def inputs(expr: Expr) -> list[Input]:
     return [source for source in sources(expr) if isinstance(source, Input)]
+
+
+def reads(*exprs: Expr) -> set[Source]:
+    """What is read directly."""
+    return {item.source for expr in exprs for item in items(expr)}
+
+
+def downstream(variables: Iterable[Source], value: Expr) -> list[Table]:
+    """The tables of the value that move with the variables, each after those that it reads."""
+    moving, found = set(variables), []
+    for it in tables(value):
+        if it.kind != "peak" and not moving.isdisjoint(reads(it.body)):
+            moving.add(it)
+            found.append(it)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def written_size(expr: Expr) -> int:
+    """The number of parts, with every table written out wherever it is read."""
+    match expr:
+        case Item(Table(kind, _, body)) if kind != "peak":
+            return 1 + written_size(body)
+        case Item():
+            return 1
+    return 1 + sum(map(written_size, operands(expr)))
 
 
 def rename(expr: Expr, values: Mapping[Axis, Expr]) -> Expr:

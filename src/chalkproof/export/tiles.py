@@ -25,7 +25,7 @@ class Tiling:
     @property
     def classes(self) -> set[tuple[Span, ...]]:
         """The shapes whose rows are normalised. NumPy reduces short rows fastest by columns."""
-        normalised = [it for it in self.tables if it.kind in ("log_softmax", "logsumexp")]
+        normalised = [it for it in self.tables if it.kind in ("log_softmax", "logsumexp", "peak")]
         return {tuple(axis.span for axis in it.axes) for it in normalised if len(it.axes) == 2}
 
 
@@ -47,7 +47,7 @@ def find_tiling(plan: Plan) -> Tiling | None:
 
 
 def _tiling(plan: Plan, span: Span) -> Tiling | None:
-    results = [(plan.value, ()), *((it.body, it.axes) for it in plan.gradients)]
+    results = [(plan.value, plan.axes), *((it.body, it.axes) for it in plan.gradients)]
     inputs = {source: spans for source, spans in plan.spans.items() if span in spans}
     if any(spans.count(span) > 1 for spans in inputs.values()):
         return None
@@ -79,7 +79,8 @@ def _tiling(plan: Plan, span: Span) -> Tiling | None:
             sums.append(table)
         if across or needs_every_row(table.body):
             late.add(table)
-    if not (sums and all(is_local(body, axes) for body, axes in results)):
+    is_useful = sums or any(axis.span == span for axis in plan.axes)
+    if not (is_useful and all(is_local(body, axes) for body, axes in results)):
         return None
     return Tiling(span, {it: spans.index(span) for it, spans in inputs.items()}, tables, sums)
 

@@ -10,28 +10,31 @@ import numpy as np
 from chalkproof import evaluate
 from chalkproof.elaborate.unfold import unfold
 from chalkproof.errors import ChalkproofError
-from chalkproof.export.formulas import entry_of
+from chalkproof.export.formulas import Writer, input_at
+from chalkproof.export.lower import brief
 from chalkproof.export.module import Module
 from chalkproof.export.plan import Plan
-from chalkproof.export.tensors import Bound, Input
+from chalkproof.export.tensors import Axis, Bound, Input
+from chalkproof.export.zeros import takes_log_of_base
 from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import map_children
 
 POINTS = 3
 ATTEMPTS = 60
-ENTRIES = 6  # of each gradient, at each point
+ENTRIES = 6  # of the value and of each gradient, at each point
 TOLERANCE = 1e-8
 STYLES = ("signed", "fraction", "above one", "whole")
 
 Point = Mapping[Input, Any]
-Sample = tuple[Input | None, tuple[int, ...], float]  # of the value, or of a gradient at a place
+# Of the value, or of the gradient by an input: its shape, a place, and the entry there.
+Sample = tuple[Input | None, tuple[int, ...], tuple[int, ...], float]
 
 
 def compare(module: Module, functions: Sequence[Callable[..., Any]]) -> None:
     """Raises unless they agree. No formula leans on an assumption, so the points need meet none."""
     trial = _Trial(module.plan)
-    refusal = f"cannot export {latex(module.plan.target)}"
+    refusal = f"cannot export {brief(module.plan.target)}"
     agreed, obstacle = 0, ""
     for attempt in range(ATTEMPTS):
         point = trial.point(attempt)
@@ -48,10 +51,11 @@ def compare(module: Module, functions: Sequence[Callable[..., Any]]) -> None:
             raise ChalkproofError(
                 f"{refusal}: at a test point the generated code fails: {error}"
             ) from None
-        for (value, gradients), (variable, place, wanted) in product(results, expected):
-            got = np.asarray(gradients[module.names[variable]] if variable else value)
+        for result, (variable, shape, place, wanted) in product(results, expected):
+            value = result[0] if module.plan.gradients else result
+            got = np.asarray(result[1][module.names[variable]] if variable else value)
             subject = f"the gradient by {module.names[variable]}" if variable else "the value"
-            if variable and got.shape != np.shape(point[variable]):
+            if got.shape != shape:
                 raise ChalkproofError(f"{refusal}: {subject} comes out in the wrong shape")
             if not abs(got[place] - wanted) <= TOLERANCE * (1e-3 + abs(wanted)):
                 raise ChalkproofError(
@@ -77,14 +81,19 @@ class _Trial:
             closed = self._stacked(unfold(term, plan.model.definitions))
             return float(evaluate.value(closed, values))
 
-        yield None, (), exact(plan.target)
-        for gradient in plan.gradients:
-            variable = gradient.variable
-            places = list(np.ndindex(np.shape(point[variable])))
+        def entries(variable: Input | None, axes: Sequence[Axis]) -> Iterator[Sample]:
+            shape = tuple(_measure(axis.span.length, point) for axis in axes)
+            places = list(np.ndindex(shape))
             for place in map(places.__getitem__, self.random.permutation(len(places))[:ENTRIES]):
-                at = [t.number(k + a.span.low) for k, a in zip(place, gradient.axes, strict=True)]
-                entry = entry_of(variable.symbol, range(variable.family_rank), at)
-                yield variable, place, exact(t.Partial(plan.target, entry))
+                at = [t.number(k + axis.span.low) for k, axis in zip(place, axes, strict=True)]
+                if not variable and takes_log_of_base(plan.value):  # undefined if one is negative
+                    exact(Writer(plan.symbols).term(plan.value, dict(zip(axes, at, strict=True))))
+                slope = variable and t.Partial(plan.target, input_at(variable, at))
+                yield variable, shape, place, exact(slope or plan.target_at(at))
+
+        yield from entries(None, plan.axes)
+        for gradient in plan.gradients:
+            yield from entries(gradient.variable, gradient.axes)
 
     def _stacked(self, node: Any) -> Any:
         """As the evaluator takes its values: each family from 1, and each lone member by a name."""
@@ -101,6 +110,7 @@ class _Trial:
     def point(self, attempt: int) -> dict[Input, Any]:
         """Sizes differ, so that a transposition shows. Styles mix once the plain ones fail."""
         lengths = [span.length for spans in self.plan.spans.values() for span in spans]
+        lengths += [axis.span.length for axis in self.plan.axes]
         point: dict[Input, Any] = {}
         for position, size in enumerate(self.plan.sizes):
             shortfall = min([0, *(it.offset for it in lengths if it.size == size)])

@@ -14,6 +14,9 @@ from chalkproof.export.tensors import Expr, Item, Number, Op, Table
 # The identity. It marks the u in the slope 1/u of a logarithm that has a weight.
 LOGGED = "logged"
 
+# A logarithm that the author did not write, as in λˣ = exp(x log λ). It is proved for λ > 0.
+LOG_OF_BASE = "log_of_base"
+
 # Operations that are finite wherever their arguments are.
 _DEFINED_EVERYWHERE = {
     *("add", "mul", "abs", "sign", "max", "min", "sin", "cos", "tanh", "sech", "logcosh"),
@@ -68,9 +71,13 @@ def _argument_of_log(log: Expr) -> Expr | None:
     match log:
         case Op("log1p", (u,)):
             return x.add(x.UNIT, u)
-        case Op("log" | "logabs", (u,)):
+        case Op("log" | "log_of_base" | "logabs", (u,)):
             return x.reveal(u)
     return None
+
+
+def takes_log_of_base(expr: Expr) -> bool:
+    return any(isinstance(part, Op) and part.name == LOG_OF_BASE for part in _parts(expr))
 
 
 def _plain(factors: Sequence[Expr]) -> list[Expr]:
@@ -84,7 +91,7 @@ def is_log(expr: Expr) -> bool:
     match expr:
         case Op("log1p" | "log1p_exp", (u, *_)):
             return not is_constant(expr) and not is_nonnegative(u)
-        case Op("log" | "logabs" | "log1mexp" | "logged", (u,)):
+        case Op("log" | "log_of_base" | "logabs" | "log1mexp" | "logged", (u,)):
             return not is_constant(u)
     return False
 

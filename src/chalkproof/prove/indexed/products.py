@@ -4,7 +4,7 @@ from chalkproof.prove.functions.elementary import everywhere, exp, log, power
 from chalkproof.prove.functions.special import gamma
 from chalkproof.prove.indexed.sums import standard_index, summation
 from chalkproof.prove.normal_form import formula as f
-from chalkproof.prove.normal_form.formula import NONNEGATIVE, POSITIVE, Is
+from chalkproof.prove.normal_form.formula import NONNEGATIVE, NONZERO, POSITIVE, Is
 from chalkproof.prove.normal_form.poly import (
     ONE,
     ZERO,
@@ -29,7 +29,16 @@ def indexed_product(scope: Scope, index: Atom, low: Poly, high: Poly, body: Poly
     count = high - low + 1
     number, parts = factors(body)
     result = power(scope, constant(number), count)
-    for part, exponent in parts:
+    powers = dict(parts)
+    for sign, times in parts:
+        # An odd power times its base's sign is a power of the absolute value.
+        if times == 1 and sign.lone and sign.lone.kind == "sign" and sign.has(index):
+            base = sign.lone.args[0]
+            if powers.get(base, 0) % 2 == 1 and inner.shows(base, NONZERO):
+                logs = log(inner, base) * powers.pop(base)
+                result *= exp(scope, summation(scope, index, low, high, logs))
+                del powers[sign]
+    for part, exponent in powers.items():
         line = linear(part, index)
         if not part.has(index):
             result *= power(scope, everywhere(scope, raised(part, exponent)), count)

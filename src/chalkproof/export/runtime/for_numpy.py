@@ -1,4 +1,4 @@
-"""The definitions that exported modules use. A module gets a copy of those that it needs."""
+"""The helpers of NumPy modules: exact conversions, tiles, threads, and what NumPy lacks."""
 
 import math
 import os
@@ -13,27 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 
+from chalkproof.export.runtime.shared import _sizes
+
 Array = NDArray[Any]
 
 
 @lru_cache(maxsize=64)
 def _check(*given: tuple[str, str, tuple[int, ...], Any]) -> tuple[dict[str, int], Any]:
     """The sizes and the working type, from each name, due shape, shape and type."""
-    sizes: dict[str, int] = {}
-    origins: dict[str, str] = {}
-    for name, due, shape, dtype in sorted(given, key=lambda it: -len(it[2])):
+    for name, _, _, dtype in given:
         if dtype.kind not in "biuf":
             raise TypeError(f"{name} must hold real numbers, not {dtype}")
-        symbols = [symbol.strip() for symbol in due[1:-1].split(",") if symbol]
-        wrong = f"{name} must have shape {due}, not {shape}"
-        if len(shape) != len(symbols):
-            raise ValueError(wrong)
-        for symbol, size in zip(symbols, shape, strict=True):
-            if size == 0 or (symbol.isdigit() and size != int(symbol)):
-                raise ValueError(wrong)
-            origin = origins.setdefault(symbol, name)
-            if sizes.setdefault(symbol, size) != size:
-                raise ValueError(f"{wrong}: {symbol} is {sizes[symbol]} in {origin}")
+    sizes = _sizes([it[:3] for it in given])
     floats = [dtype for _, _, shape, dtype in given if shape and dtype.kind == "f"]
     return sizes, np.result_type(np.float32, *floats or [np.float64])
 
@@ -150,12 +141,6 @@ def _sum_tiles(
     return totals
 
 
-def _count(name: str, value: int) -> int:
-    if value != int(value) or value < 1:
-        raise ValueError(f"{name} must be a whole number from 1 up, not {value}")
-    return int(value)
-
-
 def _positions(what: str, index: ArrayLike, first: int, last: int) -> NDArray[np.intp]:
     """Positions from 0, for indices that run from `first` to `last`."""
     whole = np.asarray(index).astype(np.intp)
@@ -183,30 +168,6 @@ def _softplus(z: Array) -> Array:
     return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
 
 
-def _sech(z: Array) -> Array:
-    """1 / cosh(z)"""
-    small = np.exp(-np.abs(z))
-    return np.asarray(2 * small / (1 + small * small))
-
-
-def _logcosh(z: Array) -> Array:
-    """log(cosh(z))"""
-    near = np.log1p(2 * np.sinh(np.clip(z, -1, 1) / 2) ** 2)
-    return np.where(np.abs(z) < 1, near, np.logaddexp(z, -z) - math.log(2))
-
-
-def _log1mexp(z: Array) -> Array:
-    """log(1 - exp(z))"""
-    return np.where(z > -0.5, np.log(-np.expm1(z)), np.log1p(-np.exp(np.minimum(z, -0.5))))
-
-
-def _log1p_exp(a: Array, z: Array) -> Array:
-    """log(1 + a exp(z))"""
-    with np.errstate(divide="ignore"):
-        z = z + np.log(np.abs(a, dtype=z.dtype))
-    return np.where(a < 0, _log1mexp(np.where(a < 0, z, -1)), _softplus(z))
-
-
 class _Logit:
     """A logit z against a target t. Nothing overflows or cancels."""
 
@@ -224,42 +185,6 @@ class _Logit:
         return self.miss - np.copysign(self.small / (1 + self.small), self.z)
 
 
-class _Softmax:
-    """exp(z) / sum(exp(z)). The largest term is kept apart, so that nothing cancels."""
-
-    def __init__(self, z: Array, axis: int) -> None:
-        self.axis = axis
-        self.top = np.maximum.reduce(z, axis, keepdims=True)
-        self.shifted = z - self.top
-        self.terms = np.exp(self.shifted)
-        ones = np.floor(self.terms)
-        self.rest = self.sum(self.terms - ones) + (self.sum(ones) - 1)
-        self.total = 1 + self.rest
-
-    def sum(self, a: Array) -> Any:
-        return np.add.reduce(a, self.axis, keepdims=True)
-
-    def value(self) -> Any:
-        return self.terms / self.total
-
-    def value_less_one(self) -> Any:
-        return (self.terms - 1 - self.rest) / self.total
-
-    def error(self, t: Array) -> Any:
-        """value * sum(t) - t"""
-        result = self.terms * self.sum(t)
-        result -= t
-        result -= t * self.rest
-        result /= self.total
-        return result
-
-    def log(self) -> Any:
-        return self.shifted - np.log1p(self.rest)
-
-    def logsumexp(self) -> Any:
-        return (self.top + np.log1p(self.rest)).squeeze(self.axis)
-
-
 def _weighted(term: Array, weight: Array) -> Array:
     """A term that is 0 where its factor `weight` is, as in 0 log(0)"""
     return np.where(weight == 0, 0, term) if np.isnan(term).any() else term
@@ -272,31 +197,6 @@ def _weighted_dot(weights: Array, values: Array) -> Any:
         return result
     weights = weights[..., None] if values.ndim == 2 else weights
     return _weighted(weights * values, weights).sum(axis=-values.ndim)
-
-
-def _cofactors(a: Array, axis: int) -> Array:
-    """For each entry, the product of the others."""
-    rows = np.moveaxis(a, axis, 0)
-    others = np.ones_like(rows)
-    others[1:] = np.cumprod(rows[:-1], axis=0)
-    others[:-1] *= np.cumprod(rows[:0:-1], axis=0)[::-1]
-    return np.moveaxis(others, 0, axis)
-
-
-def _logdet(a: Array) -> Array:
-    """log(det(a))"""
-    sign, size = np.linalg.slogdet(a)
-    return np.asarray(np.log(sign) + size)
-
-
-def _root(a: Array, n: Array) -> Array:
-    """The real n-th root"""
-    return np.where((a < 0) & (n % 2 != 1), np.nan, np.sign(a) * np.abs(a) ** (1 / n))
-
-
-def _power_slope(u: Array, n: Array) -> Any:
-    """n u^(n - 1), which is 0 wherever n is"""
-    return n * u ** (n - (n != 0))
 
 
 def _each(function: Callable[[float], float], a: Array) -> Array:
