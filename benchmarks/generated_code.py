@@ -1,4 +1,4 @@
-"""Times exported logistic and softmax regression beside JAX, scikit-learn and `lambdify`.
+"""Times exported models beside JAX, and the regressions also beside scikit-learn and `lambdify`.
 
 Needs the `benchmark` dependency group. Prints Markdown, and exits with 1 if a target is missed.
 """
@@ -20,79 +20,43 @@ from typing import Any
 import jax
 import numpy as np
 import sympy
+from generated_models import MODELS, REGRESSIONS, Data, K
 from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
 from sklearn.linear_model._linear_loss import LinearModelLoss
 from threadpoolctl import threadpool_info
 
 import chalkproof
 
-K = 10
-SIZES = [(100, 10), (10**4, 100), (10**6, 50)]
-TARGETS = {"logistic": (1.0, 1.0, 1.0), "softmax": (1.1, 1.5, 1.1)}
-THREADS_TARGET = 0.7  # at the last size
+TARGET = 1.0
+THREADS_TARGET = 0.6  # at the last size
+TIE = 1.1  # times within this factor are not told apart
 MAX_EXTRA_MB = 64
 TURN = 0.1  # seconds
 PEERS = ("JAX", "scikit-learn", "scikit-learn, threads", "lambdify")
 OURS = ("exported", "exported, threads")
 
-DOCUMENTS = {
-    "logistic": r"""
-<!-- chalk: assume w, x_n \in \mathbb{R}^D -->
-
-$$y_n := \sigma(w^\top x_n + b)$$
-
-$$E := -\sum_{n=1}^N (t_n \log y_n + (1 - t_n) \log(1 - y_n))$$
-""",
-    "softmax": r"""
-<!-- chalk: assume w_k, x_n \in \mathbb{R}^D -->
-
-$$z_{nk} := w_k^\top x_n + b_k$$
-
-$$y_{nk} := \frac{\exp(z_{nk})}{\sum_{m=1}^K \exp(z_{nm})}$$
-
-$$E := -\sum_{n=1}^N \sum_{k=1}^K t_{nk} \log y_{nk}$$
-""",
-}
-
-Data = dict[str, Any]
-# What is timed, and how to turn its result into the loss and the gradients by w and b.
-Contender = tuple[Callable[[], Any], Callable[[Any], tuple[Any, Any, Any]]]
-
-
-def draw(model: str, rows: int, columns: int) -> Data:
-    random = np.random.default_rng(0)
-    classes = () if model == "logistic" else (K,)
-    labels = random.integers(K if classes else 2, size=rows)
-    return {
-        "w": random.normal(size=(*classes, columns)) / np.sqrt(columns),
-        "b": random.normal(size=classes),
-        "x": random.normal(size=(rows, columns)),
-        "t": np.eye(K)[labels] if classes else labels.astype(float),
-    }
+# What is timed, and how to turn its result into the loss and the gradients.
+Contender = tuple[Callable[[], Any], Callable[[Any], tuple[Any, ...]]]
 
 
 @cache
 def export(model: str, threads: bool) -> Callable[..., Any]:
-    return chalkproof.loads(DOCUMENTS[model]).function("E", ["w", "b"], threads=threads)
+    return chalkproof.loads(MODELS[model].document).function("E", MODELS[model].wrt, threads)
 
 
 def exported(model: str, data: Data, threads: bool) -> Contender:
-    return partial(export(model, threads), **data), lambda it: (it[0], it[1]["w"], it[1]["b"])
+    return partial(export(model, threads), **data), lambda it: (it[0], *it[1].values())
 
 
 def with_jax(model: str, data: Data) -> Contender:
-    def loss(w: Any, b: Any, x: Any, t: Any) -> Any:
-        z = x @ w.T + b
-        terms = jax.nn.softplus(z) - t * z if model == "logistic" else -t * jax.nn.log_softmax(z)
-        return terms.sum()
-
     def run() -> Any:
         result = compiled(*arrays)
         result[0].block_until_ready()  # the outputs of one call are ready together
         return result
 
-    compiled = jax.jit(jax.value_and_grad(loss, argnums=(0, 1)))
-    arrays = [jax.device_put(data[name]) for name in "wbxt"]
+    variables = range(len(MODELS[model].wrt))
+    compiled = jax.jit(jax.value_and_grad(MODELS[model].loss, argnums=variables))
+    arrays = [jax.device_put(array) for array in data.values()]
     return run, lambda it: (it[0], *it[1])
 
 
@@ -142,18 +106,17 @@ def turn(run: Callable[[], Any]) -> float:
 
 
 def race(model: str, data: Data, rounds: int) -> dict[str, float]:
-    contenders = [
-        with_jax(model, data),
-        *(with_scikit_learn(model, data, threads) for threads in (1, os.cpu_count() or 1)),
-        with_lambdify(model, data),
-        *(exported(model, data, threads) for threads in (False, True)),
-    ]
+    peers = [with_jax(model, data)]
+    if model in REGRESSIONS:
+        peers += [with_scikit_learn(model, data, threads) for threads in (1, os.cpu_count() or 1)]
+        peers += [with_lambdify(model, data)]
+    contenders = [*peers, *(exported(model, data, threads) for threads in (False, True))]
     first, *others = (read(run()) for run, read in contenders)
     for other in others:
         for got, wanted in zip(other, first, strict=True):
             np.testing.assert_allclose(got, wanted, rtol=1e-8, atol=1e-8)
     turns = [[turn(run) for run, _ in contenders] for _ in range(rounds)]
-    return dict(zip((*PEERS, *OURS), np.min(turns, axis=0), strict=True))
+    return dict(zip((*PEERS[: len(peers)], *OURS), np.min(turns, axis=0), strict=True))
 
 
 def extra_megabytes(model: str, data: Data, threads: bool) -> float:
@@ -169,32 +132,41 @@ def extra_megabytes(model: str, data: Data, threads: bool) -> float:
     return peak / 1e6
 
 
+def against(ratio: float, target: float | None) -> str:
+    text = f"{ratio:.2f}" + f" ({target})" * bool(target)
+    return f"**{text}**" if target and ratio > target else text
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"from: {', '.join(MODELS)}")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
     jax.config.update("jax_enable_x64", True)
     load = os.getloadavg()[0]
     header = ["Model", "N × D", *PEERS, *OURS, "Ratio (target)", "With threads (target)"]
     print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
     met, notes = [], []
-    for model, targets in TARGETS.items():
-        for size, target in zip(SIZES, targets, strict=True):
-            data = draw(model, *size)
-            times = race(model, data, rounds)
-            plain, threaded = (times[name] / min(map(times.__getitem__, PEERS)) for name in OURS)
-            cells = [
-                model,
-                "{:,} × {}".format(*size),
-                *(f"{it * 1e3:.3g}" for it in times.values()),
-            ]
-            cells += [f"{plain:.2f} ({target})", f"{threaded:.2f}"]
-            met.append(plain <= target)
-            if size == SIZES[-1]:
-                cells[-1] += f" ({THREADS_TARGET})"
+    for model in arguments.models or MODELS:
+        for size in MODELS[model].sizes:
+            data = MODELS[model].draw(np.random.default_rng(0), *size)
+            times = race(model, data, arguments.rounds)
+            fastest = min(times[name] for name in PEERS if name in times)
+            plain, threaded = (times[name] / fastest for name in OURS)
+            has_target = model in REGRESSIONS
+            is_largest = has_target and size == MODELS[model].sizes[-1]
+            cells = [model, "{:,} × {}".format(*size)]
+            cells += [f"{times[it] * 1e3:.3g}" if it in times else "" for it in (*PEERS, *OURS)]
+            cells.append(against(plain, TARGET if has_target else None))
+            cells.append(against(threaded, THREADS_TARGET if is_largest else None))
+            met.append(not any("**" in cell for cell in cells))
+            if threaded > plain * TIE:
+                notes.append(f"Threads are the slower: {model}, {cells[1]}")
+                met.append(False)
+            if is_largest:
                 extra = [extra_megabytes(model, data, threads) for threads in (False, True)]
                 notes.append("Extra memory, {}: {:.1f} MB; threads {:.1f} MB".format(model, *extra))
-                met += [threaded <= THREADS_TARGET, max(extra) < MAX_EXTRA_MB]
+                met.append(max(extra) < MAX_EXTRA_MB)
             print("| " + " | ".join(cells) + " |", flush=True)
     kernels = {it["architecture"] for it in threadpool_info() if "architecture" in it}
     print("", "Times are in milliseconds.", *notes, sep="\n")
