@@ -13,6 +13,7 @@
 #let serif = (latin, "Noto Serif JP", "New Computer Modern Math")
 #let gothic = (latin, "Noto Sans JP", "New Computer Modern Math")
 
+#let margins = (x: 24mm, top: 24mm, bottom: 27mm)
 #let number-width = 3.1em
 #let reason-width = 10.6em
 #let reason-gap = 1em
@@ -33,8 +34,11 @@
 
 #let reasons(marks) = {
   set text(size: 0.8em, fill: ink.quiet, hyphenate: false, top-edge: 0.7em, bottom-edge: "baseline")
-  set par(hanging-indent: 1.3em, leading: 0.45em, spacing: 0.45em)
-  for (status, reason) in marks { par(badge(status, width: 0.9em) + h(0.4em) + reason) }
+  set par(leading: 0.45em, spacing: 0.45em)
+  for (status, reason) in marks {
+    if status == "reason" { par(reason) }
+    else { par(hanging-indent: 1.3em, badge(status, width: 0.9em) + h(0.4em) + reason) }
+  }
 }
 
 // Pieces fill lines from the left. One that is wider than a whole line is shrunk to fit.
@@ -51,12 +55,11 @@
 
 #let blank(width) = box(width: width, height: 2.7em, baseline: 0.5em, stroke: (bottom: 0.4pt + ink.quiet))
 
-#let chain(..rows) = block(above: 1.2em, below: 1.3em, layout(size => {
-  set par(justify: false, leading: 0.7em)
-  set text(top-edge: "bounds", bottom-edge: "bounds")
+// Each row of a chain, set to a width.
+#let chain-lines(width, ..rows) = {
   let rows = rows.pos()
   let length(pieces) = pieces.map(piece => measure(piece).width).sum(default: 0pt)
-  let full = size.width - number-width.to-absolute()
+  let full = width - number-width.to-absolute()
   let marked = rows.any(row => row.marks != ())
   let beside = full - if marked { (reason-width + reason-gap).to-absolute() } else { 0pt }
   let lefts = calc.max(..rows.map(row => length(row.left)))
@@ -69,7 +72,9 @@
     box(width: number-width, if number != "" [(#number)])
     body
   })
-  for (position, row) in rows.enumerate() {
+  let set-row(position, row) = {
+    set par(justify: false, leading: 0.7em)
+    set text(top-edge: "bounds", bottom-edge: "bounds")
     let number = row.number
     if stacked and row.left != () {
       line(number, true, flow(row.left, full))
@@ -79,10 +84,13 @@
       measure(piece).width + if position > 0 { 1.5em.to-absolute() } else { 0pt }
     })
     let fits = indent + calc.max(0pt, ..widths) <= beside
-    // Neither end of a chain is left alone on a page.
-    let sticky = position + 1 < rows.len() and position in (0, rows.len() - 2)
+    // Neither end of a chain is left alone on a page, and a blank stays below the line that it follows from.
+    let sticky = position + 1 < rows.len() and (position in (0, rows.len() - 2) or rows.at(position + 1).blank)
     line(number, sticky, {
-      box(width: indent, if not stacked { h(indent - length(row.left)) + row.left.map(box).join() })
+      box(width: indent, if not stacked {
+        let (pieces, arrows) = (row.left.map(box), int(row.at("linked", default: false)))
+        pieces.slice(0, arrows).join() + h(indent - length(row.left)) + pieces.slice(arrows).join()
+      })
       let room = if fits { beside } else { full } - indent
       let space = if row.blank { (blank(room - length(row.right) - 2em.to-absolute()),) }
       flow(row.right + space, room)
@@ -92,7 +100,12 @@
       }
     })
   }
-}))
+  rows.enumerate().map(((position, row)) => {
+    if row.at("hidden", default: false) { hide(set-row(position, row)) } else { set-row(position, row) }
+  })
+}
+
+#let chain(..rows) = block(above: 1.2em, below: 1.3em, layout(size => chain-lines(size.width, ..rows).join()))
 
 #let lead(body) = block(sticky: true, width: 100%, par(body))
 
@@ -127,10 +140,22 @@
   set align(center)
   set par(justify: false)
   let natural = measure(image(file))
-  let factor = calc.min(1, size.width / natural.width, 145mm / natural.height)
+  // Typst takes an SVG's pixel for a point, though it is three quarters of one.
+  let factor = calc.min(if file.ends-with(".svg") { 0.75 } else { 1 }, size.width / natural.width, 145mm / natural.height)
   image(file, alt: alt, width: factor * natural.width)
   block(above: 0.8em, text(size: 0.9em, caption))
 }))
+
+// A figure that the rest of its page cannot hold goes to the top of the next, and the text flows on.
+#let floating(figure) = {
+  block(above: 1.4em, below: 0pt, width: 100%, height: 0.01pt, metadata(none))
+  context {
+    let anchor = query(selector(metadata).before(here())).last().location()
+    let room = page.height - margins.bottom - anchor.position().y
+    let needed = measure(figure, width: page.width - 2 * margins.x).height
+    if needed <= room { block(above: 0pt, below: 1.4em, figure) } else { place(top, float: true, figure) }
+  }
+}
 
 #let inset(file, alt) = context {
   let natural = measure(image(file))
@@ -145,13 +170,7 @@
 
 #let divider = align(center, line(length: 30%, stroke: 0.4pt + ink.rule))
 
-#let handout(title: [], name: "", author: "", date: "", lang: "en", paper: "a4", body) = {
-  set document(title: name, author: if author == "" { () } else { author })
-  set page(
-    paper: (a4: "a4", letter: "us-letter").at(paper),
-    margin: (x: 24mm, top: 24mm, bottom: 27mm),
-    numbering: "1",
-  )
+#let typography(lang, body) = {
   let japanese = lang == "ja"
   set text(font: serif, size: if japanese { 10pt } else { 10.5pt }, lang: lang)
   set par(justify: true, leading: if japanese { 0.95em } else { 0.65em }, spacing: if japanese { 1.45em } else { 1.15em })
@@ -173,6 +192,17 @@
   show heading: set text(font: gothic, fill: ink.accent, size: 10.5pt, hyphenate: false)
   show heading: set block(above: 1.7em, below: 0.95em)
   show heading.where(level: 1): set text(size: 13pt)
+  body
+}
+
+#let handout(title: [], name: "", author: "", date: "", lang: "en", paper: "a4", body) = {
+  set document(title: name, author: if author == "" { () } else { author })
+  set page(
+    paper: (a4: "a4", letter: "us-letter").at(paper),
+    margin: margins,
+    numbering: "1",
+  )
+  show: typography.with(lang)
 
   block(below: 1.8em, width: 100%, inset: (bottom: 1em), stroke: (bottom: 0.6pt + ink.accent), {
     set par(justify: false, leading: 0.5em)

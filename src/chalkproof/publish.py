@@ -19,6 +19,8 @@ from chalkproof.render.editions.latex import worksheet as latex_worksheet
 from chalkproof.render.editions.latex.sheet import Original
 from chalkproof.render.editions.quiz import Planted, displays, quiz
 from chalkproof.render.editions.review import review
+from chalkproof.render.editions.slides import slides
+from chalkproof.render.editions.student import student
 from chalkproof.render.editions.worksheet import worksheet
 from chalkproof.render.filled import print_latex
 from chalkproof.render.manuscript import UNPRINTABLE, passages_of
@@ -29,6 +31,7 @@ from chalkproof.settings import EDITIONS
 from chalkproof.slips import Slip
 
 SHEETS = ("worksheet", "quiz")
+_FOR_BEAMER = "; --edition student fills in the derived steps of your own beamer document"
 
 
 def outputs(
@@ -56,9 +59,9 @@ def outputs(
     if shows_inputs(notes, edition):
         _refuse_outside_chapters(notes)
         refuse_outsiders(document.path, notes.written.inputs, notes.written.shared)
-    if edition == "handout":
+    if edition == "handout" or (edition, document.format) == ("student", "latex"):
         report, figures = notes.check(), notes.figures
-        return render(
+        files = render(
             document,
             report,
             wanted,
@@ -67,6 +70,9 @@ def outputs(
             figures=figures,
             trust=trust,
         )
+        # The author's own LaTeX never gains a verdict, so for students only its name differs.
+        names = {suffix: f"student.{suffix}" for suffix in wanted if edition == "student"}
+        return {names.get(key, key): content for key, content in files.items()}
     # A notebook may have no Markdown at all.
     source = next(iter(document.sources), Source(document.path, ""))
 
@@ -85,6 +91,10 @@ def outputs(
             templates,
             trust,
         )
+    if edition == "student":
+        return printed(edition, student(_handout(notes, edition)), wanted)
+    if edition == "slides":
+        return printed(edition, slides(_handout(notes, edition), source), wanted)
     if edition != "review":
         name, sheet, key = _sheet_and_key(notes, edition, seed, blank)
         return printed(name, sheet, wanted) | printed(f"{name}.key", key, wanted)
@@ -102,7 +112,7 @@ def shows_inputs(notes: Notes, edition: str) -> bool:
     """Whether anything of the files that it inputs may be printed. Bare LaTeX is only copied."""
     written = notes.written
     adds = asks_for_steps(written) or bool(notes.figures)
-    return edition != "handout" or written.format != "latex" or adds
+    return edition not in ("handout", "student") or written.format != "latex" or adds
 
 
 def _refuse_outside_chapters(notes: Notes) -> None:
@@ -116,17 +126,24 @@ def _refuse_outside_chapters(notes: Notes) -> None:
             raise ChalkproofError(f"{path} inputs {chapter.path}, which is outside the project")
 
 
+def _handout(notes: Notes, edition: str) -> Page:
+    document, report = notes.document, notes.check()
+    if document.format != "markdown":
+        others = _FOR_BEAMER if edition == "slides" else " or LaTeX"
+        raise ChalkproofError(
+            f"{document.path}: the {edition} edition is made only from Markdown{others}"
+        )
+    refuse_errors(report)
+    return compose(document, report, notes.figures)
+
+
 def _sheet_and_key(
     notes: Notes, edition: str, seed: int, blank: str | None
 ) -> tuple[str, Page, Page]:
-    document, report = notes.document, notes.check()
-    if document.format != "markdown":
-        raise ChalkproofError(f"{document.path}: a {edition} is made only from Markdown or LaTeX")
-    refuse_errors(report)
-    handout = compose(document, report, notes.figures)
+    handout = _handout(notes, edition)
     if edition == "quiz":
         return f"quiz-{seed}", *_quiz(notes, handout, seed)
-    with _naming(document.path):
+    with _naming(notes.document.path):
         return "worksheet", *worksheet(handout, blank, seed)
 
 

@@ -12,7 +12,7 @@ from chalkproof.errors import ChalkproofError
 REPORT_FORMATS = ("text", "json", "github", "sarif", "junit")
 HANDOUT_FORMATS = ("tex", "md", "pdf", "html")
 ENGINES = ("typst", "latex")
-EDITIONS = ("handout", "worksheet", "quiz", "review")
+EDITIONS = ("handout", "student", "slides", "worksheet", "quiz", "review")
 OWN_FOLDER = "output"  # beside the settings; whatever is in it may be replaced
 
 

@@ -1,7 +1,6 @@
 """Boxes, references, footnotes, images and blanks."""
 
 import re
-import shutil
 import subprocess
 import unicodedata
 from collections import Counter
@@ -9,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
+from printed import ENGINES, needs_poppler
 
 import chalkproof
 from chalkproof.errors import ChalkproofError
@@ -20,9 +20,6 @@ from chalkproof.render.messages import statement
 from chalkproof.render.page import Chain, Note, Paragraph, Text, notes, plain, walk
 from chalkproof.render.printing import print_page
 
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-needs_latex = pytest.mark.skipif(not shutil.which("latexmk"), reason="needs latexmk")
-ENGINES = ["typst", pytest.param("latex", marks=needs_latex)]
 CHAIN = "(a + b)^2 - b^2 = a^2 + 2ab + b^2 - b^2 = a^2 + 2ab = a(a + 2b)"
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="900" height="90">
 <text y="40">inked</text></svg>"""

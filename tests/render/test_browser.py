@@ -2,21 +2,18 @@
 
 import html
 import json
-import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from printed import browse, needs_chromium
 
 import chalkproof
 from chalkproof.render import render
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync""".split()
+pytestmark = needs_chromium
 SOURCE = Path(__file__).with_name("sampler.md").read_text(encoding="utf-8")
 SOURCE += "\n<!-- chalk: assume u > 0 -->\n\n$$ \\sqrt{u^2} = u $$\n"
 # A frame can be narrower than the narrowest window.
@@ -43,15 +40,6 @@ function probe(view) {
 def handout():
     notes = chalkproof.loads(SOURCE)
     return render(notes.document, notes.check(), ["html"])["html"].decode()
-
-
-def browse(folder, text, *options):
-    (folder / "page.html").write_text(text, encoding="utf-8")
-    command = [CHROMIUM, *FLAGS, f"--user-data-dir={folder / 'profile'}", *options]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        command.append("--no-sandbox")
-    command.append((folder / "page.html").as_uri())
-    return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,15 @@
 import html
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from printed import ENGINES, needs_latex, needs_poppler, pdf_text, word_boxes
 
 import chalkproof
 from chalkproof.errors import ChalkproofError
 from chalkproof.render import FORMATS, render
 
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-needs_latex = pytest.mark.skipif(not shutil.which("latexmk"), reason="needs latexmk")
-ENGINES = ["typst", pytest.param("latex", marks=needs_latex)]
 SAMPLER = Path(__file__).with_name("sampler.md").read_text(encoding="utf-8")
 SYNTAX = r"#1 50% a_b {{7*7}} <%if%> <<x>> <script> \write18{ls} #read(x) @b //c ~ ^ & [d]"
 SQUARE = "$$ (a + b)^2 = a^2 + 2ab + b^2 $$\n"
@@ -29,18 +25,6 @@ The end.
 def build(text, formats=FORMATS, name="notes.md", **options):
     notes = chalkproof.loads(text, name)
     return render(notes.document, notes.check(), formats, **options)
-
-
-def pdf_text(pdf, *options):
-    run = subprocess.run(["pdftotext", *options, "-", "-"], input=pdf, capture_output=True)
-    return run.stdout.decode()
-
-
-def word_boxes(pdf):
-    """For each page, the left, top, right and bottom of each word, and the word."""
-    word = r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<'
-    pages = pdf_text(pdf, "-bbox").split("<page ")[1:]
-    return [[(*map(float, box), text) for *box, text in re.findall(word, page)] for page in pages]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -1,13 +1,16 @@
 """Make a PDF, with the embedded Typst or with the machine's latexmk."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import pylopdf_fonts_jp
 import typst
@@ -32,22 +35,39 @@ def _write(folder: str, files: Mapping[str, bytes]) -> None:
         Path(folder, name).write_bytes(content)
 
 
-def _typst(
-    markup: str, files: Mapping[str, bytes] | None, archival: bool, packages: bool = False
-) -> bytes:
+@contextmanager
+def _compiler(
+    markup: str, files: Mapping[str, bytes] | None, packages: bool = False
+) -> Iterator[typst.Compiler]:
     markup = markup if packages else without_reach(markup)
     with TemporaryDirectory() as folder:
         _write(folder, {**(files or {}), "handout.typ": markup.encode()})
-        return typst.compile(
+        yield typst.Compiler(
             Path(folder, "handout.typ"),
             root=Path(folder),
             font_paths=_fonts(),
             ignore_system_fonts=True,
-            pdf_standards=["a-2b"] if archival else [],
-            timestamp=0,
             package_path=None if packages else Path(folder),
             package_cache_path=None if packages else Path(folder),
         )
+
+
+def _typst(
+    markup: str, files: Mapping[str, bytes] | None, archival: bool, packages: bool = False
+) -> bytes:
+    with _compiler(markup, files, packages) as compiler:
+        pdf = compiler.compile(pdf_standards=["a-2b"] if archival else [], timestamp=0)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def typst_value(markup: str, source: Source, files: Mapping[str, bytes]) -> Any:
+    """What the markup holds as the metadata that is labelled `<value>`."""
+    try:
+        with _compiler(markup, files) as compiler:
+            return json.loads(compiler.query("<value>", field="value", one=True))
+    except (typst.TypstError, RuntimeError) as error:
+        raise _failure("Typst", str(error), source) from None
 
 
 def typst_pdf(

@@ -25,6 +25,8 @@ _TEX = {
     "…": r"\dots{}",
 }
 _TABLE_WIDTH = 80  # about how many characters fit across the page
+_LONG_WORD = 10
+_ROWS_TO_A_PAGE = 25
 
 
 @cache
@@ -35,7 +37,13 @@ def _tex_spellings() -> dict[int, str]:
 
 def tex_text(text: str) -> str:
     escaped = text.translate(_tex_spellings())
+    escaped = re.sub("^<", "{<}", escaped)  # after a command, beamer takes it for a list of steps
     return re.sub(r"([-<>,])(?=\1)", r"\1{}", escaped)  # TeX would join these into one sign
+
+
+def tex_math(math: Math) -> str:
+    """Straight after an argument, beamer takes `<` to open a list of steps."""
+    return math.latex.replace("}<", "} <")
 
 
 def tex_code(text: str) -> str:
@@ -68,11 +76,11 @@ def anchor(number: str) -> str:
 def tex_columns(table: Table) -> str:
     """Natural widths if the table fits; otherwise wrapped columns that share the line."""
     widths = [
-        max(6, *(sum(map(_columns, cell)) for cell in column))
+        max(6, *(sum(map(columns_of, cell)) for cell in column))
         for column in zip(*table.rows, strict=True)
     ]
     letters = [alignment[0] for alignment in table.alignments]
-    if sum(widths) + 3 * len(widths) <= _TABLE_WIDTH:
+    if sum(widths) + 3 * len(widths) <= _TABLE_WIDTH or is_crowded(table):
         return "".join(letters)
     weights = [columns**0.5 for columns in widths]
     return "".join(
@@ -81,7 +89,18 @@ def tex_columns(table: Table) -> str:
     )
 
 
-def _columns(node: Inline) -> int:
+def is_crowded(table: Table) -> bool:
+    """Whether it is too wide even with a word to a line. It is then shrunk, if a page holds it."""
+    words = (
+        [word for cell in column for word in plain(cell).split()]
+        for column in zip(*table.rows, strict=True)
+    )
+    narrowest = sum(3 + min(_LONG_WORD, max(map(len, some), default=0)) for some in words)
+    return narrowest > _TABLE_WIDTH and len(table.rows) <= _ROWS_TO_A_PAGE
+
+
+def columns_of(node: Inline) -> int:
+    """About how many letters wide it is."""
     if isinstance(node, Math):
         return 2 * width(node.latex)  # with its scripts, and the space round its signs
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in plain((node,)))

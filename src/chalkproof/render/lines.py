@@ -7,8 +7,8 @@ may change their size.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 from string import ascii_letters, digits
 
 from chalkproof.render.formula import COMMAND, symbol_commands
@@ -33,6 +33,22 @@ _SPACING = {r"\quad", r"\qquad", r"\,", r"\;", r"\:", "\\ ", "~"}
 _OPERATORS = {"+", "-", r"\pm", r"\mp", r"\cdot", r"\times"}
 # After anything else a sign may be unary, so nothing is cut there.
 _ENDS_OPERAND = {*ascii_letters, *digits, *")]}|!'", r"\}", r"\|", *LETTERS}
+_GAP = r"(?:\s|~|\\[,;: ]|\\q?quad)*"
+_ARROW = (
+    r"\\(?:[Ll]ong)?(?:[Rr]ight|[Ll]eft|[Ll]eftright)arrow|\\(?:implies|impliedby|iff|to|therefore)"
+    r"|[⇒⇐⇔⟹⟸⟺→⟶∴]"
+)
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+# What leads from one equation to the next: an arrow, perhaps with words over it, or a word.
+_LINK = re.compile(
+    rf"{_GAP}({_ARROW}|\\(?:overset|underset|stackrel)\s*{_GROUP}\s*\{{\s*(?:{_ARROW})\s*\}}"
+    rf"|\\xrightarrow\s*{_GROUP}"
+    r"|\\text\s*\{\s*(?:and|or|(?:and )?(?:so|hence|thus|therefore)"
+    r"|または|かつ|よって|ゆえに)\s*\})"
+    rf"{_GAP}\\?$"
+)
+_LETTER = re.compile(rf"(?:\\[A-Za-z]+|\w)(?:_(?:\w|{_GROUP}))?")
+_SHORT_VALUE = 12
 LINE_WIDTH = 44  # about how many symbols fit beside the reasons
 _LONG_GROUP = 36
 
@@ -92,18 +108,22 @@ def width(latex: str) -> int:
 
 
 def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
-    """A line for each step, but givens on one line stay together, as do like steps in the text."""
+    """A line for each step. Givens, listed values and like steps in the text stay on their line."""
     tokens = list(tokens_of(latex))
     top = [token for token in tokens if token.depth == 0]
     spans = [(_start(step), step.layout.right[1]) for step in steps]
     breaks = [token.start for token in top if token.text.startswith("\\\\")]
     cuts = {at for at in breaks if not any(start < at < end for start, end in spans)}
     free = set() if any(token.text in SWITCHES for token in top) else {t.start for t in top}
+    values = _values(latex, steps)
     for previous, step in pairwise(steps):
         gap = range(previous.layout.sign[1], _start(step) + 1)
         alike = (previous.verdict, previous.reason) == (step.verdict, step.reason)
         givens = previous.verdict == step.verdict == "given"
-        together = (givens or (alike and not step.display)) and not any(at in gap for at in breaks)
+        arrow = re.search(_ARROW, latex[gap.start : gap.stop])
+        listed = previous in values and step in values and not arrow
+        together = givens or listed or (alike and not step.display)
+        together = together and not any(at in gap for at in breaks)
         if _start(step) in free and not together and not any(at in gap for at in cuts):
             cuts.add(_start(step))
 
@@ -118,6 +138,31 @@ def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
         if (left + right).strip():
             names = ", ".join(tags(latex[start:end])), labels(latex[start:end])
             lines.append(Line(left.strip(), right.strip(), tuple(inside), *names))
+    return _opened_by_links(lines)
+
+
+def _values(latex: str, steps: Sequence[Step]) -> list[Step]:
+    """The steps that give a letter a short value and go no further, as in `x = 2, y = 1`."""
+    return [
+        step
+        for step, following in zip_longest(steps, steps[1:])
+        if step.layout.left
+        and (following is None or following.layout.left)
+        and _LETTER.fullmatch(latex, *step.layout.left)
+        and width(latex[slice(*step.layout.right)]) <= _SHORT_VALUE
+    ]
+
+
+def is_link(latex: str) -> bool:
+    return bool(_LINK.fullmatch(latex))
+
+
+def _opened_by_links(lines: list[Line]) -> list[Line]:
+    """An arrow between two lines opens the second, as in a book."""
+    for n, (line, following) in enumerate(pairwise(lines)):
+        if following.left and (found := _LINK.search(line.right)) and found.start():
+            lines[n] = replace(lines[n], right=line.right[: found.start()])
+            lines[n + 1] = replace(following, left=rf"{found[1]} \quad {following.left}")
     return lines
 
 

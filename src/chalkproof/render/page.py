@@ -9,7 +9,7 @@ from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 Status: TypeAlias = Literal[
-    "proved", "given", "tested", "conditional", "unchecked", "slip", "refuted", "hint"
+    "proved", "given", "tested", "conditional", "unchecked", "slip", "refuted", "hint", "reason"
 ]
 Alignment: TypeAlias = Literal["left", "center", "right"]
 
@@ -19,6 +19,7 @@ class Mark:
     """What the check made of a step, in the page's language.
 
     `slip` asks the reader to find a fault, `refuted` points at one, and `hint` goes with a blank.
+    A `reason` is printed with no sign.
     """
 
     status: Status
@@ -125,6 +126,7 @@ class Row:
     marks: tuple[Mark, ...] = ()
     blank: bool = False
     tag: str = ""  # its own number, where several rows of a chain have one
+    step: int = 0  # on a slide, when it appears, if that is after the row before
 
 
 @dataclass(frozen=True)
@@ -194,12 +196,24 @@ class Rule:
     kind: ClassVar[str] = "rule"
 
 
-Block: TypeAlias = Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | Figure
+@dataclass(frozen=True)
+class Later:
+    """What appears on a slide only from `step` on."""
+
+    kind: ClassVar[str] = "later"
+    step: int
+    blocks: tuple["Block", ...]
+
+
+Block: TypeAlias = (
+    Chain | Paragraph | Heading | Listing | Items | Table | Aside | Rule | Figure | Later
+)
 _Node = TypeVar("_Node")
 
 
 @dataclass(frozen=True)
 class Page:
+    template: ClassVar[str] = "handout"
     title: Inlines
     author: str
     date: str
@@ -220,6 +234,30 @@ class Page:
     @property
     def before_ending(self) -> tuple[Block, ...]:
         return self.blocks + self.closing[: len(self.closing) - len(self.ending)]
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: Inlines
+    above: Inlines  # the headings that its own is under
+    part: str  # such as `2/3`, where a section takes several slides
+    blocks: tuple[Block, ...]
+    steps: int
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Deck(Page):
+    """A page whose blocks have been dealt out to slides."""
+
+    template: ClassVar[str] = "slides"
+    outline: Inlines = ()
+    slides: tuple[Slide, ...] = ()
+
+    @property
+    def has_title_slide(self) -> bool:
+        """With nothing to go under it, the title heads the first slide."""
+        return bool(self.author or self.date or self.outline or not self.slides)
 
 
 def walk(node: object) -> Iterator[object]:

@@ -22,14 +22,14 @@ def print_page(
     """Each format by its suffix, and the figures of `tex` and `md` by keys like `plot-1.pdf`."""
 
     def text(syntax: str) -> str:
-        return fill("handout", syntax, templates, page=page)
+        return fill(page.template, syntax, templates, page=page)
 
     def pdf() -> bytes:
         if engine == "typst":
             return typst_pdf(text("typ"), source, side_files(page, "typ"), trust.packages)
         files = beside(page.stem, side_files(page, "tex"))
         tex, lua = text("tex"), page.japanese
-        if lua and not trust.lua and tex != fill("handout", "tex", None, page=page):
+        if lua and not trust.lua and tex != fill(page.template, "tex", None, page=page):
             raise lua_refusal(source)
         return latex_pdf(tex, source, "lualatex" if lua else "pdflatex", files)
 

@@ -17,8 +17,8 @@ from chalkproof.project import project_around
 from chalkproof.render import escape
 from chalkproof.render.figures import key_for, suffix_for
 from chalkproof.render.formula import mathml
-from chalkproof.render.lines import LINE_WIDTH, width
-from chalkproof.render.page import Figure, Math, notes, plain
+from chalkproof.render.lines import LINE_WIDTH, is_link, width
+from chalkproof.render.page import Chain, Figure, Math, chains_in, notes, plain
 from chalkproof.render.typst_math import typst_math, typst_string
 from chalkproof.render.words import translate
 
@@ -47,6 +47,18 @@ def _wide(pieces: Sequence[Math]) -> bool:
     return any(width(piece.latex) > LINE_WIDTH for piece in pieces)
 
 
+def _stacked(chain: Chain) -> bool:
+    """Whether its left sides need lines of their own."""
+    left = max(sum(width(piece.latex) for piece in row.left) for row in chain.rows)
+    right = max(sum(width(piece.latex) for piece in row.right) for row in chain.rows)
+    return 2 * left > LINE_WIDTH and left + right > LINE_WIDTH
+
+
+def _linked(pieces: Sequence[Math]) -> bool:
+    """Whether a left side opens with an arrow. The arrows of a chain stand one below another."""
+    return len(pieces) > 1 and is_link(pieces[0].latex)
+
+
 def _data_address(figure: Figure) -> str:
     suffix = suffix_for(figure, "html")
     media = {"svg": "svg+xml", "jpg": "jpeg"}.get(suffix, suffix)
@@ -63,11 +75,22 @@ def _prefixed(text: str, first: str, rest: str) -> str:
     return "\n".join([first + head, *(rest + line if line else rest.rstrip() for line in lines)])
 
 
+# Filters for every format. What they give is not yet escaped.
+_COMMON_FILTERS: Mapping[str, Callable[..., object]] = {
+    "plain": plain,
+    "translate": translate,
+    "notes": notes,
+    "chains": chains_in,
+    "wide": _wide,
+    "stacked": _stacked,
+    "linked": _linked,
+    "crowded": escape.is_crowded,
+}
 _SYNTAXES = {
     "tex": _Syntax(
         escape.tex_text,
         {
-            "math": lambda math: math.latex,
+            "math": escape.tex_math,
             "lines": escape.tex_side,
             "code": escape.tex_code,
             "url": escape.tex_url,
@@ -162,5 +185,5 @@ def _environment(syntax: _Syntax, loader: jinja2.BaseLoader) -> jinja2.Environme
         loader=loader,
     )
     environment.filters |= {name: finished(function) for name, function in syntax.filters.items()}
-    environment.filters |= {"plain": plain, "wide": _wide, "notes": notes, "translate": translate}
+    environment.filters |= _COMMON_FILTERS
     return environment
