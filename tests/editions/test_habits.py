@@ -84,6 +84,12 @@ def test_no_slip_looks_planted(formula, odd):
     assert squeezed(odd) not in offered(formula)
 
 
+def test_the_key_can_quote_every_slip_in_one_row():
+    rows = r"\begin{aligned} -(2a + 2b) &= -2(a%s + b) \end{aligned}"
+    assert Kind.MINUS in offered(rows % "").values()
+    assert Kind.MINUS not in offered(rows % r" \\ &").values()
+
+
 def test_what_a_step_only_copies_takes_no_slip():
     lines = offered("2(x + 4) - 5y^3 = 2x + 8 - 5y^3")
     assert lines and all(line.endswith("-5y^3") for line in lines)

@@ -6,7 +6,9 @@ import pytest
 import chalkproof
 from chalkproof.errors import ChalkproofError
 from chalkproof.publish import outputs
+from chalkproof.render.answers import evidence
 from chalkproof.render.editions.latex.comments import uncommented
+from chalkproof.render.page import plain
 
 MACROS = r"""\usepackage{amsmath}
 \newcommand{\eq}{&=}
@@ -194,6 +196,12 @@ def test_a_fresh_check_of_the_quiz_finds_its_one_slip(seed):
     assert body.startswith(r"\chalkabove{\textbf{Question 1.}") and body.count(r"\eq") == 2
     for telling in (r"\chalkslip{", "It should read"):
         assert telling in body_of(key) and telling not in body
+
+
+def test_a_second_value_of_a_bold_letter_is_written_as_tex_takes_it():
+    line = r"\[ \mathbf{w}^\top \mathbf{w} = 2 \mathbf{w}^\top \mathbf{w} + \text{const} \]"
+    [error] = chalkproof.loads(source(line), "a.tex").check().errors
+    assert r"\tilde{\mathbf{w}} =" in plain(evidence(error, "en"))
 
 
 DERIVED = "\\[ f := (3x - 2)^2 + x^3 \\]\n% chalk: derive \\frac{df}{dx}\n"

@@ -32,6 +32,7 @@ _VARIANCE = r"\sigma^{2}"  # a name, to those who write it
 _CONFUSED = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh"}
 _REVERSED = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
 _JOINT = re.compile(r"(?:\s|\\[,;:! ]|\\(?:cdot|times)(?![A-Za-z]))*")
+_MATRIX = re.compile(r"(?s)\\begin\{(.matrix|cases)\}.*?\\end\{\1\}")
 _LAYOUT = re.compile(r"&|\\\\|\\(?:label|tag|nonumber|notag)(?![A-Za-z])")
 
 
@@ -39,15 +40,22 @@ def slips_of(move: Move) -> list[Slip]:
     """Of two that make the same line, the one with the more telling name is kept."""
     found: dict[str, Slip] = {}
     for slip in (slip for habit in _HABITS for slip in habit(move)):
-        if _keeps_the_layout(move.text[slice(*slip.span)]) and not _makes_twins(move, slip):
+        if _keeps_the_layout(move, slip) and not _makes_twins(move, slip):
             found.setdefault("".join(slip.made_in(move.text).split()), slip)
     found.pop("".join(move.text.split()), None)
     return list(found.values())
 
 
-def _keeps_the_layout(old: str) -> bool:
-    """An opening brace may be that of a command's argument, as in `\\boxed{...}`."""
-    return not (_LAYOUT.search(old) or old.startswith("{") or old.count("{") != old.count("}"))
+def _keeps_the_layout(move: Move, slip: Slip) -> bool:
+    """What it replaces and what the key quotes must each be a formula of one row.
+
+    An opening brace may be that of a command's argument, as in `\\boxed{...}`.
+    """
+    old = move.text[slice(*slip.span)]
+    parts = [_MATRIX.sub("", part) for part in (old, slip.x, slip.y)]
+    return not old.startswith("{") and not any(
+        _LAYOUT.search(part) or part.count("{") != part.count("}") for part in parts
+    )
 
 
 def _makes_twins(move: Move, slip: Slip) -> bool:

@@ -21,6 +21,10 @@ _PLACED_LIMITS = re.compile(
     rf"(?:\\mathop|{OPERATOR_NAME})\s*(?P<name>\{{(?:[^{{}}]|\{{(?:[^{{}}]|{_FLAT_GROUP})*\}})*\}})"
     r"\s*\\(?P<no>no)?limits(?![A-Za-z])"
 )
+_BARE_ACCENT = re.compile(
+    r"(\\tilde|\\hat|\\bar)\s*"
+    rf"(\\(?:math[a-z]+|boldsymbol|text|tilde|hat|bar|vec)\{{(?:[^{{}}]|{_FLAT_GROUP})*\}})"
+)
 _TEXT = rf"\\text(?:bf|it|tt)?\s*{_FLAT_GROUP}"
 _TEXT_WITH_MATH = re.compile(r"(\\text(?:bf|it)?)\s*\{([^{}$\\]*)\$([^$]+)\$")
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
@@ -124,6 +128,7 @@ def _respell(latex: str) -> str:
     latex = re.sub(r"\\\\\s*(?=\\end\b)", " ", latex)  # only MathML would make a row of it
     latex = re.sub(r"(\\(?:left|right|[Bb]igg?[lr]?))\s*([<>])", _angle_bracket, latex)
     latex = _PLACED_LIMITS.sub(_limits_by_star, latex)  # which the converter takes only so
+    latex = _BARE_ACCENT.sub(r"\1{\2}", latex)  # TeX would give the accent only the command
     count = 1
     while count:
         latex, count = _TEXT_WITH_MATH.subn(r"\1{\2}{\3}\1{", latex)

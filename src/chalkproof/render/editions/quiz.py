@@ -99,8 +99,7 @@ def _has_slip(*rows: Row) -> bool:
 def _answer(slip: Planted, old: Chain, new: Chain, language: str) -> Aside:
     """The line as the quiz has it, below the one before; then as the author wrote it."""
     at = slipped_row(new)
-    start = at if new.rows[at].left else max(at - 1, 0)
-    before = tuple(Row(row.left, row.right) for row in new.rows[start:at])
+    before = tuple(Row(row.left, row.right) for row in new.rows[max(at - 1, 0) : at])
     kind = Mark("refuted", phrase("wrong", language))
     finding = replace(slip.finding, fix=None)
     found = answer(Numbered(slip.judged, new), finding, language, slip.name(language))
