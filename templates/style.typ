@@ -140,20 +140,23 @@
   set align(center)
   set par(justify: false)
   let natural = measure(image(file))
-  // Typst takes an SVG's pixel for a point, though it is three quarters of one.
-  let factor = calc.min(if file.ends-with(".svg") { 0.75 } else { 1 }, size.width / natural.width, 145mm / natural.height)
+  let caption = text(size: 0.9em, caption)
+  let room = size.height - measure(caption, width: size.width).height - 0.8em.to-absolute()
+  let factor = calc.min(1, size.width / natural.width, calc.min(145mm, room) / natural.height)
   image(file, alt: alt, width: factor * natural.width)
-  block(above: 0.8em, text(size: 0.9em, caption))
+  block(above: 0.8em, caption)
 }))
 
-// A figure that the rest of its page cannot hold goes to the top of the next, and the text flows on.
+// A figure that the rest of its page cannot hold is made smaller, if that is enough. Otherwise it
+// goes to the top of the next page, and the text flows on.
 #let floating(figure) = {
   block(above: 1.4em, below: 0pt, width: 100%, height: 0.01pt, metadata(none))
   context {
     let anchor = query(selector(metadata).before(here())).last().location()
     let room = page.height - margins.bottom - anchor.position().y
     let needed = measure(figure, width: page.width - 2 * margins.x).height
-    if needed <= room { block(above: 0pt, below: 1.4em, figure) } else { place(top, float: true, figure) }
+    if room < 0.65 * needed { place(top, float: true, figure) }
+    else { block(above: 0pt, below: 1.4em, height: calc.min(needed + 0.1pt, room - 0.1pt), breakable: false, figure) }
   }
 }
 

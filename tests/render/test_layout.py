@@ -2,7 +2,7 @@
 
 import pytest
 from PIL import Image
-from printed import ENGINES, needs_poppler, pdf_text, word_boxes
+from printed import ENGINES, needs_poppler, pdf_text
 from support import document
 
 import chalkproof
@@ -39,13 +39,14 @@ def test_an_arrow_within_a_line_stays_there():
 
 @needs_poppler
 @pytest.mark.parametrize("engine", ENGINES)
-def test_text_fills_the_place_of_a_figure_that_does_not_fit(engine, tmp_path):
+@pytest.mark.parametrize(("lines", "stays"), [(16, True), (32, False)])
+def test_a_figure_that_does_not_fit_shrinks_or_floats(engine, lines, stays, tmp_path):
     Image.new("RGB", (400, 400), "teal").save(tmp_path / "a.png")
-    text = document("!![Early](a.png)", *["!Before."] * 8, "!![Late](a.png)", *["!After."] * 20)
+    text = document(*["!Before."] * lines, "!![Caption](a.png)", *["!After."] * 20)
     notes = chalkproof.loads(text, tmp_path / "notes.md")
-    first, second, *_ = word_boxes(outputs(notes, ["pdf"], engine=engine)["pdf"])
-    assert {"Early", "After."} <= {box[4] for box in first}
-    assert min(second, key=lambda box: box[1])[4] == "Late"
+    first, second, *_ = pdf_text(outputs(notes, ["pdf"], engine=engine)["pdf"]).split("\f")
+    assert ("Caption" in first, "After." in first) == (stays, not stays)
+    assert stays or second.split()[0] == "Caption"
 
 
 @needs_poppler

@@ -49,6 +49,8 @@ def slides(handout: Page, source: Source) -> Deck:
     for section, body, some in zip(sections, bodies, parts, strict=True):
         spans = best_breaks(some, list(islice(remaining, len(some))), room)
         made += _slides_of(section, body, [some[span] for span in spans], page)
+    if made:  # the title slide has no room for a footnote
+        made[0] = replace(made[0], notes=tuple(dict.fromkeys((*notes(page.title), *made[0].notes))))
     return Deck(
         **vars(replace(page, title=_unnoted(page.title), blocks=())),
         outline=_unnoted(_outline(sections, page.language)),
