@@ -1,5 +1,7 @@
 """Where rows and pages break."""
 
+import re
+
 import pytest
 from PIL import Image
 from printed import ENGINES, needs_poppler, pdf_text
@@ -28,6 +30,13 @@ def test_an_arrow_opens_its_row(link, source):
 
 def test_listed_values_stay_on_their_row():
     assert rows(r"x^2 = 4 \iff x = 2 \text{ or } x = -2") == ["x^2=4", r"\iffx=2\text{or}x=-2"]
+
+
+def test_in_html_a_long_left_side_gets_a_line_of_its_own():
+    left = "(a + b)^2 + (a - b)^2 + (c + d)^2 + (c - d)^2"
+    text = document(f"{left} = 2a^2 + 2b^2 + (c + d)^2 + (c - d)^2", "a + a = 2a")
+    page = outputs(chalkproof.loads(text), ["html"])["html"].decode()
+    assert re.findall('<div class="(chain.*?)"', page) == ["chain stacked", "chain"]
 
 
 def test_an_arrow_within_a_line_stays_there():

@@ -121,9 +121,8 @@ def split_lines(latex: str, steps: Sequence[Step] = ()) -> list[Line]:
         alike = (previous.verdict, previous.reason) == (step.verdict, step.reason)
         givens = previous.verdict == step.verdict == "given"
         arrow = re.search(_ARROW, latex[gap.start : gap.stop])
-        # A slip must not change the rows, or a quiz would give it away.
-        verdicts = {previous.verdict, step.verdict}
-        decided_alike = len(verdicts) == 1 or verdicts == {"proved", "refuted"}
+        # An undecided value shares no row with a proof. A slip does, or a quiz would give it away.
+        decided_alike = alike or {previous.verdict, step.verdict} <= {"proved", "given", "refuted"}
         listed = previous in values and step in values and decided_alike and not arrow
         together = givens or listed or (alike and not step.display)
         together = together and not any(at in gap for at in breaks)

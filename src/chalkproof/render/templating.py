@@ -51,7 +51,7 @@ def _stacked(chain: Chain) -> bool:
     """Whether its left sides need lines of their own."""
     left = max(sum(width(piece.latex) for piece in row.left) for row in chain.rows)
     right = max(sum(width(piece.latex) for piece in row.right) for row in chain.rows)
-    return 2 * left > LINE_WIDTH and left + right > LINE_WIDTH
+    return 2 * left > LINE_WIDTH and left + right > 0.8 * LINE_WIDTH
 
 
 def _linked(pieces: Sequence[Math]) -> bool:
