@@ -37,7 +37,6 @@ SIMPLEX = ("assume p_k > 0", r"assume \sum_{k=1}^K p_k = 1")
         ([r"\frac{a}{\ln 3} - \frac{a}{\ln 3} = 0"], "algebra"),
         ([r"\log_3 9 = 2"], "rules of logarithms"),
         (["a < b", "assume b > a"], "by assumption"),
-        (["a = 1 - b", "assume a + b = 1"], "by assumption"),
         (["a + b = b + a", "assume a + b = 1"], "algebra"),
         (
             [r"\sum_{k=1}^K p_k \log r_k \le \sum_{k=1}^K p_k (r_k - 1)", *SIMPLEX],

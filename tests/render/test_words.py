@@ -118,7 +118,9 @@ def test_translations_have_the_same_slots():
 def test_the_messages_in_japanese_are_those_that_a_check_can_give():
     said, table = templates(), japanese_messages()
     missing = [
-        f'{json.dumps(t, ensure_ascii=False)} = ""  # {said[t]}' for t in said if t not in table
+        f'{json.dumps(t, ensure_ascii=False)} = ""  # {said[t]}'
+        for t in said
+        if t not in table and t not in JAPANESE_WORDS
     ]
     unused = [template for template in table if template not in said]
     lines = ["Add to render/messages.toml:", *missing, "Delete from it:", *unused]

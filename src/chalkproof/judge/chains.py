@@ -21,6 +21,7 @@ from chalkproof.judge.failing import failed
 from chalkproof.judge.failure import Failure
 from chalkproof.judge.least import Assessment
 from chalkproof.judge.passing import held
+from chalkproof.judge.reasons import reason_for
 from chalkproof.judge.rulings import Remark, Ruling
 from chalkproof.judge.solution_sets import reviewed
 from chalkproof.judge.solutions import one_by_one
@@ -121,6 +122,8 @@ class _Judge:
         if found.holds and (found.verdict == "proved" or role.kind is not Kind.POSED):
             with one_step():  # what holds is worth a budget of its own
                 ruling = held(self.assessor, link, found, self.unbroken if alone else link.left)
+            if ruling.verdict == "proved":
+                ruling = replace(ruling, reason=reason_for(self.assessor, link, found))
             self.confirmed.add(link.right)
         elif role.kind is Kind.POSED and _can_hold(found) and not (role.is_guess and found.point):
             ruling = Ruling("given", role.reason, step)

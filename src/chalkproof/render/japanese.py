@@ -211,7 +211,7 @@ JAPANESE_WORDS = {
     "cases": "場合分け",
     "induction": "数学的帰納法",
     "interval arithmetic": "区間演算",
-    "signs": "符号の判定",
+    "sign of the difference": "差の符号",
     "known bounds": "既知の不等式",
     "tangent bound": "接線による評価",
     "sum of squares": "平方の和",

@@ -35,8 +35,6 @@ def sharpened(claim: Claim, name: str) -> str:
     for topic in _FUNCTION_RULES:
         if name == topic and _is_identity(plain := _without_rules(claim, topic)):
             claim, name = plain, names.of_identity(plain)
-    if name in (names.ALGEBRA, names.SUMS) and (free := _without_equations(claim)) != claim:
-        return names.ASSUMPTIONS if _is_identity(claim) and not _is_identity(free) else name
     return name
 
 
