@@ -253,6 +253,8 @@ def test_an_exported_module_gives_the_value_and_gradients(run):
         ("least-squares", 0),
         ("gaussian", 0),
         ("kl-divergence", 0),
+        ("bayes-and-elbo", 0),
+        ("bayesian-linear-regression", 0),
         ("backpropagation", 0),
     ],
 )

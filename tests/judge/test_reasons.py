@@ -38,6 +38,6 @@ def test_a_fault_in_a_recogniser_costs_only_the_reason(monkeypatch):
 
 
 def test_a_hint_has_its_formula_typeset_in_the_language_of_the_page():
-    source = "---\nlang: ja\n---\n\nSolve $$4x = 28 \\implies x = 7$$\n"
+    source = "---\nlang: ja\n---\n\nSolve\n\n$$4x = 28 \\implies x = 7$$\n"
     sheet = outputs(chalkproof.loads(source), ["tex"], edition="worksheet")["worksheet.tex"]
     assert r"{両辺を \(4\) で割る}" in sheet.decode()

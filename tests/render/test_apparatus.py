@@ -192,7 +192,7 @@ def test_a_blank_keeps_its_hint_and_hides_its_line(page_of, engine):
     [chain] = page.blocks
     blank = replace(chain, rows=tuple(map(blanked, chain.rows)))
     [question], [key] = (pdf_pages(replace(page, blocks=(c,)), engine) for c in (blank, chain))
-    assert ("377" in question, "algebra" in question, "377" in key) == (False, True, True)
+    assert ("377" in question, "collect terms" in question, "377" in key) == (False, True, True)
 
 
 @needs_poppler

@@ -69,5 +69,5 @@ def test_in_print(tmp_path, handout):
     browse(tmp_path, handout, "--no-pdf-header-footer", f"--print-to-pdf={pdf}")
     boxes = subprocess.run(["pdftotext", "-bbox", pdf, "-"], capture_output=True).stdout.decode()
     assert '<page width="612.' in boxes  # the sampler asks for letter paper
-    assert boxes.count(">algebra<") == handout.count(">algebra<") > 0
+    assert boxes.count(">reorder<") == handout.count(">reorder<") > 0
     assert max(map(float, re.findall(r'xMax="(.*?)"', boxes))) < 612 - 24 / 25.4 * 72 + 1

@@ -70,7 +70,7 @@ def reason_for(assessor: Assessor, link: Link, found: Assessment) -> str:
 
 
 def _of_step(move: Move) -> str:
-    if move.source:
+    if move.source and (move.is_drawn or move.needs_definitions):
         if one_side := equations.within_a_side(move):
             return _of_equality(replace(one_side, method=names.ALGEBRA))
         if reason := equations.of_both_sides(move):
@@ -108,17 +108,11 @@ def _move(assessor: Assessor, link: Link, found: Assessment) -> Move:
     if not (question and posed):
         return move
     lowered = question.reading.r.lowered.items()
-    premises = tuple(dict.fromkeys((*posed.premises, *found.facts)))
-    source = assessor.chain.antecedent
-    earlier = {
-        x.relation for one in (source, source and source.before) if one for x in one.premises
-    }
-    is_drawn = any(one.relation in earlier for one in premises) or bool(source and source.cases)
     return replace(
         move,
         definitions=tuple(one.said for name, one in lowered if name in posed.definitions),
-        premises=premises,
-        source=source if is_drawn else None,
+        premises=tuple(dict.fromkeys((*posed.premises, *found.facts))),
+        source=assessor.chain.antecedent,
         claim=posed.claim,
         by_independence=question.left.trace.independent or question.right.trace.independent,
     )

@@ -20,7 +20,7 @@ _MODEL = Model(_OF_VECTORS)
 def of_change(move: Move) -> str | None:
     if not move.pairs or move.method == names.EXPONENTS:
         return None
-    if not move.is_exact:
+    if not move.is_exact and move.laws is None:
         return _up_to_a_constant(move)
     if move.laws is None or not move.laws <= _OF_VECTORS:
         return None
@@ -38,7 +38,7 @@ def _up_to_a_constant(move: Move) -> str | None:
         return say("drop constant terms")
     if move.definitions:
         return None
-    if _squared(new) - _squared(old) and not _squared(old) - _squared(new):
+    if _completes_a_square(old, new):
         return say("complete the square")
     return say("expand") if _squared(old) - _squared(new) and not _squared(new) else None
 
@@ -49,7 +49,9 @@ def _of_pair(old: Term, new: Term) -> str | None:
     ):
         return _of_roots(old, new)
     if _unordered(old) is _unordered(new):
-        return None if _has_matrix(old) else say("reorder")
+        return None if old is new or _has_matrix(old) else say("reorder")
+    if _completes_a_square(old, new) and all(parts.summands(x)[1:] for x in (old, new)):
+        return say("complete the square")
     return _inserted(old, new) or _of_fractions(old, new) or _of_brackets(old, new)
 
 
@@ -112,7 +114,8 @@ def _of_fractions(old: Term, new: Term) -> str | None:
         return _joined(before, after) if isinstance(parts.unsigned(new), t.Div | t.Add) else None
     if after[1:]:
         is_compound = parts.of_kind(t.Add, walk(before[0])) and before[0] not in after
-        if is_compound and len(set(filter(free_names, after))) > 1:
+        is_nested = any(map(_has_fraction, parts.factors(old)))
+        if is_compound and not is_nested and len(set(filter(free_names, after))) > 1:
             return say("partial fractions")
         return say("split the fraction") if isinstance(parts.unsigned(old), t.Div) else None
     if _is_rationalised(old, new):
@@ -180,6 +183,11 @@ def _squared(term: Term) -> set[Term]:
     return {x for x in found if isinstance(x, t.Add)}
 
 
+def _completes_a_square(old: Term, new: Term) -> bool:
+    fresh = _squared(new) - set(walk(old))
+    return len(fresh) == 1 and _squared(old) <= _squared(new)
+
+
 def _is_conjugate_pair(term: Term) -> bool:
     match parts.over_and_under(term):
         case [t.Add((a, b)), t.Add((c, d))], []:
@@ -194,9 +202,6 @@ def _of_brackets(old: Term, new: Term) -> str | None:
         _is_conjugate_pair(new) and len(terms) == 2
     ):
         return say("difference of squares")
-    squares = _squared(new) - _squared(old)
-    if len(squares) == 1 and kept[1:] and terms[1:] and not _squared(old) - _squared(new):
-        return say("complete the square")
     if closed and not opened and len(kept) < len(terms):
         shared = set.intersection(*(set(parts.factors(x)) for x in terms))
         if kept[1:]:

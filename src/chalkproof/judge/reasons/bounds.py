@@ -65,6 +65,8 @@ def _of_tangent(move: Move) -> str | None:
     old, new = (parts.arguments(nodes, "log") for nodes in (move.gone, move.come))
     logarithms = [any(map(free_names, side)) for side in (old, new)]
     exponentials = [any(map(parts.is_exponential, nodes)) for nodes in (move.gone, move.come)]
+    if not any(logarithms) and all(parts.arguments(nodes, "log") for nodes in move.around):
+        return say("the logarithm is increasing") if move.method == names.TANGENT else None
     if sum(logarithms + exponentials) != 1:
         return None
     if any(logarithms):

@@ -60,6 +60,8 @@ def of_both_sides(move: Move) -> str | None:
         for sides in (new, new[::-1]):
             if reason := _added(old, sides, move) or _scaled(old, sides) or _mapped(old, sides):
                 return reason
+    if not move.is_drawn:
+        return None
     return _of_operators(move, earlier) or _solved(move, earlier) or _rearranged(new, earlier)
 
 
@@ -69,7 +71,7 @@ def _added(old: Sides, new: Sides, move: Move) -> str | None:
         return None
     if agree(taken + 1, 1):
         return say("swap the sides") if new[1] is move.old else None
-    if ZERO in old and any(agree(sign * taken, _value(move.new)) for sign in (1, -1)):
+    if not all(map(_value, old)) and agree(abs(taken), abs(_value(move.new))):
         # To name the term would be to give the answer.
         return None if _unknown(move) else say("move a term to the other side")
     for term in _moved_terms(old, new):
@@ -146,7 +148,8 @@ def _as_fraction(value: complex) -> Fraction | None:
     if not cmath.isfinite(value):
         return None
     number = Fraction(value.real).limit_denominator(1000)
-    return number if agree(float(number), value) and abs(number) < 1e6 else None
+    is_simple = abs(number.numerator) * number.denominator <= 100_000  # or it may be near by chance
+    return number if is_simple and agree(float(number), value) else None
 
 
 def _mapped(old: Sides, new: Sides) -> str | None:

@@ -17,6 +17,8 @@ def of_logarithms(move: Move) -> str | None:
     if not move.needs(Law.LOGARITHM):
         return None
     old, new = (parts.arguments(nodes, "log") for nodes in (move.gone, move.come))
+    if old == [t.ONE] and not new:
+        return say("logarithm of one")
     for nodes in (move.gone, move.come):
         exponents = [x.exponent for x in parts.of_kind(t.Pow, nodes) if not free_names(x.base)]
         if any(parts.arguments(walk(x), "log") for x in exponents):
@@ -48,8 +50,8 @@ def of_angles(move: Move) -> str | None:
     if not move.needs(Law.TRIGONOMETRY):
         return None
     old, new = (_angles([x for pair in move.pairs for x in walk(pair[n])]) for n in (0, 1))
-    if not any(map(free_names, old + new)):
-        return None
+    if all(free_names(x) <= {r"\pi"} for x in old + new):
+        return say("values at standard angles") if len(new) < len(old) else None
     value = ALGEBRA.value
     for wide, narrow in ((old, new), (new, old)):
         for angle in (x for x in wide if x not in narrow):

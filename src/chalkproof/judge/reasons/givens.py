@@ -23,6 +23,8 @@ def put_in(move: Move) -> str | None:
     used = move.definitions if move.needs_definitions else ()
     moved = [said for said in used if _occurrences(said, move, 0) != _occurrences(said, move, 1)]
     shown = [one for one in _equations(move) if _is_visible(one, move)]
+    if type(move.old) is t.Ref and _equations(move):  # it restates a value, and puts another in
+        moved = [said for said in moved if not said.is_case]
     if moved and shown:
         return say("substitute")
     if reason := _by_definitions(moved, move) or _by_premises(shown, move):

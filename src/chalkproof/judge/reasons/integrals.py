@@ -101,6 +101,10 @@ def _technique(core: Term, whole: t.Integral, move: Move) -> str | None:
     if _is_power(core, x):
         is_reciprocal = agree(*(EVERY_LAW.value(t.Mul((x, core)), {x: n}) for n in (1, 2)))
         return say("standard integral" if is_reciprocal else "power rule for integrals")
+    if parts.arguments(move.come, "arctan", "arcsin") and not parts.arguments(
+        walk(core), *_BY_PARTS
+    ):
+        return say("standard integral")
     others = [one for one in moving if not _is_power(one, x)]
     inner = _inner(others[0]) if len(others) == 1 else None
     if inner and _is_linear(inner, x):

@@ -28,11 +28,11 @@ def worked_out(move: Move) -> str | None:
         return say("cofactor expansion") if parts.of_kind(t.Add, move.come[:1]) else None
     if any(map(has_entries, parts.inverted(move.gone))) and not parts.inverted(move.come):
         return say("invert the matrix")
-    for nodes, others in move.both_ways:
+    for nodes, others in (move.around, move.around[::-1]):
         counts = [sum(map(has_entries, x.factors)) for x in parts.of_kind(t.Mul, nodes)]
         rest = [sum(map(has_entries, x.factors)) for x in parts.of_kind(t.Mul, others)]
         if max(counts, default=0) > max([1, *rest]) and any(map(literal, walk(move.new))):
-            if nodes is move.gone:
+            if nodes is move.around[0]:
                 return say("multiply the matrices")
             return say("multiply out to check") if literal(move.old) else None
     return None

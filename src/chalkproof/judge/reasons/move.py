@@ -28,7 +28,7 @@ class Move:
     context: Context
     definitions: tuple[Definition, ...] = ()  # that its proof used
     premises: tuple[Premise, ...] = ()  # likewise, with earlier equations
-    source: Antecedent | None = None  # if it was proved from those
+    source: Antecedent | None = None  # the equations before it
     claim: Claim | None = None  # that was proved
     by_independence: bool = False
 
@@ -110,6 +110,14 @@ class Move:
 
     def needs(self, law: Law) -> bool:
         return law in (self.laws or ())
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether its proof used the equations before it."""
+        sources = filter(None, (self.source, self.source and self.source.before))
+        earlier = {premise.relation for one in sources for premise in one.premises}
+        is_used = any(premise.relation in earlier for premise in self.premises)
+        return is_used or bool(self.source and self.source.cases)
 
     @property
     def needs_definitions(self) -> bool:

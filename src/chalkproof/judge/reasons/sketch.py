@@ -146,7 +146,9 @@ class Lettering:
         """The letters of its subscript are its arguments, since a sum may bind them."""
         sub, text = name.sub, name.stem
         args: tuple[Term, ...] = tuple(map(Ref, sub.letters)) if sub else ()
-        text += f"_{{{sub.label.replace('#', '{#}' if len(args) > 1 else '#')}}}" if sub else ""
+        if sub:
+            slot = "# " if "\\" in sub.text and sub.label != "#" else "#"  # a space ends a command
+            text += f"_{{{sub.label.replace('#', slot)}}}"
         args += (self.sketch(name.step),) if name.step else ()
         shape = self.shapes.get((name.stem, bool(sub)), SCALAR)
         return Ref(text + "'" * name.primes + name.mark, args, shape)
@@ -165,7 +167,7 @@ class Lettering:
         match power:
             case None:
                 return base
-            case s.Transpose(sure, inverse) if sure or not is_scalar(base):
+            case s.Transpose(sure, inverse) if sure or ("T", False) not in self.shapes:
                 return t.call("transpose", t.Pow(base, MINUS_ONE) if inverse else base)
             case s.Transpose():
                 return t.Pow(base, Ref("T"))
