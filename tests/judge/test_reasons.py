@@ -41,3 +41,10 @@ def test_a_hint_has_its_formula_typeset_in_the_language_of_the_page():
     source = "---\nlang: ja\n---\n\nSolve\n\n$$4x = 28 \\implies x = 7$$\n"
     sheet = outputs(chalkproof.loads(source), ["tex"], edition="worksheet")["worksheet.tex"]
     assert r"{両辺を \(4\) で割る}" in sheet.decode()
+
+
+def test_a_worksheet_does_not_list_a_blank_line_as_an_assumption():
+    source = "Solve\n\n" + r"$$ 7x + 5 = 96 \implies 7x = 91 \implies x = 13 $$"
+    files = outputs(chalkproof.loads(source), ["md"], edition="worksheet", blank="all")
+    assert b"91" not in files["worksheet.md"]
+    assert b"91" in files["worksheet.key.md"]

@@ -27,7 +27,7 @@ def shown(row):
 @pytest.mark.parametrize(
     ("sign", "note", "reason"),
     [
-        ("=", r"\text{ by squaring}", "by squaring"),
+        ("=", r", \text{ by squaring}", "by squaring"),
         ("=", r"&& \text{(Jensen)}", "Jensen"),
         ("=", r"\qquad (\text{write it twice})", "write it twice"),
         ("=", r"\quad \left[ \text{by \eqref{two}} \right]", "by (1)"),

@@ -46,6 +46,7 @@ class Judged:
     numbers: Mapping[str, str] = field(default_factory=dict)  # of the document's labels
     concludes: bool = False  # it is the last formula that a `derive` directive generated
     unprinted: frozenset[_Place] = frozenset()  # where the document's directives stand
+    worked: frozenset[_Place] = frozenset()  # where the displays that are worked out stand
 
     @property
     def place(self) -> str:
@@ -81,13 +82,20 @@ class Judged:
         used = step.used if status(step) == "proved" else ()
         return [one for one in used if one.text not in _KNOWN and not self._is_on_the_page(one)]
 
+    def tabled(self, step: Step) -> list[Used]:
+        """Those for the closing table. There, an earlier line would fill in a worksheet's blank."""
+        used = self.assumptions(step)
+        return [x for x in used if x.kind != "premise" or self._where(x) not in self.worked]
+
     def _is_on_the_page(self, used: Used) -> bool:
         return used.kind == "definition" and not used.guessed and not self.is_directed(used)
 
     def is_directed(self, used: Used) -> bool:
         """Whether it is a directive that says so."""
-        place = used.origin or str(self.formula.latex.source.path), used.cell, used.line
-        return place in self.unprinted
+        return self._where(used) in self.unprinted
+
+    def _where(self, used: Used) -> _Place:
+        return used.origin or str(self.formula.latex.source.path), used.cell, used.line
 
     def cited(self, line: Line) -> Line:
         """The line with numbers in place of its references."""
@@ -115,15 +123,21 @@ def judged_formulas(document: Document, report: FileReport) -> dict[int, Judged]
     formulas = {key: item for key, item in enumerate(document.items) if isinstance(item, Formula)}
     last = {formula.extent: key for key, formula in formulas.items() if formula.rules}
     unprinted = frozenset(_place(item) for item in document.items if isinstance(item, Directive))
+    worked = frozenset(_place(formulas[key]) for key in steps if _is_worked(steps[key]))
     return {
-        key: Judged(formula, tuple(steps.get(key, ())), {}, key in last.values(), unprinted)
+        key: Judged(formula, tuple(steps.get(key, ())), {}, key in last.values(), unprinted, worked)
         for key, formula in formulas.items()
     }
 
 
-def _place(directive: Directive) -> _Place:
-    source = directive.words.source
-    return str(source.path), source.cell, source.position(directive.extent[0])[0]
+def _is_worked(steps: Sequence[Step]) -> bool:
+    """Whether it is proved to the end. One that ends with a condition or a premise is not."""
+    return steps[-1].display and steps[-1].verdict == "proved"
+
+
+def _place(item: Directive | Formula) -> _Place:
+    source = (item.words if isinstance(item, Directive) else item.latex).source
+    return str(source.path), source.cell, source.position(item.extent[0])[0]
 
 
 def status(step: Step) -> Status:

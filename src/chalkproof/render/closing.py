@@ -50,7 +50,7 @@ def _summary(formulas: Sequence[Numbered], language: str) -> Inlines:
         "A step marked {tick} was shown symbolically, for all values and sizes at which its "
         "sides are defined, and confirmed by evaluation.": proved,
         "The assumptions are listed below.": any(
-            each.judged.assumptions(step) for each in formulas for step in each.judged.claims
+            each.judged.tabled(step) for each in formulas for step in each.judged.claims
         ),
         "Definitions and premises, marked {given}, claim nothing.": "given" in marks,
         "Formulas with a deliberate slip, marked {query}, are not counted.": any(
@@ -85,7 +85,7 @@ def _assumptions(formulas: Sequence[Numbered], language: str) -> Iterator[tuple[
         (used, position)
         for position, formula in enumerate(formulas)
         for step in formula.judged.claims
-        for used in formula.judged.assumptions(step)
+        for used in formula.judged.tabled(step)
     ]
     for used, position in sorted(uses, key=lambda use: _order(use[0])):
         users.setdefault(used.text, set()).add(position)

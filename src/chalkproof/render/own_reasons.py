@@ -120,7 +120,7 @@ def _after_the_line(latex: str, start: int, end: int, has_relations: bool) -> _F
     is_worded = link is None and is_apart and _has_words(reason)
     if not (is_cued or is_worded) or _QUALIFIER.match(reason):
         return None
-    places = range(found.start("gap"), found.end("note"))
+    places = range(0 if tail.lstrip().startswith(",") else found.start("gap"), found.end("note"))
     return reason, [start + place for place in places if tail[place] != " "]
 
 
