@@ -95,6 +95,15 @@ def test_scalar_rewrites(formula, exact, points):
         assert_close([value, gradients["u"]], [exact(mpmath.mpf(u)), mpmath.diff(exact, u)])
 
 
+def test_a_layer_of_tanh_from_one_exponential():
+    model = notes([], r"F := \sum_{n=1}^N \sum_{k=1}^K a_{nk} \tanh(z_{nk})")
+    z = [-300, -20, -0.06, -0.05, -1e-12, 0, 1e-5, 0.5, 40]
+    assert "_Tanh(" in (text := model.export("F", ["a_{nk}", "z_{nk}"]))
+    _, gradients = load_function(text)(a=np.ones((1, len(z))), z=[z])
+    assert_close(gradients["a"], [[mpmath.tanh(u) for u in z]])
+    assert_close(gradients["z"], [[mpmath.sech(u) ** 2 for u in z]])
+
+
 def test_zero_log_zero_is_zero():
     entropy = notes([], r"H := -a \sum_{k=1}^K p_k \log p_k").function("H", ["a"])
     assert_close(entropy(a=1, p=[0.5, 0, 0.5])[0], mpmath.log(2))

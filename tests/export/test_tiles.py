@@ -1,4 +1,5 @@
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -156,13 +157,24 @@ def test_threads_keep_the_callers_error_state(threaded):
         threaded(w=[-1], x=np.ones((50, 1)))
 
 
+def test_threads_start_only_for_many_tiles():
+    names = {}
+    exec(notes([], r"E := \sum_{n=1}^N (x_n - a)^2").export("E", ["a"], threads=True), names)
+    pool, started = names["ThreadPoolExecutor"], []
+    names["ThreadPoolExecutor"] = lambda cores: started.append(cores) or pool(cores)
+    names.update(_tile_rows=lambda width: 10, os=SimpleNamespace(cpu_count=lambda: 2))
+    for rows, pools in ((70, 0), (71, 1), (9999, 2)):
+        assert names["value_and_grad"](x=np.ones(rows), a=0) == (rows, {"a": -2 * rows})
+        assert len(started) == pools
+
+
 def test_only_threads_need_threadpoolctl():
     assert "threadpoolctl" not in source("logistic")
 
 
 def test_a_fault_in_the_tiles_is_refused(monkeypatch):
     helpers = runtime.definitions("for_numpy")
-    faulty = helpers["_sum_tiles"].replace("total + part", "part")
-    monkeypatch.setitem(helpers, "_sum_tiles", faulty)
+    faulty = helpers["_added"].replace("total + part", "part")
+    monkeypatch.setitem(helpers, "_added", faulty)
     with pytest.raises(ChalkproofError, match="generated code gives"):
         notes([], r"F := \sum_{n=1}^N (x_n - a)^2").export("F", ["a"])

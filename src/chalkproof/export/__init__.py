@@ -53,10 +53,11 @@ def _verified(plan: Plan, backend: Backend, threads: bool) -> str:
 def load_function(source: str, *, tile_rows: int | None = None) -> Callable[..., Any]:
     """The `value_and_grad` or the `value` of a module from `module_source`. This runs the source.
 
-    `tile_rows` overrides the length of a tile, so that a small input can test the tiles.
+    `tile_rows` overrides the length of a tile, so that a small input can test tiles and threads.
     """
     namespace: dict[str, Any] = {"__name__": "chalkproof_export"}
     exec(compile(source, "<exported module>", "exec"), namespace)
     if tile_rows:
         namespace["_tile_rows"] = lambda width: tile_rows
+        namespace["_run_count"] = lambda tiles: tiles
     return cast(Callable[..., Any], namespace.get("value_and_grad") or namespace["value"])

@@ -12,7 +12,7 @@ from chalkproof.export.tiles import Tiling
 from chalkproof.terms.tree import Ref
 
 COPIES = 6  # about how many intermediate values of one shape are alive at once
-_OBJECTS = ("_Logit(", "_Softmax(")
+_OBJECTS = ("_Logit(", "_Softmax(", "_Tanh(")
 
 
 class Body:

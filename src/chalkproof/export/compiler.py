@@ -9,7 +9,8 @@ from chalkproof.export.arrays import Array, contracted, einsum, joint_axes, summ
 from chalkproof.export.backends import Backend
 from chalkproof.export.code import Code, atom, call, infix, listed, negated, suffix
 from chalkproof.export.fused import OF_LOG_SOFTMAX, Blend, find_blend, find_softmax_error
-from chalkproof.export.patterns import is_condition, is_constant
+from chalkproof.export.patterns import argument, is_condition, is_constant
+from chalkproof.export.plan import Plan
 from chalkproof.export.spelling import FUNCTIONS, OF_NEXT, ON_MATRICES, SOFTMAX_METHODS, literal
 from chalkproof.export.subscripts import guarded, subscript
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Op, Span, Table
@@ -21,21 +22,18 @@ class Compiler:
     """Also notes, for the code that it makes, the author's names, the shapes and the sizes used."""
 
     def __init__(
-        self,
-        names: Mapping[Input, str],
-        spans: Mapping[Input, tuple[Span, ...]],
-        named: Sequence[Table],
-        tiling: Tiling | None,
-        backend: Backend,
+        self, plan: Plan, names: Mapping[Input, str], tiling: Tiling | None, backend: Backend
     ) -> None:
         self.backend = backend
+        self.has_gradients = bool(plan.variables)
         self.tiling = tiling
         self.by_columns = tiling.classes if tiling else set()
         self.row_numbers: dict[Code, None] = {}  # the sample's index, where it is used as a number
         self.names = names
-        self.spans = spans
+        self.spans = plan.spans
         # Products are laid out like the inputs and the named values, to spare transpositions.
-        self.layouts = {*spans.values(), *(tuple(axis.span for axis in it.axes) for it in named)}
+        named = (tuple(axis.span for axis in table.axes) for table in plan.named)
+        self.layouts = {*plan.spans.values(), *named}
         self.tables: dict[Table, Array] = {}
         self.named: dict[Code, Table] = {}
         self.shapes: dict[Code, tuple[Axis, ...]] = {}
@@ -107,6 +105,8 @@ class Compiler:
                 return Array(suffix(softmax, ".error({})", t.along(log.axes)), log.axes)
             case Op("add", terms):
                 return self._addition(terms)
+            case Op("tanh", (z,)) if self._shares_tanh(z):
+                return self._of_tanh(z, "value")
             case Op("mul") | Op("pow", (_, x.Number())):
                 return self._product(expr)
             case Op("pow", args) if is_constant(expr):  # 2**N as an integer outgrows a float
@@ -120,6 +120,14 @@ class Compiler:
                 return self._call(FUNCTIONS["where"] + ".astype(dtype)" * plain, *arrays)
         assert isinstance(expr, Op)
         return self._operation(expr)
+
+    def _shares_tanh(self, z: Expr) -> bool:
+        """For a layer, one exponential is quicker than NumPy's tanh and then its slope."""
+        return self.has_gradients and len(z.axes) > 1 and not self.backend.has_tensors
+
+    def _of_tanh(self, z: Expr, method: str) -> Array:
+        tanh = self._call("_Tanh({})", self.array(z))
+        return Array(suffix(tanh.code, f".{method}()"), tanh.axes)
 
     def _typed(self, expr: Expr) -> Array:
         """For a library whose functions take no plain numbers, as an array even if it is one."""
@@ -176,7 +184,9 @@ class Compiler:
         degree = sum(abs(n) for base, n in powers if is_constant(base) and x.inputs(base))
         for base, exponent in powers:
             array = self._typed(base) if degree > 1 else self.array(base)
-            if abs(exponent) != 1:
+            if exponent == 2 and (z := argument(base, "sech")) and self._shares_tanh(z):
+                array = self._of_tanh(z, "slope")
+            elif abs(exponent) != 1:
                 array = self._infix(array, "**", Array(literal(abs(exponent))))
             (above if exponent > 0 else below).append(array)
         top, bottom = (

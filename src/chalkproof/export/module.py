@@ -36,7 +36,7 @@ class Module:
         self.namespace = Namespace()
         self.names = self.namespace.arguments(plan.spans)
         self.tiling = None if backend.has_tensors else find_tiling(plan)
-        self.compiler = Compiler(self.names, plan.spans, plan.named, self.tiling, backend)
+        self.compiler = Compiler(plan, self.names, self.tiling, backend)
         self.body = Body(plan, self.compiler, self.namespace, threads)
         # Each size that a shape gives, with the length that it is read from.
         self.measured: dict[Input, Bound] = {}

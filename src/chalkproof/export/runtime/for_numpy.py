@@ -100,8 +100,11 @@ def _read(
     return arrays, sizes, dtype
 
 
+@lru_cache(maxsize=64)
 def _tile_rows(width: int) -> int:
     """As many samples as stay in the processor's cache."""
+    # Once glibc has freed a block this large, it keeps a tile's memory for the next tile.
+    np.empty(2**19)
     return max(2**19 // width, 32)
 
 
@@ -110,11 +113,27 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _on_threads(function: Callable[[int], list[Any]], starts: range) -> Any:
-    """`map` on the cores. BLAS gets one thread each, or its threads would fight these."""
+def _run_count(tiles: int) -> int:
+    """A power of two, so that the cores get equal shares. A short run does not repay a thread."""
+    return 1 << min((tiles // 8).bit_length(), 6)
+
+
+def _on_threads(add_up: Callable[[range], list[Any]], starts: range) -> list[Any]:
+    """Shares out runs of tiles. BLAS gets one thread each, or its threads would fight these."""
+    count, cores = _run_count(len(starts)), min(os.cpu_count() or 1, 8)
+    if count == 1 or cores == 1:
+        return add_up(starts)
     context = copy_context()  # holds np.errstate
-    with _blas().limit(limits=1), ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        yield from pool.map(lambda start: context.copy().run(function, start), starts)
+    runs = [starts[k::count] for k in range(count)]
+    with _blas().limit(limits=1), ThreadPoolExecutor(cores) as pool:
+        return _added(pool.map(lambda run: context.copy().run(add_up, run), runs))
+
+
+def _added(results: Any) -> list[Any]:
+    totals: list[Any] = next(results)
+    for result in results:
+        totals = [total + part for total, part in zip(totals, result, strict=True)]
+    return totals
 
 
 def _sum_tiles(
@@ -122,9 +141,9 @@ def _sum_tiles(
     arrays: list[tuple[Array, int]],
     dtype: Any,
     width: int,
-    run: Callable[..., Any] = map,
+    run: Callable[..., list[Any]] | None = None,
 ) -> list[Any]:
-    """Cuts each array along its axis, and adds up the results of `tile` in order."""
+    """Cuts each array along its axis, and adds up the results of `tile` in a fixed order."""
     count, rows = arrays[0][0].shape[arrays[0][1]], _tile_rows(width)
     if count <= rows:
         return tile(*[np.asarray(array, dtype) for array, _ in arrays])
@@ -134,11 +153,11 @@ def _sum_tiles(
         parts = [array[(slice(None),) * axis + (cut,)] for array, axis in arrays]
         return tile(*[np.asarray(part, dtype) for part in parts])
 
-    results = run(at, range(0, count, rows))
-    totals: list[Any] = next(results)
-    for result in results:
-        totals = [total + part for total, part in zip(totals, result, strict=True)]
-    return totals
+    def add_up(starts: range) -> list[Any]:
+        return _added(map(at, starts))
+
+    starts = range(0, count, rows)
+    return run(add_up, starts) if run else add_up(starts)
 
 
 def _positions(what: str, index: ArrayLike, first: int, last: int) -> NDArray[np.intp]:
@@ -155,6 +174,33 @@ def _scatter(values: Array, index: Array, first: int, last: int) -> Array:
     lands = (first <= index) & (index <= last) & (index % 1 == 0)
     np.add.at(sums, index[lands].astype(np.intp) - first, values[lands])
     return sums
+
+
+_sum = np.add.reduce
+
+
+_largest = np.maximum.reduce
+
+
+_dot = np.vdot
+
+
+class _Tanh:
+    """tanh(z) and its slope, from one exponential."""
+
+    def __init__(self, z: Array) -> None:
+        self.z = z
+        self.small = np.exp(-2 * np.abs(z))
+        self.total = 1 + self.small
+
+    def value(self) -> Any:
+        result = np.copysign((1 - self.small) / self.total, self.z)
+        near = self.small > 0.9  # there the difference cancels
+        result[near] = np.tanh(self.z[near])
+        return result
+
+    def slope(self) -> Any:
+        return 4 * self.small / self.total**2
 
 
 def _sigmoid(z: Array) -> Array:

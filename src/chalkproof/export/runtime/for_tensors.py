@@ -34,6 +34,18 @@ def _scatter(values: Array, index: Array, first: int, last: int) -> Array:
     return _added_at(positions, values, last - first + 2)[:-1]
 
 
+def _sum(a: Array) -> Array:
+    return a.sum(0)
+
+
+def _largest(a: Array) -> Array:
+    return np.amax(a, 0)
+
+
+def _dot(a: Array, b: Array) -> Array:
+    return (a * b).sum()
+
+
 def _softplus(z: Array) -> Array:
     """log(1 + exp(z))"""
     return np.logaddexp(z, np.zeros_like(z))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkproof.export.runtime.for_tensors import _softplus
+from chalkproof.export.runtime.for_tensors import _dot, _largest, _softplus, _sum
 
 Array = Any
 
@@ -89,28 +89,40 @@ class _Softmax:
 
     def __init__(self, z: Array, axis: int) -> None:
         self.axis = axis
-        self.top = np.amax(z, axis, keepdims=True)
+        z = self.turned(z)
+        self.top = _largest(z)
         self.shifted = z - self.top
         self.terms = np.exp(self.shifted)
         ones = np.floor(self.terms)
-        self.rest = self.sum(self.terms - ones) + (self.sum(ones) - 1)
-        self.total = 1 + self.rest
+        self.rest = _sum(self.terms - ones) + (_sum(ones) - 1.0)
+        self.total = 1.0 + self.rest
 
-    def sum(self, a: Array) -> Array:
-        return a.sum(self.axis, keepdims=True)
+    def turned(self, a: Array) -> Array:
+        """With the classes as its first axis, or back again."""
+        return a.swapaxes(0, self.axis)
 
     def value(self) -> Array:
-        return self.terms / self.total
+        return self.turned(self.terms / self.total)
 
     def value_less_one(self) -> Array:
-        return (self.terms - 1 - self.rest) / self.total
+        return self.turned((self.terms - 1 - self.rest) / self.total)
 
     def error(self, t: Array) -> Array:
         """value * sum(t) - t"""
-        return (self.terms * self.sum(t) - t - t * self.rest) / self.total
+        t = self.turned(t)
+        result = self.terms * _sum(t)
+        result -= t
+        result -= t * self.rest
+        result /= self.total
+        return self.turned(result)
 
     def log(self) -> Array:
-        return self.shifted - np.log1p(self.rest)
+        return self.turned(self.shifted - np.log1p(self.rest))
+
+    def log_dot(self, t: Array) -> Array:
+        """The sum of all of t * log(value), for a matrix"""
+        t = self.turned(t)
+        return _dot(t, self.shifted) - _sum(t) @ np.log1p(self.rest)
 
     def logsumexp(self) -> Array:
-        return (self.top + np.log1p(self.rest)).squeeze(self.axis)
+        return self.turned((self.top + np.log1p(self.rest))[None]).squeeze(self.axis)
