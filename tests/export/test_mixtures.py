@@ -54,6 +54,21 @@ def test_responsibilities_in_many_dimensions(wide):
     np.testing.assert_allclose(got, special.softmax(logs + np.log(PI), axis=1), 1e-9)
 
 
+def test_a_gradient_through_the_responsibilities():
+    term = r"a_# \exp(-(x_n - m_#)^2)"
+    top, bottom = (term.replace("#", index) for index in "kj")
+    model = notes(
+        [],
+        rf"\gamma_{{nk}} := \frac{{{top}}}{{\sum_{{j=1}}^K {bottom}}}",
+        r"Q := \sum_{n=1}^N \sum_{k=1}^K \gamma_{nk} (\log a_k - (x_n - m_k)^2)",
+    )
+    x, m, nudge = np.array([0.0, 1.0, 3.0]), np.array([0.5, 2.0]), np.array([1e-6, 0])
+    up, down = (np.log(PI) - (x[:, None] - m - it) ** 2 for it in (nudge, -nudge))
+    change = np.sum(special.softmax(up, 1) * up - special.softmax(down, 1) * down)
+    _, gradients = model.function("Q", ["m_k"])(x=x, m=m, a=PI)
+    assert gradients["m"][0] == pytest.approx(change / 2e-6, rel=1e-6)
+
+
 def test_large_counts():
     x, r = np.array([0, 900, 1100]), np.array([950.0, 1000.0])
     value, _ = function("Poisson mixture")(x=x, r=r, pi=PI)

@@ -58,6 +58,8 @@ def adjoints(
             whole = all(readers[inner] == 1 for inner in behind)
             if source.label and whole and isinstance(x.split_coefficient(adjoint)[1], Op):
                 adjoint = x.table("entries", axes, adjoint, replace(source.label, adjoint=True))
+            elif x.terms_of(adjoint)[1:]:  # or each link further back would repeat the sum
+                adjoint = x.table("entries", adjoint.axes, adjoint)
             shares[source] = adjoint
             adjoint = x.rename(adjoint, dict(zip(axes, source.outer, strict=True)))
             send(_through(source, adjoint), source.body, source.axes)
