@@ -33,31 +33,44 @@ TIE = 1.1  # times within this factor are not told apart
 MAX_EXTRA_MB = 64
 TURN = 0.1  # seconds
 PEERS = ("JAX", "scikit-learn", "scikit-learn, threads", "lambdify")
-OURS = ("exported", "exported, threads")
+OURS = ("exported", "exported, threads", "exported to JAX")
 
 # What is timed, and how to turn its result into the loss and the gradients.
 Contender = tuple[Callable[[], Any], Callable[[Any], tuple[Any, ...]]]
 
 
 @cache
-def export(model: str, threads: bool) -> Callable[..., Any]:
-    return chalkproof.loads(MODELS[model].document).function("E", MODELS[model].wrt, threads)
+def export(model: str, threads: bool, to: str = "numpy") -> Callable[..., Any]:
+    notes = chalkproof.loads(MODELS[model].document)
+    return notes.function("E", MODELS[model].wrt, threads, to=to)
 
 
 def exported(model: str, data: Data, threads: bool) -> Contender:
     return partial(export(model, threads), **data), lambda it: (it[0], *it[1].values())
 
 
-def with_jax(model: str, data: Data) -> Contender:
+def under_jit(function: Callable[..., Any], data: Data) -> Callable[[], Any]:
     def run() -> Any:
         result = compiled(*arrays)
         result[0].block_until_ready()  # the outputs of one call are ready together
         return result
 
-    variables = range(len(MODELS[model].wrt))
-    compiled = jax.jit(jax.value_and_grad(MODELS[model].loss, argnums=variables))
+    compiled = jax.jit(function)
     arrays = [jax.device_put(array) for array in data.values()]
-    return run, lambda it: (it[0], *it[1])
+    return run
+
+
+def with_jax(model: str, data: Data) -> Contender:
+    both = jax.value_and_grad(MODELS[model].loss, argnums=range(len(MODELS[model].wrt)))
+    return under_jit(both, data), lambda it: (it[0], *it[1])
+
+
+def exported_to_jax(model: str, data: Data) -> Contender:
+    def in_order(*arrays: Any) -> tuple[Any, ...]:
+        value, gradients = export(model, False, "jax")(**dict(zip(data, arrays, strict=True)))
+        return value, *gradients.values()
+
+    return under_jit(in_order, data), tuple
 
 
 def with_scikit_learn(model: str, data: Data, threads: int) -> Contender:
@@ -111,6 +124,7 @@ def race(model: str, data: Data, rounds: int) -> dict[str, float]:
         peers += [with_scikit_learn(model, data, threads) for threads in (1, os.cpu_count() or 1)]
         peers += [with_lambdify(model, data)]
     contenders = [*peers, *(exported(model, data, threads) for threads in (False, True))]
+    contenders.append(exported_to_jax(model, data))
     first, *others = (read(run()) for run, read in contenders)
     for other in others:
         for got, wanted in zip(other, first, strict=True):
@@ -140,7 +154,7 @@ def against(ratio: float, target: float | None) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", metavar="MODEL", help=f"from: {', '.join(MODELS)}")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     arguments = parser.parse_args()
     jax.config.update("jax_enable_x64", True)
     load = os.getloadavg()[0]
@@ -152,7 +166,7 @@ def main() -> int:
             data = MODELS[model].draw(np.random.default_rng(0), *size)
             times = race(model, data, arguments.rounds)
             fastest = min(times[name] for name in PEERS if name in times)
-            plain, threaded = (times[name] / fastest for name in OURS)
+            plain, threaded = (times[name] / fastest for name in OURS[:2])
             has_target = model in REGRESSIONS
             is_largest = has_target and size == MODELS[model].sizes[-1]
             cells = [model, "{:,} × {}".format(*size)]

@@ -163,7 +163,7 @@ def test_threads_start_only_for_many_tiles():
     pool, started = names["ThreadPoolExecutor"], []
     names["ThreadPoolExecutor"] = lambda cores: started.append(cores) or pool(cores)
     names.update(_tile_rows=lambda width: 10, os=SimpleNamespace(cpu_count=lambda: 2))
-    for rows, pools in ((70, 0), (71, 1), (9999, 2)):
+    for rows, pools in ((90, 0), (91, 1), (9999, 2)):
         assert names["value_and_grad"](x=np.ones(rows), a=0) == (rows, {"a": -2 * rows})
         assert len(started) == pools
 

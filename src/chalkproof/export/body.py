@@ -16,11 +16,10 @@ _OBJECTS = ("_Logit(", "_Softmax(", "_Tanh(")
 
 
 class Body:
-    def __init__(self, plan: Plan, compiler: Compiler, namespace: Namespace, threads: bool) -> None:
+    def __init__(self, plan: Plan, compiler: Compiler, namespace: Namespace) -> None:
         self.plan = plan
         self.compiler = compiler
         self.namespace = namespace
-        self.threads = threads
         self.variables: dict[Code, str] = {}  # the intermediate values that get a line
         for table in plan.named:
             compiler.table(table)
@@ -99,7 +98,7 @@ class Body:
         arrays = ", ".join(f"({name}, {dimension})" for name, dimension in cut.items())
         arguments = ["tile", f"[{arrays}]", "dtype", f"width={self._width(tiling)}"]
         opening = f"{totals} = " * bool(sums) + "_sum_tiles("
-        yield from wrapped(opening, arguments + ["run=_on_threads"] * self.threads, ")")
+        yield from wrapped(opening, arguments + ["run=_on_threads"] * tiling.on_threads, ")")
         yield from after
 
     def _width(self, tiling: Tiling) -> str:

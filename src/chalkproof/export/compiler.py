@@ -294,8 +294,12 @@ class Compiler:
         if layout not in self.layouts and layout[::-1] in self.layouts:
             one, other = other, one
         made = solved or contracted(self.array(one), self.array(other), axis)
-        if made.code.template == "{} @ {}" and tuple(a.span for a in made.axes) in self.by_columns:
-            return Array(call('np.matmul({}, {}, order="F")', *made.code.operands), made.axes)
+        if made.code.template == "{} @ {}" and (tiling := self.tiling):
+            if tuple(it.span for it in made.axes) in self.by_columns:
+                return Array(call('np.matmul({}, {}, order="F")', *made.code.operands), made.axes)
+            # `@` holds the interpreter's lock if its result is small, however long the sum.
+            if tiling.on_threads and axis.span == tiling.span and len(made.axes) < 3:
+                return Array(call("np.dot({}, {})", *made.code.operands), made.axes)
         return made
 
     def _weighted_sum(

@@ -35,9 +35,9 @@ class Module:
         self.backend = backend
         self.namespace = Namespace()
         self.names = self.namespace.arguments(plan.spans)
-        self.tiling = None if backend.has_tensors else find_tiling(plan)
+        self.tiling = None if backend.has_tensors else find_tiling(plan, threads)
         self.compiler = Compiler(plan, self.names, self.tiling, backend)
-        self.body = Body(plan, self.compiler, self.namespace, threads)
+        self.body = Body(plan, self.compiler, self.namespace)
         # Each size that a shape gives, with the length that it is read from.
         self.measured: dict[Input, Bound] = {}
         self.lengths = list(

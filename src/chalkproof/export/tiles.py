@@ -21,6 +21,7 @@ class Tiling:
     inputs: dict[Input, int]  # those that are cut, and along which dimension
     tables: list[Table]  # those that have the range as an axis
     sums: list[Table]  # those that add up over the tiles
+    on_threads: bool
 
     @property
     def classes(self) -> set[tuple[Span, ...]]:
@@ -29,7 +30,7 @@ class Tiling:
         return {tuple(axis.span for axis in it.axes) for it in normalised if len(it.axes) == 2}
 
 
-def find_tiling(plan: Plan) -> Tiling | None:
+def find_tiling(plan: Plan, threads: bool) -> Tiling | None:
     """Prefers a range of data alone, and then one that comes first in the shapes."""
     varied = {gradient.variable for gradient in plan.gradients}
     parameters = {span for variable in varied for span in plan.spans[variable]}
@@ -43,10 +44,10 @@ def find_tiling(plan: Plan) -> Tiling | None:
         if span.high.size or span.length.offset >= SHORTEST
     ]
     ranked = sorted(candidates, key=lambda candidate: candidate[:-1])
-    return next(filter(None, (_tiling(plan, candidate[-1]) for candidate in ranked)), None)
+    return next(filter(None, (_tiling(plan, it[-1], threads) for it in ranked)), None)
 
 
-def _tiling(plan: Plan, span: Span) -> Tiling | None:
+def _tiling(plan: Plan, span: Span, threads: bool) -> Tiling | None:
     results = [(plan.value, plan.axes), *((it.body, it.axes) for it in plan.gradients)]
     inputs = {source: spans for source, spans in plan.spans.items() if span in spans}
     if any(spans.count(span) > 1 for spans in inputs.values()):
@@ -82,7 +83,8 @@ def _tiling(plan: Plan, span: Span) -> Tiling | None:
     is_useful = sums or any(axis.span == span for axis in plan.axes)
     if not (is_useful and all(is_local(body, axes) for body, axes in results)):
         return None
-    return Tiling(span, {it: spans.index(span) for it, spans in inputs.items()}, tables, sums)
+    cut = {it: spans.index(span) for it, spans in inputs.items()}
+    return Tiling(span, cut, tables, sums, threads)
 
 
 def _slides_with(index: Expr, rows: list[Axis]) -> bool:

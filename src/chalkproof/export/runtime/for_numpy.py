@@ -115,7 +115,7 @@ def _blas() -> Any:
 
 def _run_count(tiles: int) -> int:
     """A power of two, so that the cores get equal shares. A short run does not repay a thread."""
-    return 1 << min((tiles // 8).bit_length(), 6)
+    return 1 << min((tiles // 10).bit_length(), 6)
 
 
 def _on_threads(add_up: Callable[[range], list[Any]], starts: range) -> list[Any]:
@@ -238,7 +238,7 @@ def _weighted(term: Array, weight: Array) -> Array:
 
 def _weighted_dot(weights: Array, values: Array) -> Any:
     """weights @ values, without the terms whose weight is 0"""
-    result = weights @ values
+    result = np.dot(weights, values)
     if not np.isnan(result).any():
         return result
     weights = weights[..., None] if values.ndim == 2 else weights
