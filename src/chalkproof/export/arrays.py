@@ -42,7 +42,7 @@ def summed(array: Array, axis: Axis) -> Array:
     if template.startswith('np.einsum("ii->i"'):
         return Array(call("np.trace({})", *operands))
     if template.startswith('np.einsum("ij,ij->') and operands[1].template == "{}.log()":
-        return Array(suffix(operands[1].operands[0], ".log_dot({})", operands[0]))
+        return Array(call("_log_dot({}, {})", operands[1].operands[0], operands[0]))
     if template.startswith("np.einsum("):
         return Array(call(re.sub(r"->\w", "->", template), *operands))
     return Array(

@@ -21,7 +21,7 @@ def _private_blocks(text: str) -> Iterator[tuple[str, str]]:
     """The name and the text of each definition. Two blank lines part them."""
     for block in text.split("\n\n\n")[1:]:
         match ast.parse(block).body[0]:
-            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+            case ast.FunctionDef(name) | ast.ClassDef(name):
                 yield name, block.rstrip() + "\n"
 
 

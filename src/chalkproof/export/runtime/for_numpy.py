@@ -176,13 +176,24 @@ def _scatter(values: Array, index: Array, first: int, last: int) -> Array:
     return sums
 
 
-_sum = np.add.reduce
+class _Classes:
+    """Works along one axis, which is turned to come first: NumPy broadcasts fastest so."""
+
+    axis: int
+    sum = staticmethod(np.add.reduce)
+    largest = staticmethod(np.maximum.reduce)
+
+    def turned(self, a: Array) -> Array:
+        return a.swapaxes(0, self.axis)
+
+    def squeezed(self, a: Array) -> Array:
+        return self.turned(a[None]).squeeze(self.axis)
 
 
-_largest = np.maximum.reduce
-
-
-_dot = np.vdot
+def _log_dot(softmax: Any, t: Array) -> Any:
+    """The sum of all of t * softmax.log(), for a matrix t"""
+    t = softmax.turned(t)
+    return np.vdot(t, softmax.shifted) - softmax.sum(t) @ np.log1p(softmax.rest)
 
 
 class _Tanh:

@@ -34,16 +34,27 @@ def _scatter(values: Array, index: Array, first: int, last: int) -> Array:
     return _added_at(positions, values, last - first + 2)[:-1]
 
 
-def _sum(a: Array) -> Array:
-    return a.sum(0)
+class _Classes:
+    """Works along one axis, which stays where it is."""
+
+    axis: int
+
+    def turned(self, a: Array) -> Array:
+        return a
+
+    def sum(self, a: Array) -> Array:
+        return a.sum(self.axis, keepdims=True)
+
+    def largest(self, a: Array) -> Array:
+        return np.amax(a, self.axis, keepdims=True)
+
+    def squeezed(self, a: Array) -> Array:
+        return a.squeeze(self.axis)
 
 
-def _largest(a: Array) -> Array:
-    return np.amax(a, 0)
-
-
-def _dot(a: Array, b: Array) -> Array:
-    return (a * b).sum()
+def _log_dot(softmax: Any, t: Array) -> Array:
+    """The sum of all of t * softmax.log()"""
+    return (t * softmax.log()).sum()
 
 
 def _softplus(z: Array) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkproof.export.runtime.for_tensors import _dot, _largest, _softplus, _sum
+from chalkproof.export.runtime.for_tensors import _Classes, _softplus
 
 Array = Any
 
@@ -84,22 +84,18 @@ def _power_slope(u: Array, n: Array) -> Any:
     return n * u ** (n + (n == 0) - 1)
 
 
-class _Softmax:
+class _Softmax(_Classes):
     """exp(z) / sum(exp(z)). The largest term is kept apart, so that nothing cancels."""
 
     def __init__(self, z: Array, axis: int) -> None:
         self.axis = axis
         z = self.turned(z)
-        self.top = _largest(z)
+        self.top = self.largest(z)
         self.shifted = z - self.top
         self.terms = np.exp(self.shifted)
         ones = np.floor(self.terms)
-        self.rest = _sum(self.terms - ones) + (_sum(ones) - 1.0)
+        self.rest = self.sum(self.terms - ones) + (self.sum(ones) - 1.0)
         self.total = 1.0 + self.rest
-
-    def turned(self, a: Array) -> Array:
-        """With the classes as its first axis, or back again."""
-        return a.swapaxes(0, self.axis)
 
     def value(self) -> Array:
         return self.turned(self.terms / self.total)
@@ -110,7 +106,7 @@ class _Softmax:
     def error(self, t: Array) -> Array:
         """value * sum(t) - t"""
         t = self.turned(t)
-        result = self.terms * _sum(t)
+        result = self.terms * self.sum(t)
         result -= t
         result -= t * self.rest
         result /= self.total
@@ -119,10 +115,5 @@ class _Softmax:
     def log(self) -> Array:
         return self.turned(self.shifted - np.log1p(self.rest))
 
-    def log_dot(self, t: Array) -> Array:
-        """The sum of all of t * log(value), for a matrix"""
-        t = self.turned(t)
-        return _dot(t, self.shifted) - _sum(t) @ np.log1p(self.rest)
-
     def logsumexp(self) -> Array:
-        return self.turned((self.top + np.log1p(self.rest))[None]).squeeze(self.axis)
+        return self.squeezed(self.top + np.log1p(self.rest))
