@@ -225,10 +225,11 @@ class Lowering(ABC):
             if not fixed and self.domain(key) == "real":
                 self.shaper.open.add(name)
             return SCALAR
+        # The size that is named for a family is the number of its members.
+        size = self.inference.size(name + r"^\bot" * ("#" in key.uncalled.latex))
         if rank == "vector":
-            size = self.inference.size(name)
             return (ONE, size) if self.is_row(key) else (size, ONE)
-        shape = self.inference.size(name), self.inference.size(name + r"^\top")
+        shape = size, self.inference.size(name + r"^\top")
         if self.context.has(key.family, Trait.SQUARE) or self.is_operator(key):
             return shape[0], shape[0]
         if not declared:
