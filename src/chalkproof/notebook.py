@@ -46,9 +46,10 @@ def report_html(report: FileReport) -> str:
 def derivation_html(derivation: Derivation) -> str:
     parts = []
     for block in derivation.blocks:
-        rows = [["", _math(f"{{}}= {line.right}"), escape(line.rule)] for line in block.lines]
-        sign = ":=" if block.defines else "="
-        rows[0][:2] = _math(block.left), _math(f"{{}}{sign} {block.lines[0].right}")
+        rows = [
+            [left and _math(left), _math(f"{{}}{sign} {line.right}"), escape(line.rule)]
+            for left, sign, line in block.rows
+        ]
         parts += [_paragraph(_sentence(block.lead)), _table(rows)]
     return _whole(parts)
 

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from chalkproof.bind.context import Context
+from chalkproof.bind.keys import letters_in
 from chalkproof.bind.walk import Request, Walk
 from chalkproof.cache.chains import Fingerprints, Remembering
 from chalkproof.cache.generated import remembered
 from chalkproof.cache.store import Store
-from chalkproof.derivation import Derivation
-from chalkproof.document import Directive, Excerpt, Formula
+from chalkproof.derivation import Derivation, Detail, Wish
+from chalkproof.document import Directive, Formula
 from chalkproof.errors import ChalkproofError
-from chalkproof.generated import asks_for_steps, formulas_of, with_steps
+from chalkproof.generated import asks_for_steps, at_the_end, context_after, items_of, with_steps
 from chalkproof.judge.documents import Judged, judge_document, steps_from
 from chalkproof.judge.workers import Pool, Workers, shared_workers
 from chalkproof.project import refuse_outsiders
@@ -23,16 +25,19 @@ from chalkproof.results import FileReport, Graph
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.printer import natural_as_ln
 from chalkproof.syntax.side import tree_of
-from chalkproof.terms.tree import Term
+from chalkproof.syntax.tree import Derivative, likeliest
+from chalkproof.terms.tree import Partial, Term
 
 if TYPE_CHECKING:
     import sympy
 
-    from chalkproof.derive import Detail, Language
+    from chalkproof.derive import Language
     from chalkproof.elaborate.plots import Plot
     from chalkproof.export import Library
     from chalkproof.render.page import Figure
     from chalkproof.terms.claims import Model
+
+_LONGEST_QUOTE = 300  # characters of a formula in a message
 
 
 class Notes:
@@ -78,7 +83,7 @@ class Notes:
         requests = (
             x for x in Walk(self._written) if isinstance(x, Request) and x.keyword == "derive"
         )
-        return with_steps(self._written, requests, self._derive)
+        return with_steps(self._written, requests, partial(self._derive, self._written))
 
     @cached_property
     def _judged(self) -> Judged:
@@ -155,28 +160,50 @@ class Notes:
         except Unreadable as fault:
             raise ChalkproofError(f"{latex} cannot be written out: {fault}") from None
 
-    def derive(self, of: str, wrt: str | None = None, detail: "Detail" = "normal") -> Derivation:
-        """The steps to a gradient, or with no `wrt`, to `of` written out. Every line is proved."""
+    def derive(
+        self,
+        of: str,
+        wrt: str | None = None,
+        detail: Detail = "normal",
+        *,
+        solve: bool = False,
+        upstream: str | None = None,
+    ) -> Derivation:
+        """The steps to a gradient, or with no `wrt`, to `of` written out. Every line is proved.
+
+        `solve` goes on to where the gradient is zero. With an `upstream` loss, the gradient is
+        that loss's, in terms of its gradient by `of`.
+        """
         target = rf"\frac{{\partial {of}}}{{\partial {wrt}}}" if wrt else of
         end, context = self._end_for(of)
-        derivation = self._derive(context, target, detail)
-        source, items = self._written.sources[0], self.document.items[:end]
-        place = (max(len(source.text) - 1, 0), len(source.text))
-        formulas = formulas_of(derivation, Directive(Excerpt(source, "", ()), place))
+        wish = Wish(target, detail, solve, upstream or "", stands_alone=True)
+        derivation = self._derive(self.document, wish, end, context)
         # Only the new lines are judged, in the place of the context that they came from.
+        items = *self.document.items[:end], *items_of(derivation, at_the_end(self._written))
         with self._pool() as pool:
-            longer = replace(self._written, items=(*items, *formulas))
-            steps = steps_from(len(items), longer, pool)
+            steps = steps_from(end, replace(self._written, items=items), pool)
         for step in steps:
             if step.verdict not in ("proved", "given"):
-                line = f"{step.left} = {step.right}"
-                raise ChalkproofError(f"a derived line was not proved: {line} ({step.reason})")
+                line = shorten(f"{step.left} = {step.right}", _LONGEST_QUOTE, placeholder=" …")
+                hint = "it may help to `assume` which letters are positive"
+                raise ChalkproofError(
+                    f"a derived line was not proved: {line} ({step.reason}); {hint}"
+                )
         return derivation
 
-    def derive_markdown(self, of: str, wrt: str | None = None, detail: "Detail" = "normal") -> str:
+    def derive_markdown(
+        self,
+        of: str,
+        wrt: str | None = None,
+        detail: Detail = "normal",
+        *,
+        solve: bool = False,
+        upstream: str | None = None,
+    ) -> str:
         from chalkproof.derive import markdown
 
-        return markdown(self.derive(of, wrt, detail), self._language)
+        derivation = self.derive(of, wrt, detail, solve=solve, upstream=upstream)
+        return markdown(derivation, self._language)
 
     def export(
         self, of: str, wrt: Sequence[str] = (), threads: bool = False, *, to: "Library" = "numpy"
@@ -219,33 +246,47 @@ class Notes:
         if broken:
             raise ChalkproofError(f"{self._written.path}:{broken[0].line}: {broken[0].message}")
 
-    def _read(self, context: Context, *formulas: str) -> tuple["Model", list[Term]]:
+    def _read(
+        self, context: Context, *formulas: str, in_place: bool = False, apart: bool = False
+    ) -> tuple["Model", list[Term]]:
+        """A derivative that is read `apart` gives its quantity and its variable, of any shapes."""
         from chalkproof.elaborate.models import for_generating, read_model, variables_in
 
         try:
             trees = [tree_of(expand_text(text, self._written)) for text in formulas]
+            if apart and isinstance(slope := likeliest(trees[0]), Derivative):
+                trees = [slope.body, *slope.variables[:1]] if not slope.variables[1:] else trees
             variables = [*trees[1:], *(one for tree in trees for one in variables_in(tree))]
-            return read_model(for_generating(context, variables), trees, trees[1:])
+            return read_model(for_generating(context, variables, in_place), trees, trees[1:])
         except Unreadable as fault:
             raise ChalkproofError(f"cannot read {', '.join(formulas)}: {fault}") from None
         except RecursionError:
             raise ChalkproofError("the definitions are nested too deeply to be read") from None
 
-    def _derive(self, context: Context, target: str, detail: "Detail") -> Derivation:
-        from chalkproof.derive import derive
+    def _derive(self, within: ReadDocument, wish: Wish, place: int, context: Context) -> Derivation:
+        """`context` is that of the item at `place`."""
+        from chalkproof.derive import derive, likelihood_for, restating
+
+        language, target = self._language, expand_text(wish.target, self._written)
+        loss = expand_text(wish.upstream, self._written)
+        opening = Derivation(()) if loss else likelihood_for(target, context, language)
+        if opening.blocks:
+            context = context_after(opening, within, place)
 
         def afresh() -> Derivation:
-            model, [term] = self._read(context, target)
-            return derive(term, model, detail, self._language)
+            model, terms = self._read(context, wish.target, in_place=True, apart=bool(loss))
+            term = Partial(*terms) if terms[1:] else terms[0]
+            upstream = self._read(Context(), wish.upstream)[1][0] if loss else None
+            found = derive(term, model, wish.detail, language, wish.solve, upstream)
+            used = context.reach(letters_in(tree_of(target)))
+            guesses = (key for key, said in context.definitions.items() if said.guessed)
+            names = {key.latex for key in guesses if key.letter in used and wish.stands_alone}
+            return restating(found, model, names)
 
-        request = (
-            Fingerprints()(context),
-            expand_text(target, self._written),
-            detail,
-            self._language,
-        )
+        request = Fingerprints()(context), replace(wish, target=target, upstream=loss), language
         derivation = remembered(self._store, request, afresh)
-        return derivation.rewritten(natural_as_ln) if context.log_base else derivation
+        derivation = derivation.rewritten(natural_as_ln) if context.log_base else derivation
+        return derivation.after(opening)
 
     @cached_property
     def _language(self) -> "Language":

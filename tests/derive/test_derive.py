@@ -46,7 +46,7 @@ RESULTS = [
     ("ridge in matrices", "E w w", r"X^\top X + \lambda I_D"),
     ("residuals", "E w", r"-2 X^\top r"),
     ("lasso", "E w", r"2 X^\top (X w - t) + \lambda \operatorname{sign}(w)"),
-    ("poisson", "E w", r"-\sum_{n=1}^N (t_n - \mu_n) x_n"),
+    ("poisson", "E w", r"\sum_{n=1}^N (\mu_n - t_n) x_n"),
     ("gaussian", r"J \mu", r"\frac{1}{s^2} \sum_{n=1}^N (x_n - \mu)"),
     ("gaussian", "J s", r"-\frac{N}{s} + \frac{1}{s^3} \sum_{n=1}^N (x_n - \mu)^2"),
     ("multivariate gaussian", r"J \mu", r"\Sigma^{-1} \sum_{n=1}^N (x_n - \mu)"),
@@ -84,7 +84,7 @@ RESULTS = [
     ("powers of a deviation", "E s^2", r"-\frac{z x}{s^3}"),
     ("powers of a deviation", "F s^2", "5"),
     ("powers of a deviation", "G s^2", r"-\frac{1}{2} (s^2)^{-3/2} + 3 s^4"),
-    ("normalised", "z v", r"\frac{\mu - x}{2 (\sqrt{v + \epsilon})^3}"),
+    ("normalised", "z v", r"-\frac{z}{2 (v + \epsilon)}"),
     ("squares", "E x_2", r"\begin{cases} 2 x_2 & 2 \le N \\ 0 & \text{otherwise} \end{cases}"),
     (
         "squares",

@@ -6,10 +6,34 @@ from dataclasses import dataclass
 from chalkproof.bind.context import Context, Premise
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import is_capital
+from chalkproof.syntax.vocabulary import is_capital, plain, word_of
 
 INDEPENDENT, DISTRIBUTED, GIVEN = r"\perp", r"\sim", r"\mid"
 PARTITION = "partition"  # the sign between the B_n of `B_1, …, B_n` and the sample space
+
+
+_SPELLINGS = {
+    "normal": "n gaussian norm",
+    "bernoulli": "bern ber",
+    "binomial": "binom bin",
+    "categorical": "cat multinoulli",
+    "poisson": "poiss pois poi po",
+    "geometric": "geom geo",
+    "exponential": "expo exp",
+    "gamma": "gam ga",
+    "beta": "bet",
+    "laplace": "lap",
+    "uniform": "unif u",
+}
+_LAWS = {word: law for law, others in _SPELLINGS.items() for word in (law, *others.split())}
+
+
+def law_named(call: s.Applied) -> str | None:
+    """The usual name of the law after a ∼."""
+    if call.power or call.head.sub or call.scripts != s.NO_SCRIPTS:
+        return None
+    word = (word_of(call.head.stem) or plain(call.head.stem)).lower().lstrip("\\")
+    return _LAWS.get(word) if call.bracket.fence not in ("", r"\{ \}") else None
 
 
 @dataclass(frozen=True)

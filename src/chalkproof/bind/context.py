@@ -126,6 +126,18 @@ class Base(Said):
 
 
 @dataclass(frozen=True)
+class Sample:
+    """`t_n ∼ Law(…)`, in LaTeX: what a likelihood can be written from."""
+
+    member: str
+    index: str
+    law: str  # its usual name, in small letters
+    parameters: tuple[str, ...]
+    count: str = ""  # of the members, if that is said beside it
+    is_dependent: bool = False  # the prose denies that they are independent
+
+
+@dataclass(frozen=True)
 class Context:
     usage: Usage = field(default_factory=Usage)
     definitions: Mapping[Key, Definition] = field(default_factory=dict)
@@ -138,6 +150,7 @@ class Context:
     log_base: Base | None = None
     modulus: Base | None = None
     joint: tuple[Tree, ...] = ()  # sides that are read by probability calculus, with one joint
+    samples: tuple[Sample, ...] = ()  # only for `derive`
 
     def has(self, family: Family, trait: Trait) -> bool:
         return (family, trait) in self.traits or (Family(family.stem), trait) in self.traits

@@ -124,12 +124,21 @@ class Trait(StrEnum):
     GENERAL = auto()  # what was supposed of it no longer is
     SPECIAL = auto()  # in a way that no formula here can say
     DESCRIBED = auto()  # the author has given it a meaning in words
+    HELD = auto()  # it is defined, but no derivative follows its definition
     TIED = auto()  # a formula that is no definition has given it one
 
 
 _EVERY_TRAIT = frozenset(Trait)
 # The parts of the grammar that every sentence is searched for.
-_TURNS = ("withdraws", "replaces", "dependent", "introduced", "modulus", "log_base")
+_TURNS: tuple[str, ...] = (
+    "withdraws",
+    "replaces",
+    "dependent",
+    "introduced",
+    "modulus",
+    "log_base",
+)
+_TURNS += ("held", "holds_latest")
 
 
 class _Grammar(dict[str, re.Pattern[str]]):

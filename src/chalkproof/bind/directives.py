@@ -12,6 +12,7 @@ from chalkproof.bind.keys import Family, Key, arguments_of, called, family_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Line, lines_of
 from chalkproof.bind.prose import RELATIONS
+from chalkproof.bind.samples import samples_in
 from chalkproof.bind.usage import Usage
 from chalkproof.document import KEYWORDS, WITH_ARGUMENT, Block
 from chalkproof.messages import say
@@ -67,6 +68,7 @@ def assume(memory: Memory, argument: str, item: int) -> None:
         raise Unreadable(say(form, code=", ".join(_PROPERTIES)))
     if any(line.statement.link not in ("", "if") or line.statement.doubts for line in lines):
         raise Unreadable(say("`assume` takes plain relations; give each a directive of its own"))
+    memory.samples |= {sample.member: sample for sample in samples_in(lines)}
     for line in lines:
         if not declare(memory, line, item, firm=True):
             text = argument if len(lines) == 1 else spell(line.row)

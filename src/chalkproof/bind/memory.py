@@ -12,6 +12,7 @@ from chalkproof.bind.context import (
     Definition,
     Premise,
     Said,
+    Sample,
     Source,
     Standing,
     functions_among,
@@ -93,6 +94,7 @@ class Memory:
         self._traits: dict[str, set[tuple[Family, Trait, Block]]] = {}
         self._bases: list[Base] = []
         self._modulus: Base | None = None
+        self.samples: dict[str, Sample] = {}  # by their members
 
     def use(self, usage: Usage, cues: frozenset[Cue]) -> None:
         self.usage, self.cues, self._facts = usage, cues, by_letter(usage.facts)
@@ -106,6 +108,8 @@ class Memory:
         key = entry.head.key
         self.named.append((key, entry.item))
         table = self._definitions.setdefault(key.letter, {})
+        if marks := self._traits.get(key.letter):
+            marks -= {mark for mark in marks if mark[:2] == (key.family, Trait.HELD)}
         for function in functions_among(table, key):
             self.forget_guess(function)
         history = table.setdefault(key, [])
@@ -114,6 +118,12 @@ class Memory:
                 self._unsettle_users(key)
             history[:] = [kept for kept in history if not self._is_replaced(kept.said, entry)]
         history.append(Kept(entry, paragraph, sentence, self.place.sentence))
+
+    def hold(self, keys: Iterable[Key]) -> None:
+        """Those that are defined are constants in this block, until they are defined anew."""
+        for key in keys:
+            if self._definitions.get(key.letter, {}).get(key):
+                self.mark(key.family, Trait.HELD)
 
     def fellows_of(self, key: Key) -> frozenset[str]:
         """The letters that stand beside it among the arguments of this block's functions."""
@@ -254,7 +264,7 @@ class Memory:
 
     def everything(self) -> Context:
         letters = {*self._definitions, *self._declarations, *self._premises, *self._facts}
-        return self._context(letters, frozenset())
+        return replace(self._context(letters, frozenset()), samples=(*self.samples.values(),))
 
     def _context(self, start: Iterable[str], cues: frozenset[Cue]) -> Context:
         definitions: dict[Key, Definition] = {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -19,6 +20,7 @@ from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import letter_of, letters_in
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, lines_of
+from chalkproof.bind.samples import samples_in
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Row, spell, split
 from chalkproof.syntax.ellipses import DOTS
@@ -63,7 +65,10 @@ class _Sentence:
 
 def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
     sentence, grammar, place = _Sentence(entry, language), language.grammar, memory.place
+    if not entry.cues & {Cue.DENIED, Cue.REFUTED}:
+        memory.samples |= {sample.member: sample for sample in samples_in(entry.lines)}
     if "dependent" in sentence.turns.union(*map(language.turns_in, entry.formula.earlier)):
+        memory.samples = {x: replace(one, is_dependent=True) for x, one in memory.samples.items()}
         for letter in letters_in(*entry.trees, *entry.mentions):
             memory.forget_premises(letter, _is_of_independence)
     if entry.cues & DENYING:

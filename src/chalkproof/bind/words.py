@@ -3,7 +3,7 @@
 from chalkproof.bind import directives, prose
 from chalkproof.bind.context import Base, Declaration, Premise, Rank, Standing
 from chalkproof.bind.conventions import BUILT_IN
-from chalkproof.bind.cues import DENYING, Cue, Language, Trait
+from chalkproof.bind.cues import DENYING, HERE, Cue, Language, Trait
 from chalkproof.bind.keys import Key, family_of, letter_of
 from chalkproof.bind.memory import Memory
 from chalkproof.bind.outline import Entry, lines_of
@@ -32,6 +32,11 @@ def take_words(memory: Memory, entry: Entry, language: Language) -> set[str]:
             memory.withdraw_all()
         if "replaces" in turns:
             memory.unsettle_latest()
+        if "holds_latest" in turns and not language.grammar["negated"].search(sentence):
+            memory.hold(key for key, item in memory.named[-1:] if item == entry.item - 1)
+    own = entry.before + HERE + entry.after
+    if "held" in language.turns_in(own) and not language.grammar["negated"].search(own):
+        memory.hold(filter(None, (directives.key_of(x, memory.usage) for x in entry.mentions)))
     take_randomness(memory, entry, language)
     quantified = set()
     row = entry.lines[0].sides[0].row if entry.lines else entry.row

@@ -118,7 +118,8 @@ def _fix(arguments: argparse.Namespace) -> tuple[list[FileReport], int]:
 
 def _derive(arguments: argparse.Namespace) -> int:
     notes = api.load(arguments.file, **reading(arguments))
-    print(notes.derive_markdown(arguments.of, arguments.wrt, arguments.detail).rstrip())
+    options = {"solve": arguments.solve, "upstream": arguments.upstream}
+    print(notes.derive_markdown(arguments.of, arguments.wrt, arguments.detail, **options).rstrip())
     return OK
 
 

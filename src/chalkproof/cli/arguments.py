@@ -155,6 +155,13 @@ def _derive_arguments(command: argparse.ArgumentParser) -> None:
     _quantity_arguments(command)
     add = command.add_argument
     add("--wrt", metavar="LATEX", help="the variable to differentiate by")
+    ends = command.add_mutually_exclusive_group().add_argument
+    ends("--solve", action="store_true", help="go on to the point where the gradient is zero")
+    ends(
+        "--upstream",
+        metavar="LOSS",
+        help="give the backward pass: this loss's gradient, from its gradient by the quantity",
+    )
     add(
         "--detail",
         choices=("brief", "normal", "full"),

@@ -59,7 +59,8 @@ def _without_identities(run: list[Term]) -> list[Term]:
 def trails(factor: Term) -> bool:
     """Whether a factor is written last, as a sum or a logarithm is."""
     if isinstance(factor, t.Add):
-        return any(isinstance(f, t.Reduce) for p in factor.terms for f in split(p).scalars)
+        inside = (f for part in factor.terms for f in split(part).scalars)
+        return any(isinstance(f, t.Reduce | t.Div | t.Partial) for f in inside)
     return isinstance(factor, t.Reduce | t.Partial | t.Mul | t.Cases) or (
         isinstance(factor, t.Call) and factor.function in ("log", "norm", "trace")
     )
@@ -227,6 +228,18 @@ def rebuild(term: Term) -> Term:
         case t.Call("trace" | "diag", (inner,)) if is_scalar(inner):
             return inner
     return term
+
+
+def without_powers_of_roots(term: Term) -> Term:
+    """(√u)² as u, and (√u)³ as u to the power 3/2. Only for print: factors would not cancel."""
+
+    def opened(part: Term) -> Term | None:
+        match part:
+            case t.Pow(t.Call("sqrt", (inner,)), t.Num(times)) if is_scalar(inner):
+                return power(without_powers_of_roots(inner), constant(times / 2))
+        return None
+
+    return everywhere(term, opened)
 
 
 def operands(term: Term) -> Iterable[Term]:

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 from chalkproof.derive import build as b
-from chalkproof.derive.entries import entry, gather, grid_for, in_entries, meaning_of
+from chalkproof.derive.entries import entry, gather, grid_for, in_entries, meaning_of, named_square
 from chalkproof.derive.factors import Factors, factors_of
+from chalkproof.derive.logarithms import is_mixture, take_logarithms
+from chalkproof.derive.mixtures import by_shares
+from chalkproof.derive.notations import is_density
 from chalkproof.derive.pullback import Pullback, entrywise_slope
 from chalkproof.derive.rewriting import Chain, Rules
 from chalkproof.derive.scope import Scope
-from chalkproof.derive.simplify import simplified
+from chalkproof.derive.simplify import simplified, symmetry
 from chalkproof.derive.slopes import SLOPES
 from chalkproof.derive.symbols import (
     indices_of,
@@ -38,13 +42,21 @@ def rule(
     def register(differentiate: Differentiate) -> Differentiate:
         @CALCULUS(name, minor=minor, family=family)
         def rewrite(term: Term, scope: Scope) -> Term | None:
-            if not isinstance(term, Partial):
+            if not isinstance(term, Partial) or term.body == scope.loss:
                 return None
+            if _is_a_variance(term, scope):
+                return None  # it has a chain of its own
             return differentiate(term.body, term.variable, scope)
 
         return differentiate
 
     return register
+
+
+def _is_a_variance(slope: Partial, scope: Scope) -> bool:
+    square, x = named_square(slope.body, scope), slope.variable
+    is_by_root = symbol_of(x).name in free_names(slope.body)
+    return bool(square and not is_by_root and scope.depends(square, x))
 
 
 def _times(value: Term, scalar: Term, x: Term) -> Term:
@@ -68,6 +80,27 @@ def of_variable(body: Term, x: Term, scope: Scope) -> Term | None:
     return None
 
 
+@CALCULUS("only one term varies", minor=True)
+def one_component(term: Term, scope: Scope) -> Term | None:
+    """In a sum of weighted derivatives."""
+    match term:
+        case t.Reduce("sum", body=t.Mul((*weights, Partial(body, x)))) if body != scope.loss:
+            if not scope.is_defined(t.whole_of(body)) and (
+                index := _only_index(term, body, x, scope)
+            ):
+                return scope.put(b.mul(*weights, Partial(body, x)), {term.index.name: index})
+    return None
+
+
+def _only_index(sum_: t.Reduce, body: Term, x: Term, scope: Scope) -> Term | None:
+    """The one value of the sum's index at which the body has the variable."""
+    uses = scope.uses(body, symbol_of(x).name) if is_whole_range(sum_) else ()
+    for place, index in enumerate(indices_of(x) if uses else ()):
+        if is_index(index) and all(use[place : place + 1] == (sum_.index,) for use in uses):
+            return index
+    return None
+
+
 @rule("constant factor", minor=True)
 def of_negation(body: Term, x: Term, scope: Scope) -> Term | None:
     return b.neg(Partial(body.term, x)) if isinstance(body, t.Neg) else None
@@ -84,17 +117,6 @@ def merge_fractions(term: Term, scope: Scope) -> Term | None:
 def of_call(body: Term, x: Term, scope: Scope) -> Term | None:
     if isinstance(body, t.Ref) and scope.is_call(body):
         return Partial(scope.body(body), x)
-    return None
-
-
-@rule("definition")
-def of_squared_root(body: Term, x: Term, scope: Scope) -> Term | None:
-    """A variance σ² has a slope even where σ has none."""
-    match body:
-        case t.Pow(t.Ref(name) as root, t.TWO) if is_scalar(root) and scope.is_defined(root):
-            match scope.body(root):
-                case t.Call("sqrt", (square,)) if name != symbol_of(x).name:
-                    return Partial(square, x)
     return None
 
 
@@ -160,12 +182,8 @@ def of_addition(body: Term, x: Term, scope: Scope) -> Term | None:
 
 @rule("only one term varies")
 def of_one_term(body: Term, x: Term, scope: Scope) -> Term | None:
-    if not (isinstance(body, t.Reduce) and body.operator == "sum" and is_whole_range(body)):
-        return None
-    sum_ = scope.apart(body, free_names(x))
-    uses = scope.uses(sum_.body, symbol_of(x).name)
-    for place, index in enumerate(indices_of(x)):
-        if is_index(index) and all(use[place : place + 1] == (sum_.index,) for use in uses):
+    match scope.apart(body, free_names(x)):
+        case t.Reduce("sum") as sum_ if index := _only_index(sum_, sum_.body, x, scope):
             return Partial(scope.put(sum_.body, {sum_.index.name: index}), x)
     return None
 
@@ -183,15 +201,19 @@ def by_entries(body: Term, x: Term, scope: Scope) -> Term | None:
     if not (is_scalar(body) and scope.only_by_entries(body, x)) or meaning_of(body, scope):
         return None
     grid = grid_for(shape_of(x), scope, body, x)
-    slope = _followed_through(Partial(body, t.Entry(x, grid.row, grid.column)), scope)
+    slope = followed_through(Partial(body, t.Entry(x, grid.row, grid.column)), scope)
     return slope and gather(simplified(slope, scope), grid, scope)
 
 
-def _followed_through(derivative: Term, scope: Scope) -> Term | None:
+def followed_through(derivative: Term, scope: Scope) -> Term | None:
     """A derivative worked out in one go, through every name."""
 
     def opened(term: Term) -> Term | None:
-        if isinstance(term, Partial) and (meaning := meaning_of(term.body, scope)):
+        if (
+            isinstance(term, Partial)
+            and term.body != scope.loss
+            and (meaning := meaning_of(term.body, scope))
+        ):
             return Partial(meaning, term.variable)
         return None
 
@@ -200,7 +222,8 @@ def _followed_through(derivative: Term, scope: Scope) -> Term | None:
         chain.exhaust(CALCULUS)
         derivative = b.everywhere(chain.last, opened)
         if derivative == chain.last:
-            return None if any(isinstance(n, Partial) for n in walk(derivative)) else derivative
+            left = (n for n in walk(derivative) if isinstance(n, Partial) and n.body != scope.loss)
+            return None if any(left) else derivative
 
 
 @rule("derivative of a determinant")
@@ -250,7 +273,11 @@ def _of_form(kind: str) -> Differentiate:
             found = "other"
         else:
             found = {1: "linear", 2: "quadratic"}.get(len(varying), "other")
-        return Pullback(x, scope).pull(body, ONE) if found == kind else None
+        if found != kind:
+            return None
+        slope = Pullback(x, scope).pull(body, ONE)
+        alike = b.everywhere(slope, partial(symmetry, scope=scope))
+        return slope if alike == slope else simplified(alike, scope)
 
     return differentiate
 
@@ -322,6 +349,29 @@ def _of_function(*functions: str) -> Differentiate:
         return None
 
     return differentiate
+
+
+@rule("derivative of a mixture")
+def of_mixture(body: Term, x: Term, scope: Scope) -> Term | None:
+    match scope.apart(body, free_names(x)):
+        case t.Call("log", (total,)) if is_mixture(total, scope):
+            return by_shares(total, x, scope)
+    return None
+
+
+@rule("laws of logarithms")
+def of_likelihood(body: Term, x: Term, scope: Scope) -> Term | None:
+    """A logarithm that an earlier rule has brought in is taken apart first."""
+    if not (isinstance(body, t.Call) and body.function == "log"):
+        return None
+    chain = Chain(body, scope)
+    take_logarithms(chain, keep={symbol_of(x).name})
+    return Partial(chain.last, x) if chain.steps else None
+
+
+@rule("derivative of a density")
+def of_density(body: Term, x: Term, scope: Scope) -> Term | None:
+    return b.mul(body, Partial(b.log(body), x)) if is_density(body) else None
 
 
 rule("derivative of the logarithm")(_of_function("log"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from chalkproof.derive import build as b
 from chalkproof.derive.entries import entry, grid_for
+from chalkproof.derive.mixtures import mixtures_in
 from chalkproof.derive.pullback import Pullback
 from chalkproof.derive.scope import Scope, Span
 from chalkproof.derive.symbols import (
@@ -29,7 +30,7 @@ class Route:
 def route(name: Ref, x: Term, scope: Scope) -> Route | None:
     """How a named scalar depends on `x`, if the chain rule through other names shows it best."""
     body = scope.body(name)
-    if not is_scalar(name) or _is_linear_in_names(body, x, scope):
+    if not is_scalar(name) or _is_linear_in_names(body, x, scope) or any(mixtures_in(body, scope)):
         return None
     variable = symbol_of(x).name
     between = [

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from chalkproof.derive import build as b
+from chalkproof.derive.notations import is_softmax
 from chalkproof.derive.scope import Scope
 from chalkproof.terms import tree as t
 from chalkproof.terms.functions import FUNCTIONS
@@ -37,6 +38,13 @@ def entry(term: Term, row: Term, column: Term, scope: Scope, products: bool = Tr
             return scope.put(body, {i.name: row, j.name: column})
         case Ref() if scope.is_defined(term) and isinstance(scope.body(term), t.Tabulate):
             return inside(scope.body(term))
+        case Ref(args=(inner,), shape=(rows, columns)) if is_softmax(term):
+            m = scope.new_index(inner, row, column, like="k")
+            size, place = (rows, (m, ONE)) if columns == ONE else (columns, (row, m))
+            own, other = (entry(inner, *at, scope, products=False) for at in ((row, column), place))
+            return t.Div(t.call("exp", own), t.Reduce("sum", m, ONE, size, t.call("exp", other)))
+        case t.Partial(loss, Ref() as variable) if is_scalar(loss):
+            return t.Partial(loss, t.Entry(variable, row, column))
         case t.Call("transpose", (inner,)):
             return entry(inner, column, row, scope, products)
         case t.Call("hadamard", args):
@@ -59,6 +67,16 @@ def meaning_of(term: Term, scope: Scope) -> Term | None:
             return scope.body(term)
         case t.Entry(Ref() as name, row, column) if scope.is_defined(name):
             return entry(scope.body(name), row, column, scope)
+    return named_square(term, scope)
+
+
+def named_square(term: Term, scope: Scope) -> Term | None:
+    """What a variance σ² stands for. It has a slope even where σ has none."""
+    match term:
+        case t.Pow(Ref() as root, t.TWO) if is_scalar(root) and scope.is_defined(root):
+            match scope.body(root):
+                case t.Call("sqrt", (square,)) if root.name not in scope.held:
+                    return square
     return None
 
 
@@ -151,6 +169,8 @@ def _gather(term: Term, grid: Grid, scope: Scope) -> Term:
                 return b.transpose(matrix)
         case Ref(name, (index,)) if (index, column) == (row, ONE) and name.endswith("_{#}"):
             return _vector_of(term, grid, scope)
+        case t.Partial(loss, t.Entry() as place) if loss == scope.loss:
+            return b.everywhere(whole(place), {place.matrix: t.Partial(loss, place.matrix)}.get)
         case t.Add(terms):
             return b.add(*map(whole, terms))
         case t.Neg(inner):

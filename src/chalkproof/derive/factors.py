@@ -57,7 +57,7 @@ class Factors:
         top = [b.power(base, times) for base, times in above if not b.trails(base)]
         after = [b.power(base, times) for base, times in above if b.trails(base)]
         bottom = [b.power(base, times) for base, times in self.denominators().items()]
-        bottom.sort(key=lambda factor: isinstance(factor, t.Add))
+        bottom.sort(key=lambda x: isinstance(x, t.Add) or getattr(x, "function", "") == "sqrt")
         size = self.coefficient
         simple = len(top) == 1 and isinstance(top[0], t.Ref) and abs(size.numerator) == 1
         if bottom or simple:

@@ -7,6 +7,7 @@ from chalkproof.derive.algebra import Algebra, cost, is_tractable
 from chalkproof.derive.entries import entry, grid_for, meaning_of
 from chalkproof.derive.factors import Factors, factors_of, is_product
 from chalkproof.derive.matching import match
+from chalkproof.derive.notations import is_softmax
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.symbols import (
     index_names,
@@ -36,7 +37,7 @@ def _patterns(scope: Scope) -> Iterator[tuple[Term, Term, frozenset[str]]]:
     """Each name that is worth folding, with a way to write it and its indices."""
     for name in scope.foldable:
         head, body = scope.definitions[name].head, scope.definitions[name].body
-        if isinstance(body, Ref) and not scope.is_call(body):
+        if isinstance(body, Ref) and not (scope.is_call(body) or is_softmax(body)):
             continue
         if isinstance(body, t.Entry) or t.rational(body) is not None:
             continue
@@ -63,6 +64,11 @@ def named(term: Term, scope: Scope) -> Term | None:
     return None
 
 
+def is_share(body: Term) -> bool:
+    """Whether a definition divides by a sum."""
+    return any(isinstance(base, t.Add | t.Reduce) for base in factors_of(body).denominators())
+
+
 def named_ratio(term: Term, scope: Scope) -> Term | None:
     """A product, with a name for those of its factors that make a normalised quantity. The author
     may define one, such as a responsibility, only to write the result with it."""
@@ -70,11 +76,11 @@ def named_ratio(term: Term, scope: Scope) -> Term | None:
         return None
     for name in scope.spare:
         head, ratio = scope.definitions[name].head, factors_of(scope.definitions[name].body)
-        if not any(isinstance(base, t.Add | t.Reduce) for base in ratio.denominators()):
+        if not is_share(scope.definitions[name].body):
             continue
         indices = index_names(head)
         whole = factors_of(term)
-        for values, taken in _among(list(ratio.powers.items()), whole.powers, indices):
+        for values, taken in among(list(ratio.powers.items()), whole.powers, indices):
             if indices == set(values) and not ratio.matrices:
                 rest = Factors(whole.coefficient / ratio.coefficient, matrices=whole.matrices)
                 rest.include(substitute(head, values))
@@ -83,7 +89,7 @@ def named_ratio(term: Term, scope: Scope) -> Term | None:
     return None
 
 
-def _among(
+def among(
     wanted: list[tuple[Term, int]], powers: dict[Term, int], indices: frozenset[str]
 ) -> Iterator[tuple[dict[str, Term], list[Term]]]:
     """Each way to find the wanted powers in a product: the indices, and the factors used."""
@@ -91,7 +97,7 @@ def _among(
         yield {}, []
         return
     (pattern, times), *others = wanted
-    for values, taken in _among(others, powers, indices):
+    for values, taken in among(others, powers, indices):
         for base, power in powers.items():
             own = match(pattern, base, indices) if power == times and base not in taken else None
             if own is not None and own | values == values | own:

@@ -1,10 +1,10 @@
 """The order of a derivation: which chains it has, and what introduces each."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from chalkproof.derivation import Block, Line
+from chalkproof.derivation import Block, Detail, Line
 from chalkproof.derive import build as b
 from chalkproof.derive.calculus import CALCULUS
 from chalkproof.derive.chain_rule import route
@@ -13,8 +13,9 @@ from chalkproof.derive.folding import named
 from chalkproof.derive.layers import authors_name, layers_of, new_name
 from chalkproof.derive.logarithms import take_logarithms
 from chalkproof.derive.matching import match
+from chalkproof.derive.mixtures import missing_share, mixtures_in
 from chalkproof.derive.pullback import entrywise_slope
-from chalkproof.derive.rewriting import Chain, Detail, Step
+from chalkproof.derive.rewriting import Chain, Step
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.simplify import separate_constants, simplify
 from chalkproof.derive.symbols import (
@@ -22,6 +23,7 @@ from chalkproof.derive.symbols import (
     index_names,
     symbol_of,
 )
+from chalkproof.derive.variables import Square
 from chalkproof.derive.wording import AND, LEADS, Language
 from chalkproof.errors import ChalkproofError
 from chalkproof.syntax.printer import latex
@@ -45,12 +47,12 @@ def _divides_entrywise(term: Term) -> bool:
 
 class Lesson:
     def __init__(
-        self, scope: Scope, detail: Detail, language: Language, write: Callable[[Term], str]
+        self, scope: Scope, detail: Detail, language: Language, square: Square | None
     ) -> None:
         self.scope = scope
         self.detail = detail
         self.language = language
-        self._write = write
+        self.square = square
         self.blocks: list[Block] = []
         self._results: dict[Partial, Term] = {}
         self._written: set[str] = set()  # the names whose logarithms have been taken apart
@@ -62,7 +64,7 @@ class Lesson:
     def quantity(self, name: Ref) -> None:
         """Writes a defined name out."""
         chain = self._opened(name, keep=())
-        if derivatives := _partials(chain.last):
+        if derivatives := self._open_in(chain.last):
             for derivative in derivatives:
                 self.gradient(derivative)
             self._substitute(chain)
@@ -73,31 +75,68 @@ class Lesson:
             )
             chain.take(Step(opened, "definition"))
             take_logarithms(chain, keep=())
-        self._show(chain, "write out", latex(name))
+        self.show(chain, "write out", latex(name))
 
-    def gradient(self, target: Partial) -> None:
-        scope = self.scope
+    def gradient(self, target: Partial) -> Term:
+        """Gives the last line."""
+        self.write_out(target)
+        self._layers = layers_of(target, self.scope)
+        self._goal = target
+        self._solve(target)
+        return self.results_for(target)[0][1]
+
+    def results_for(self, gradient: Partial) -> list[tuple[Partial, Term]]:
+        """Its own, and that for one of its entries; as far as they have been found."""
+        own = (x for x in reversed(self._results) if x.body == gradient.body)
+        found = [x for x in own if gradient.variable in (x.variable, t.whole_of(x.variable))]
+        return [(x, self._results[x]) for x in found] or [
+            (gradient, self._known(gradient) or gradient)
+        ]
+
+    def require_dependence(self, target: Partial) -> None:
         innermost = target
         while isinstance(innermost.body, Partial):
             innermost = innermost.body
         body, x = latex(innermost.body), latex(innermost.variable)
-        if isinstance(innermost.body, Ref) and not scope.is_defined(innermost.body):
+        if isinstance(innermost.body, Ref) and not self.scope.is_defined(innermost.body):
             raise cannot_derive(target, f"{body} has no definition")
-        if not scope.depends(innermost.body, innermost.variable):
+        if not self.scope.depends(innermost.body, innermost.variable):
             raise cannot_derive(target, f"{body} does not depend on {x}{self._hint(innermost)}")
+
+    def write_out(self, target: Partial) -> None:
+        """Takes the logarithms in its definitions apart, and names the shares of any mixture."""
+        self.require_dependence(target)
+        scope = self.scope
         keep = {symbol_of(node.variable).name for node in walk(target) if isinstance(node, Partial)}
         for name in scope.reached(target):
             # Writing one name out can leave a later one unused.
-            if name not in keep and name in scope.reached(target):
+            if name not in keep | scope.held and name in scope.reached(target):
                 chain = self._opened(scope.definitions[name].head, keep)
                 if len(chain.steps) > 1:
-                    self._show(chain, "write out", latex(chain.left))
+                    self.show(chain, "write out", latex(chain.left))
                     scope.redefine(name, chain.last)
                     self._written.add(name)
         scope.foldable = scope.reached(target)
-        self._layers = layers_of(target, scope)
-        self._goal = target
-        self._solve(target)
+        for name in scope.foldable:
+            for total in mixtures_in(scope.definitions[name].body, scope):
+                while scope.depends(total, target.variable) and (
+                    share := missing_share(total, scope)
+                ):
+                    line = Line(self.write(share.body), "definition")
+                    lead = LEADS["share"][self.language]
+                    self.blocks.append(Block(lead, latex(share.head), (line,), defines=True))
+
+    def write(self, term: Term) -> str:
+        """In the author's names for gradients, and with (√u)³ as a power of u."""
+        term = b.everywhere(term, self._authors_gradient) if self.scope.loss else term
+        return latex(b.without_powers_of_roots(self.square.restored(term) if self.square else term))
+
+    def _authors_gradient(self, term: Term) -> Term | None:
+        is_passed = isinstance(term, Partial) and term.body == self.scope.loss
+        return authors_name(term, self.scope) if isinstance(term, Partial) and is_passed else None
+
+    def _open_in(self, term: Term) -> list[Partial]:
+        return [found for found in _partials(term) if found.body != self.scope.loss]
 
     def by_expression(self, gradient: Partial, expression: Term) -> None:
         """The derivative by a function of the gradient's variable, such as log σ."""
@@ -107,7 +146,7 @@ class Lesson:
         chain.take(Step(t.Div(self._results[gradient], slope), "chain rule"))
         chain.exhaust(CALCULUS)
         simplify(chain)
-        self._show(chain, "change variable", latex(expression))
+        self.show(chain, "change variable", latex(expression))
 
     def _hint(self, derivative: Partial) -> str:
         """A bare x is often meant for the family x_n."""
@@ -121,15 +160,15 @@ class Lesson:
         chain = Chain(name, self.scope)
         chain.take(Step(self.scope.body(name), "definition"))
         take_logarithms(chain, keep)
-        if len(chain.steps) > 1:
+        if len(chain.steps) > 1 and not any(mixtures_in(chain.last, self.scope)):
             separate_constants(chain)
         return chain
 
-    def _show(self, chain: Chain, lead: str, *names: str) -> None:
-        printed = [self._write(chain.left)]
+    def show(self, chain: Chain, lead: str, *names: str) -> None:
+        printed = [latex(chain.left) if self.scope.loss else self.write(chain.left)]
         lines: list[Line] = []
         for step in chain.shown(self.detail):
-            if (right := self._write(step.term)) != printed[-1]:
+            if (right := self.write(step.term)) != printed[-1]:
                 printed.append(right)
                 lines.append(Line(right, step.name))
         if lines:
@@ -199,7 +238,7 @@ class Lesson:
         chain = Chain(target, self.scope)
         chain.take(Step(whole, "collect the entries"))
         simplify(chain)
-        self._show(chain, "gather", latex(x))
+        self.show(chain, "gather", latex(x))
         self._results[target] = chain.last
 
     def _refuse_clumsy(self, gradient: Partial, whole: Term | None) -> None:
@@ -208,21 +247,25 @@ class Lesson:
             raise cannot_derive(gradient, "matrix notation cannot write it; ask for one entry")
 
     def _work(self, target: Partial) -> None:
-        chain, lead = self._begin(target)
+        chain, lead = self.worked(*self._begin(target))
+        self.show(chain, *lead)
+        self._results[target] = chain.last
+
+    def worked(self, chain: Chain, lead: list[str]) -> tuple[Chain, list[str]]:
+        """The rest of a derivative, not yet shown; after those of the names in it."""
         chain.exhaust(CALCULUS)
-        pending = [found for found in _partials(chain.last) if self._known(found) is None]
+        pending = [found for found in self._open_in(chain.last) if self._known(found) is None]
         for derivative in pending:
-            if derivative == target or not self._is_named(derivative.body):
-                raise cannot_derive(target, f"no rule gives {latex(derivative)}")
+            if derivative == chain.left or not self._is_named(derivative.body):
+                raise cannot_derive(chain.left, f"no rule gives {latex(derivative)}")
         if pending:
-            self._show(chain, *lead)
+            self.show(chain, *lead)
             for derivative in pending:
                 self._solve(derivative)
-            chain, lead = chain.resumed(), ["combine", latex(target)]
+            chain, lead = chain.resumed(), ["combine", latex(chain.left)]
         self._substitute(chain)
         simplify(chain)
-        self._show(chain, *lead)
-        self._results[target] = chain.last
+        return chain, lead
 
     def _is_named(self, term: Term) -> bool:
         return isinstance(term, Partial) or meaning_of(term, self.scope) is not None
@@ -240,7 +283,8 @@ class Lesson:
             take_inside(self._known(body) or body, "substitute")
             return chain, ["differentiate again", latex(x)]
         meaning = meaning_of(body, scope)
-        if meaning is not None and (name := symbol_of(body).name) != symbol_of(x).name:
+        root = body.base if isinstance(body, t.Pow) else body
+        if meaning is not None and (name := symbol_of(root).name) != symbol_of(x).name:
             if isinstance(body, Ref) and (found := route(body, x, scope)):
                 formula = b.everywhere(found.formula, partial(named, scope=scope))
                 chain.take(Step(scope.apart(formula, free_names(target)), "chain rule"))
@@ -248,7 +292,7 @@ class Lesson:
                 through = AND[self.language].join(f"${latex(link)}$" for link in found.through)
                 return chain, ["chain", latex(body), latex(x), through]
             take_inside(meaning, "substitute" if name in self._written else "definition")
-        return chain, ["differentiate", self._write(body), latex(x)]
+        return chain, ["differentiate", self.write(body), latex(x)]
 
     def _name_before_activation(self, gradient: Partial, slope: Term) -> None:
         """With h := f(Wx + b), δ is the gradient by Wx + b, for which the author has no name."""
@@ -257,7 +301,7 @@ class Lesson:
         chain.take(Step(error, "definition"))
         self._substitute(chain)
         simplify(chain)
-        self._show(chain, "layer", latex(gradient.variable), latex(name))
+        self.show(chain, "layer", latex(gradient.variable), latex(name))
         self.blocks[-1] = replace(self.blocks[-1], defines=True)
         self._deltas[error] = name
 

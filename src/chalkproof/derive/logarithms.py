@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from chalkproof.derive import build as b
+from chalkproof.derive.notations import is_density, log_density
 from chalkproof.derive.rewriting import Chain, Rules, Step
 from chalkproof.derive.scope import Scope
+from chalkproof.terms import functions
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import walk
@@ -43,7 +45,7 @@ def _is_exponential(term: Term) -> bool:
 def _comes_down(factor: Term) -> bool:
     """Whether a logarithm makes the factor simpler."""
     match factor:
-        case t.Reduce("prod") | t.Call("exp" | "sqrt"):
+        case t.Reduce("prod") | t.Call("exp" | "sqrt") | t.Ref(functions.NORMAL_DENSITY):
             return True
         case t.Pow(exponent=exponent):
             value = t.rational(exponent)
@@ -57,9 +59,27 @@ def _splits(term: Term, scope: Scope) -> bool:
     return not negative and any(map(_comes_down, _factors(term, scope)))
 
 
+def is_mixture(term: Term, scope: Scope) -> bool:
+    """Whether it is a sum of weighted densities. A sum of lone exponentials is softmax's."""
+    match _factors(term, scope):
+        case [t.Reduce("sum", body=component)]:
+            components = [component]
+        case [t.Add(terms)]:
+            components = list(terms)
+        case _:
+            return False
+    each = [_factors(component, scope) for component in components]
+    is_weighted = all(len(own) > 1 or is_density(own[0]) for own in each)
+    return is_weighted and all(_splits(component, scope) for component in components)
+
+
 def _is_likelihood(name: t.Ref, scope: Scope) -> bool:
     """A product of powers or a density. A lone or normalised exponential is better kept by name."""
     factors = _factors(name, scope)
+    if is_mixture(name, scope):
+        return True
+    if any(isinstance(factor, t.Reduce) and factor.operator == "sum" for factor in factors):
+        return False
     if any(_comes_down(factor) and not _is_exponential(factor) for factor in factors):
         return True
     normalised = any(isinstance(factor, t.Add | t.Reduce) for factor in factors)
@@ -93,6 +113,12 @@ def log_of_exponential(term: Term, scope: Scope) -> Term | None:
     return None
 
 
+@rule("normal density")
+def log_of_density(term: Term, scope: Scope) -> Term | None:
+    inner = _argument(term)
+    return log_density(inner) if isinstance(inner, t.Ref) and is_density(inner) else None
+
+
 @rule("logarithm of a power")
 def log_of_power(term: Term, scope: Scope) -> Term | None:
     match _argument(term):
@@ -109,7 +135,10 @@ def take_logarithms(chain: Chain, keep: Collection[str]) -> None:
 
     def opened(term: Term) -> Term | None:
         inner = _argument(term)
-        if not (isinstance(inner, t.Ref) and scope.is_defined(inner)) or inner.name in keep:
+        if not (isinstance(inner, t.Ref) and scope.is_defined(inner)) or inner.name in {
+            *keep,
+            *scope.held,
+        }:
             return None
         if not _is_likelihood(inner, scope):
             return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chalkproof.derive import build as b
 from chalkproof.derive.entries import entry, gather, grid_for
+from chalkproof.derive.notations import is_softmax
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.slopes import SLOPES
 from chalkproof.derive.symbols import (
@@ -90,6 +91,12 @@ class Pullback:
             case t.Div(top, bottom) if not is_scalar(top):
                 yield top, b.div(seed, bottom)
                 yield bottom, b.neg(b.div(inner_product(seed, top), b.power(bottom, 2)))
+            case t.Ref(args=(inner,), shape=(_, columns)) if is_softmax(term):
+                if columns == ONE:
+                    means = b.mul(inner_product(term, seed), b.ones(term.shape))
+                else:
+                    means = b.mul(b.hadamard(term, seed), b.ones((columns, columns)))
+                yield inner, b.hadamard(term, b.sub(seed, means))
             case t.Call("transpose", (inner,)):
                 yield inner, b.transpose(seed)
             case t.Call("hadamard", (left, right)):

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
+from chalkproof.derivation import Detail
 from chalkproof.derive.build import everywhere
+from chalkproof.derive.notations import is_density
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.symbols import (
     cannot_derive,
 )
-from chalkproof.terms.traverse import size_of, walk
+from chalkproof.terms.traverse import free_names, size_of, walk
 from chalkproof.terms.tree import Partial, Ref, Term, whole_of
 
-Detail: TypeAlias = Literal["brief", "normal", "full"]
 Rewrite: TypeAlias = Callable[[Term, Scope], Term | None]
 
-DETAILS: tuple[Detail, ...] = ("brief", "normal", "full")
 MAX_STEPS = 300
 MAX_SIZE = 5000
 
@@ -87,6 +87,7 @@ class Chain:
 
     def take(self, step: Step) -> bool:
         """Takes the step unless it leads to a line that the chain already has."""
+        step = replace(step, term=self.scope.apart(step.term, free_names(self.left)))
         if step.term in self._seen:
             return False
         if len(self.steps) >= MAX_STEPS or size_of(step.term) > MAX_SIZE:
@@ -122,8 +123,10 @@ class Chain:
     def _would_tie_a_name(self, term: Term) -> bool:
         """Once ∂b/∂w is written, an undefined b is read as an unknown function everywhere."""
         bodies = (node.body for node in walk(term) if isinstance(node, Partial))
-        names = map(whole_of, bodies)
-        return any(isinstance(name, Ref) and not self.scope.is_defined(name) for name in names)
+        names = (whole_of(body) for body in bodies if body != self.scope.loss)
+        return any(
+            isinstance(x, Ref) and not (self.scope.is_defined(x) or is_density(x)) for x in names
+        )
 
 
 def _merge(line: Step, step: Step, detail: Detail) -> Step | None:

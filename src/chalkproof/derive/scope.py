@@ -1,6 +1,7 @@
 """What the names of a model stand for, and what depends on what."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar, cast
 
@@ -44,6 +45,8 @@ class Scope:
             for name, definition in model.definitions.items()
         }
         self._target = target
+        self.held = set(model.held)  # defined names that depend on nothing
+        self.loss: Term | None = None  # whose gradients are passed back, and so are left standing
         self.assumptions = model.assumptions
         self.inlined: set[str] = set()  # names that some definition here no longer mentions
         self._uses: dict[tuple[Term, str], tuple[Use, ...]] = {}
@@ -59,6 +62,22 @@ class Scope:
             for name, definition in self.definitions.items()
             if name not in self.foldable and not own & set(self.reached(definition.body))
         ]
+
+    def copy(self) -> "Scope":
+        other = copy(self)
+        vars(other).update(
+            {x: copy(y) for x, y in vars(self).items() if type(y) in (dict, list, set)}
+        )
+        return other
+
+    def hold(self, names: Iterable[str]) -> None:
+        self.held.update(names)
+        self._uses.clear()
+
+    def without(self, names: Iterable[str]) -> "Scope":
+        """A scope in which those names are constants."""
+        (other := self.copy()).hold(names)
+        return other
 
     def has_name(self, name: str) -> bool:
         """Whether the model has this name, with its scripts in either order."""
@@ -145,6 +164,8 @@ class Scope:
         match term:
             case Ref(found) | t.Entry(Ref(found)) if found == name:
                 yield indices_of(term)
+            case Ref(found) if found in self.held:
+                return
             case Ref() if self.is_defined(term):
                 yield from self.uses(self.body(term), name)
             case t.Reduce() if vector := under_one_norm(term):

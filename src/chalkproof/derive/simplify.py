@@ -12,6 +12,7 @@ from chalkproof.derive.folding import (
     solved_for_names,
     spelt_out,
 )
+from chalkproof.derive.normalised import in_normalised_names
 from chalkproof.derive.rewriting import Chain, Rule, Rules, Step
 from chalkproof.derive.scope import Scope
 from chalkproof.derive.sums import SUMS, as_sum, split_off_constants, sum_of_constant, take_out
@@ -69,14 +70,19 @@ def one_fraction(term: Term, scope: Scope) -> Term | None:
 
 
 SIMPLIFY.rules += SUMS.rules
+rule("definition")(in_normalised_names)
 
 
 def _keeps_its_fractions(term: Term) -> bool:
-    """A book leaves −n/b + (1/b²) Σ as it is, rather than put the sum above a line."""
+    """A book leaves −n/b + (1/b²) Σ as it is, rather than put the sum above a line; and δ − 1/n."""
     parts = [factors_of(part) for part in b.summands(term)]
     sums = [times for part in parts for base, times in part.powers.items() if as_sum(base)]
     below = {tuple(part.denominators().items()) for part in parts}
-    return len(below) > 1 and bool(sums) and min(sums) > 0
+    deltas = [
+        base for part in parts for base in part.powers if getattr(base, "function", "") == "delta"
+    ]
+    is_jacobian = bool(deltas) and not sums and () in below
+    return len(below) > 1 and (is_jacobian or (bool(sums) and min(sums) > 0))
 
 
 def _shorter(term: Term, factorise: bool) -> Term | None:
@@ -84,7 +90,7 @@ def _shorter(term: Term, factorise: bool) -> Term | None:
         return None
     if not any(isinstance(node, t.Add) for node in walk(term)):
         return None
-    if factorise and _keeps_its_fractions(term):
+    if factorise and any(map(_keeps_its_fractions, (term, *brackets_in(term)))):
         return None
     algebra = Algebra(term)
     value = algebra.lower(term)
@@ -138,9 +144,12 @@ def absorb_denominator(term: Term, scope: Scope) -> Term | None:
     brackets = brackets_in(term) if isinstance(term, t.Mul) else []
     if len(brackets) != 1 or (is_scalar(brackets[0]) and not b.trails(brackets[0])):
         return None
-    below = factors_of(term).denominators()
+    outside = factors_of(term).powers
     inside = [factors_of(part).powers for part in b.summands(brackets[0])]
-    if not any(powers.get(base, 0) > 0 for powers in inside for base in below):
+    below = (base for base, times in outside.items() if times < 0)
+    above = (base for base, times in outside.items() if times > 0)
+    cancels = any(powers.get(base, 0) > 0 for base in below for powers in inside)
+    if not (cancels or any(all(x.get(base, 0) < 0 for x in inside) for base in above)):
         return None
     return b.add(*(factors_of(part).written() for part in distributed(term, brackets[0])))
 
@@ -208,6 +217,8 @@ def fewer_minus_signs(term: Term, scope: Scope) -> Term | None:
             return b.add(*b.summands(term))
         case t.Neg(t.Div(t.Add((left, t.Neg(right))), bottom)):
             return b.div(b.sub(right, left), bottom)
+        case t.Neg(t.Reduce("sum", body=t.Mul((t.Add((left, t.Neg(right))), *rest))) as sum_):
+            return b.over(sum_, b.mul(b.sub(right, left), *rest))
     return None
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from chalkproof.derive import build as b
 from chalkproof.derive.scope import Scope
-from chalkproof.syntax.printer import latex
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Model
 from chalkproof.terms.traverse import map_children
@@ -26,7 +25,7 @@ class Square:
     """The `target` and the `model` with the even powers of σ as powers of one symbol v."""
 
     def __init__(self, body: Term, root: Ref, model: Model) -> None:
-        self._root = root
+        self.root = root
         self._scope = Scope(model, body)
         has_superscript = "^" in root.name or "'" in root.name
         self._name = f"({root.name})^2" if has_superscript else f"{root.name}^2"
@@ -37,13 +36,9 @@ class Square:
         self.model = replace(model, definitions=definitions)
         self.target = Partial(self._changed(body), Ref(self._name, root.args))
 
-    def latex(self, term: Term) -> str:
-        """In powers of the author's σ: σ⁴, not (σ²)²."""
-        return latex(self._restored(term))
-
     def _changed(self, term: Term) -> Term:
         match term:
-            case t.Pow(Ref(self._root.name, args), exponent) if times := t.rational(exponent):
+            case t.Pow(Ref(self.root.name, args), exponent) if times := t.rational(exponent):
                 if times % 2 == 0:
                     return b.power(Ref(self._name, args), int(times / 2))
             case Ref() if self._scope.is_defined(term):
@@ -53,14 +48,15 @@ class Square:
     def _changed_call(self, call: Ref) -> Term:
         """A definition's own σ is v already. One that gets σ under another name, or something else
         under that name, is written out."""
-        root, parameters = self._root, self._scope.definitions[call.name].head.args
+        root, parameters = self.root, self._scope.definitions[call.name].head.args
         if any((p == root) != (arg == root) for p, arg in zip(parameters, call.args, strict=True)):
             return self._changed(self._scope.body(call))
         return map_children(call, self._changed)
 
-    def _restored(self, term: Term) -> Term:
+    def restored(self, term: Term) -> Term:
+        """In powers of the author's σ: σ⁴, not (σ²)²."""
         match term:
             case t.Pow(Ref(self._name, args), exponent) if times := t.rational(exponent):
                 if times.denominator == 1:  # (σ²)^(1/2) is |σ|
-                    return b.power(replace(self._root, args=args), int(2 * times))
-        return map_children(term, self._restored)
+                    return b.power(replace(self.root, args=args), int(2 * times))
+        return map_children(term, self.restored)

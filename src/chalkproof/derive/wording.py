@@ -52,6 +52,23 @@ RULES: dict[str, str] = {
     "symmetry": "対称性",
     "assumption": "仮定",
     "simplify": "整理",
+    "independence": "独立性",
+    "normal density": "正規分布の密度",
+    "derivative of a mixture": "混合分布の対数の微分",
+    "derivative of a density": "密度の微分",
+    "shares sum to 1": "割合の和は 1",
+    "exchange the sums": "和の順序を交換",
+    "set to zero": "0 とおく",
+    "clear denominators": "分母を払う",
+    "multiply on both sides": "左右から掛ける",
+    "multiply by the inverse": "逆行列を掛ける",
+    "invert": "逆行列をとる",
+    "divide": "両辺を割る",
+    "square": "両辺を 2 乗する",
+    "take the positive root": "正の平方根をとる",
+    "take logarithms": "対数をとる",
+    "take exponentials": "指数をとる",
+    "constraint": "制約条件",
 }
 
 LEADS: dict[str, dict[Language, str]] = {
@@ -86,6 +103,69 @@ LEADS: dict[str, dict[Language, str]] = {
     "gather": {
         "en": "These are the entries of the gradient with respect to ${0}$.",
         "ja": "これらが ${0}$ についての勾配の成分である。",
+    },
+    "pass back": {
+        "en": "Pass the gradient back from {0} to ${1}$.",
+        "ja": "勾配を {0} から ${1}$ へ戻す。",
+    },
+    "share": {
+        "en": "Give a name to the share that one component has in the mixture.",
+        "ja": "混合分布のなかで各成分が占める割合に名前をつける。",
+    },
+    "stationary": {
+        "en": "Set the gradient to zero, and call the solution ${0}$. It is a stationary point of"
+        " ${1}$; to show that it is the optimum would take a further argument.",
+        "ja": "勾配を 0 とおき、その解を ${0}$ と書く。これは ${1}$ の停留点である。"
+        "最適であることを示すには別の議論が要る。",
+    },
+    "constrained": {
+        "en": "Set the gradient to zero. Call the solution ${0}$, and its multiplier ${2}$. They"
+        " are a stationary point of ${1}$; to show that it is the optimum would take a further"
+        " argument.",
+        "ja": "勾配を 0 とおき、その解を ${0}$、乗数を ${2}$ と書く。これは ${1}$ の停留点である。"
+        "最適であることを示すには別の議論が要る。",
+    },
+    "update": {
+        "en": "Leave {2} as it stands, set this to zero, and call the solution ${0}$. That is an"
+        " update: ${1}$ is stationary where it leaves ${x}$ unchanged.",
+        "ja": "{2} は現在の値のままにして、この式を 0 とおき、その解を ${0}$ と書く。"
+        "これは更新式であり、更新しても ${x}$ が変わらない点で ${1}$ は停留する。",
+    },
+    "multiplier": {
+        "en": "The constraint settles the multiplier ${0}$.",
+        "ja": "制約条件から乗数 ${0}$ が定まる。",
+    },
+    "put back": {
+        "en": "Put that back into ${0}$.",
+        "ja": "これを ${0}$ に代入する。",
+    },
+    "likelihood": {
+        "en": "Take the {0} to be independent. Their likelihood is then a product.",
+        "ja": "{0} は互いに独立であるとする。このとき尤度は積になる。",
+    },
+    "loss": {
+        "en": "The loss ${0}$ is its negative logarithm.",
+        "ja": "その負の対数を損失 ${0}$ とする。",
+    },
+    "log-likelihood": {
+        "en": "Its logarithm is the log-likelihood ${0}$.",
+        "ja": "その対数が対数尤度 ${0}$ である。",
+    },
+    "one-hot": {
+        "en": "Each ${0}$ has a 1 for its class, and 0 for the others.",
+        "ja": "${0}$ は、そのクラスの成分が 1 で、ほかは 0 のベクトルである。",
+    },
+    "trials": {
+        "en": "Each ${0}$ counts the trials up to the first success, that one included.",
+        "ja": "${0}$ は最初の成功までの試行回数 (成功を含む) である。",
+    },
+    "rate": {
+        "en": "The law of ${0}$ has the rate ${1}$.",
+        "ja": "${0}$ の分布のレートは ${1}$ である。",
+    },
+    "variance": {
+        "en": "The law of ${0}$ has the variance ${1}$.",
+        "ja": "${0}$ の分布の分散は ${1}$ である。",
     },
     "name": {
         "en": "Call it ${0}$.",

@@ -20,6 +20,7 @@ from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Name, Tree
 from chalkproof.terms import tree as t
 from chalkproof.terms.claims import Definition
+from chalkproof.terms.functions import NORMAL_DENSITY
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import free_names
 from chalkproof.terms.tree import ONE, Ref, Term
@@ -207,7 +208,26 @@ def _normal_density(r: Lowering, x: Term, mean: Term, variance: Term) -> Term:
         if is_scalar(variance):
             raise Unreadable(say("the covariance of a normal density is not a matrix"))
         volume = t.Mul((t.Pow(tau, shaper.shape(gap)[0]), t.call("det", variance)))
-    return t.Div(t.call("exp", t.Neg(t.Div(form, t.TWO))), t.call("sqrt", volume))
+        _take_as_symmetric(r, variance)
+    density = t.Div(t.call("exp", t.Neg(t.Div(form, t.TWO))), t.call("sqrt", volume))
+    shaper.notations[density] = Ref(NORMAL_DENSITY, (x, mean, variance))
+    return density
+
+
+def _take_as_symmetric(r: Lowering, covariance: Term) -> None:
+    """Each member of its family, if it has no definition and is no function's parameter."""
+    if not isinstance(covariance, Ref) or t.is_function_name(covariance.name):
+        return
+    key = r.inference.keys.get(covariance.name)
+    if not key or r.meaning(key) or r.is_local(key) or not r.shaper.is_square(covariance):
+        return
+    indices = [Ref(rf"\text{{member {n}}}", domain="integer") for n in range(len(covariance.args))]
+    member = replace(covariance, args=tuple(indices))
+    symmetric: t.Condition = t.Compare("=", member, t.call("transpose", member))
+    for index in indices:
+        symmetric = t.ForAll(index, None, symmetric)
+    r.trace.axioms[symmetric] = None
+    r.guess(say("the covariance {x} is symmetric", x=key.shown))
 
 
 def _instance(r: Lowering, definition: Definition, values: list[Term]) -> Term | None:

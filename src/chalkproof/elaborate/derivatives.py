@@ -218,7 +218,24 @@ def _only_vector(r: Lowering, body: Term) -> Term:
     return vectors[0]
 
 
+def _hold_as_told(r: Lowering, body: Term) -> None:
+    """After "holding γ fixed", as in an M step; but not where γ has a derivative of its own."""
+    inside = r.reached(body) - ({own.name} if isinstance(own := t.whole_of(body), Ref) else set())
+    for name in sorted(inside & r.shaper.definitions.keys() & r.inference.keys.keys()):
+        key = r.inference.keys[name]
+        if not r.context.has(key.family, Trait.HELD):
+            continue
+        held = say("{x} is held fixed in the derivative", x=key.shown)
+        follows = say("{x} follows its definition in the derivative", x=key.shown)
+        if r.usage.has(Use.DIFFERENTIATED, key.family):
+            r.gap(held, Width.WIDE)
+        elif not r.choose(("follows", key), follows):
+            r.shaper.held.add(name)
+            r.guess(held)
+
+
 def _differentiated(r: Lowering, body: Term, variables: list[Term], partial: bool = True) -> Term:
+    _hold_as_told(r, body)
     body = inner = losses.stand_in(r, body, variables[0], partial)
     as_rows = [isinstance(one, t.Call) and one.function == "transpose" for one in variables]
     for variable, as_row in zip(variables, as_rows, strict=True):
@@ -235,6 +252,9 @@ def _by(r: Lowering, body: Term, variable: Term, settled: bool) -> Term:
     root = t.whole_of(variable)
     if not isinstance(root, Ref):
         return _by_expression(r, body, variable)
+    for index in () if is_function_name(root.name) else root.args:
+        if isinstance(index, Ref) and r.usage.is_index(index.name):  # the d of ∂/∂μ_d counts
+            r.shaper.narrow(index, "integer")
     if root in r.shaper.roots:
         raise Unreadable(say("it differentiates by a matrix whose square root is taken"))
     if root.name not in (reached := r.reached(body)) and reached:

@@ -13,7 +13,7 @@ from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Tree
 from chalkproof.terms import tree as t
-from chalkproof.terms.functions import FUNCTIONS
+from chalkproof.terms.functions import FUNCTIONS, SOFTMAX
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.tree import ONE, Ref, Term
 
@@ -88,15 +88,21 @@ def softmax(r: Lowering, word: str, value: Term) -> Term:
     index = Ref(next(x for x in ("m", "l", "r", "s", "m'") if x not in taken), domain="integer")
     if columns == ONE != rows:
         total = t.Reduce("sum", index, ONE, rows, t.call("exp", t.Entry(value, index)))
-        return t.call("log", total) if word == "logsumexp" else t.Div(t.call("exp", value), total)
+        shares: Term = t.Div(t.call("exp", value), total)
+        if word == "softmax" and not isinstance(value, Ref):
+            r.shaper.notations[shares] = Ref(SOFTMAX, (value,), (rows, columns))
+        return t.call("log", total) if word == "logsumexp" else shares
     if word == "logsumexp" or is_scalar(value):
         raise Unreadable(say("{n} is read only of a column vector", n=word))
-    if rows != ONE and _is_by_columns(r):
+    if is_by_columns := rows != ONE and _is_by_columns(r):
         size, other = rows, t.Entry(value, index, COLUMN)
     else:
         size, other = columns, t.Entry(value, ROW if rows != ONE else ONE, index)
     total = t.Reduce("sum", index, ONE, size, t.call("exp", other))
-    return mapped(r, value, lambda entry: t.Div(t.call("exp", entry), total))
+    shares = mapped(r, value, lambda entry: t.Div(t.call("exp", entry), total))
+    if not is_by_columns:
+        r.shaper.notations[shares] = Ref(SOFTMAX, (value,), (rows, columns))
+    return shares
 
 
 def _is_by_columns(r: Lowering) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkproof.bind.context import Context, Definition, Source, Standing
+from chalkproof.bind.chance import DISTRIBUTED, law_named
+from chalkproof.bind.context import Context, Definition, Source
 from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import letters_in
 from chalkproof.bind.usage import Use
@@ -22,11 +23,13 @@ from chalkproof.terms.claims import Model
 from chalkproof.terms.tree import Condition, Term
 
 
-def for_generating(context: Context, variables: Sequence[Tree] = ()) -> Context:
+def for_generating(
+    context: Context, variables: Sequence[Tree] = (), in_place: bool = False
+) -> Context:
     """Only what defines a name or is assumed by a directive, and all of that as stated.
 
     A solution or a special case is no definition. A constant that is set before its first use is
-    one, unless it is among the `variables`.
+    one, unless it is among the `variables`. What is generated `in_place` has its block's premises.
     """
 
     def defines(said: Definition) -> bool:
@@ -40,7 +43,7 @@ def for_generating(context: Context, variables: Sequence[Tree] = ()) -> Context:
         for key, said in context.definitions.items()
         if defines(said)
     }
-    premises = tuple(one for one in context.premises if one.standing is Standing.DIRECTIVE)
+    premises = tuple(x for x in context.premises if x.is_directive or (in_place and x.is_stated))
     return replace(context, definitions=definitions, premises=premises)
 
 
@@ -76,7 +79,12 @@ def read_model(
     order = [
         name for name in (*(key.latex for key in context.definitions), *known) if name in known
     ]
-    return Model({name: known[name] for name in order}, tuple(found)), terms
+    if variables:  # then what the prose holds fixed is an input
+        own = {term.name for term in terms[:1] if isinstance(term, t.Ref)}
+        held = {key.latex for key in context.definitions if context.has(key.family, Trait.HELD)}
+        order = [name for name in order if name not in held - own]
+    definitions, shaper = {name: known[name] for name in order}, r.shaper
+    return Model(definitions, tuple(found), frozenset(shaper.held), shaper.notations), terms
 
 
 def _why_no_input(
@@ -108,12 +116,19 @@ def assumptions_of(context: Context) -> tuple[Condition, ...]:
     return tuple(unfold(condition, model.definitions) for condition in model.assumptions)
 
 
+def _names_a_law(relation: Tree) -> bool:
+    match relation:
+        case s.Relation((_, (s.Applied() as law,)), (sign,)):
+            return sign == DISTRIBUTED and law_named(law) is not None
+    return False
+
+
 def check_directive(context: Context, item: int) -> None:
     """Raises `Unreadable` unless all that the directive at `item` has added can be read."""
 
     def lower(r: Elaborator) -> None:
         for premise in context.premises:
-            if premise.item == item:
+            if premise.item == item and not _names_a_law(premise.relation):
                 premise_conditions(r, premise)
         for key, declared in context.declarations.items():
             if declared.item == item:

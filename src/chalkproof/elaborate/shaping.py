@@ -52,6 +52,8 @@ class Shaper:
         self.guessed_matrices: dict[str, Shape] = {}
         self.oblong: set[Term] = set()  # nobody writes (XᵀX)⁻¹ of an X that is square
         self.stand_ins: dict[Term, str] = {}  # for losses that are not given, with their names
+        self.notations: dict[Term, Ref] = {}  # the calls that terms were written as
+        self.held: set[str] = set()  # defined names that no derivative follows
         self.in_hadamard = False  # what is being lowered is a factor of such a product
         self.roots: dict[Term, Ref] = {}  # the positive definite square root of a matrix
 

@@ -62,7 +62,7 @@ class TieFinder:
             self.independent(),
             frozenset(self.indexed),
             self.random(),
-            held,
+            held | self.r.shaper.held,
         )
 
     def tie(self, key: Key, why: Message, varies: bool) -> None:

@@ -99,7 +99,7 @@ class _Judge:
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         variables = [one for side in chain.sides for one in variables_in(side.tree)]
-        context = for_generating(chain.context, variables) if chain.generated else None
+        context = for_generating(chain.context, variables, True) if chain.generated else None
         self._context = context
         self.last_good: int | None = None  # the side before a blamed one, while the slip lasts
         self.blamed: set[int] = set()  # sides that have an error or a warning

@@ -146,8 +146,14 @@ class Means:
         """From the least to the most."""
         for names in dict.fromkeys((self.stated, self.allowed)):
             for premises in dict.fromkeys(((), self.premises)):
-                for written_out in (frozenset[str](), names & self.leaving, names):
+                leaving = names & self.leaving
+                for written_out in (frozenset[str](), self._outermost(leaving), leaving, names):
                     yield Extent(written_out, names, premises)
+
+    def _outermost(self, names: frozenset[str]) -> frozenset[str]:
+        """Those that none of the others is defined from."""
+        lowered = self._question.reading.r.lowered
+        return names.difference(*(lowered[name].inputs for name in names))
 
 
 def is_easily_met(condition: t.Condition) -> bool:

@@ -34,7 +34,11 @@ _SCRIPTED = re.compile(r"[_^]\{(\w)\}", re.ASCII)
 
 
 def latex(node: Node) -> str:
-    text = _condition(node) if isinstance(node, Condition) else _term(node)
+    return with_bare_scripts(_condition(node) if isinstance(node, Condition) else _term(node))
+
+
+def with_bare_scripts(text: str) -> str:
+    """`x_{n}` as `x_n`."""
     return _SCRIPTED.sub(lambda found: found[0][0] + found[1], text)
 
 
@@ -128,6 +132,8 @@ def _term(term: Node) -> str:
             approach = _term(target) + {0: "", 1: "^{+}", -1: "^{-}"}[side]
             return rf"\lim_{{{_term(variable)} \to {approach}}} {_summand(body)}"
         case t.Partial(t.Ref() | t.Entry() as body, variable):
+            return rf"\frac{{\partial {_term(body)}}}{{\partial {_term(variable)}}}"
+        case t.Partial(t.Pow(t.Ref(name), t.TWO) as body, variable) if name.startswith(r"\sigma"):
             return rf"\frac{{\partial {_term(body)}}}{{\partial {_term(variable)}}}"
         case t.Partial(t.Partial(t.Ref() as body, first), second):
             return _second_derivative(body, first, second)
@@ -242,7 +248,9 @@ def _base(term: Term) -> str:
             return _term(term)
         case t.Num(value) if not _TALL.search(_number(value)):
             return _term(term)
-        case t.Const() | t.Entry() | t.Matrix() | t.Identity():
+        case t.Entry(t.Ref(name)) if "_" not in name and "^" not in name:
+            return _term(term)
+        case t.Const() | t.Matrix() | t.Identity():
             return _term(term)
         case t.Call(function) if function in (*_FENCES, *BUILT_IN_LETTERS.values()):
             return _term(term)
@@ -309,7 +317,9 @@ def _call(function: str, args: tuple[Term, ...]) -> str:
         case "delta":
             return _indices(rf"\delta_{{{texts[0]},{texts[1]}}}")
         case "hadamard":
-            return r" \odot ".join(_term(a) if _is_closed(a) else _bracket(a) for a in args)
+            left, right = (_term(a) if _is_closed(a) else _bracket(a) for a in args)
+            is_run = isinstance(args[0], t.Call) and args[0].function == function
+            return rf"{texts[0] if is_run else left} \odot {right}"
         case "log" if _is_bare_log(t.Call(function, args)):
             return r"\log " + texts[0]
     if function in _BARRED:

@@ -1,7 +1,7 @@
 """What is handed to the evaluator and the prover, and what `derive` and `export` start from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chalkproof.terms.tree import Condition, Ref, Relation, Term
 
@@ -39,3 +39,5 @@ class Model:
 
     definitions: Mapping[str, Definition]  # by the name of the head, in order of appearance
     assumptions: tuple[Condition, ...]
+    held: frozenset[str] = frozenset()  # defined names that no derivative follows
+    notations: Mapping[Term, Ref] = field(default_factory=dict)  # how some terms were written

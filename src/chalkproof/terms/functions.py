@@ -59,3 +59,7 @@ FUNCTIONS: dict[str, Function] = {
 }
 
 BY_SPELLING = {word: name for name, entry in FUNCTIONS.items() for word in entry.spellings}
+
+# The names of calls that are written out in a claim, and that a derivation keeps whole.
+NORMAL_DENSITY = r"\mathcal{N}(# \mid #,#)"  # of a value, with a mean and a variance
+SOFTMAX = r"\operatorname{softmax}(#)"  # of a vector, or of each row of a matrix

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from chalkproof.bind.chance import law_named
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.probability.joint import product_of, sum_of
 from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.tree import Name, Tree
-from chalkproof.syntax.vocabulary import plain, word_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.tree import ONE, TWO, ZERO, Condition, Term
@@ -146,8 +146,7 @@ def uniform(low: Term, high: Term) -> Law:
 def named(r: Lowering, law: s.Applied) -> Law | None:
     """Where authors differ on a parameter, only its usual letter settles which is meant."""
     trees = law.bracket.items
-    word = (word_of(law.head.stem) or plain(law.head.stem)).lower().lstrip("\\")
-    if law.power or law.head.sub or law.scripts != s.NO_SCRIPTS or law.bracket.fence == r"\{ \}":
+    if not (word := law_named(law)):
         return None
     values = [r.term(tree) for tree in trees] if set(law.bracket.separators) <= {","} else []
     if not all(map(is_scalar, values)):
@@ -159,29 +158,29 @@ def named(r: Lowering, law: s.Applied) -> Law | None:
         return t.Div(ONE, value) if is_scale else value
 
     match word, values:
-        case "n" | "normal" | "gaussian" | "norm", [mean, spread]:
+        case "normal", [mean, spread]:
             question = say("the last parameter of {x} is a deviation", x=law.head.stem)
             is_open = not _is_a_variance(trees[1])
             if is_open and r.choose(("deviation", law.digest), question, _is_a_deviation(trees)):
                 spread = t.Pow(spread, TWO)
             return normal(mean, spread)
-        case "bernoulli" | "bern" | "ber", [p]:
+        case "bernoulli", [p]:
             return binomial(ONE, p)
-        case "binomial" | "binom" | "bin", [trials, p]:
+        case "binomial", [trials, p]:
             r.shaper.narrow(trials, "size")
             return binomial(trials, p)
-        case "poisson" | "poiss" | "pois" | "poi" | "po", [mean]:
+        case "poisson", [mean]:
             return poisson(mean)
-        case "geometric" | "geom" | "geo", [p]:
+        case "geometric", [p]:
             question = say("the geometric law begins at 0")
             return geometric(p, 0 if r.choose(("geometric", law.digest), question, True) else 1)
-        case "exponential" | "expo" | "exp", [value]:
+        case "exponential", [value]:
             return gamma(ONE, rate(value))
-        case "gamma" | "gam" | "ga", [shape, value]:
+        case "gamma", [shape, value]:
             return gamma(shape, rate(value))
-        case "beta" | "bet", [a, b]:
+        case "beta", [a, b]:
             return beta(a, b)
-        case "uniform" | "unif" | "u", [low, high]:
+        case "uniform", [low, high]:
             may_be_discrete = t.rational(low) == 1 or trees[1] in (Name("n"), Name("N"))
             return None if may_be_discrete else uniform(low, high)
     return None
