@@ -37,6 +37,7 @@ class Jax:
     def __init__(self):
         self.jax = pytest.importorskip("jax")
         self.jax.config.update("jax_enable_x64", True)
+        self.jax.config.update("jax_disable_most_optimizations", True)  # to compile sooner
         self.np = self.jax.numpy
 
     def arrays(self, arguments):

@@ -42,6 +42,15 @@ def test_an_index_stops_where_its_array_does():
     np.testing.assert_allclose(model.function("d_j")(x=[0, 1, 5]), [-1, 3])
 
 
+def test_two_indices_of_one_array():
+    value = notes([], "d_{ij} := x_i - x_j").function("d_{ij}")
+    assert value(x=[1, 4]).tolist() == [[0, -3], [3, 0]]
+
+
+def test_an_index_that_ends_a_sum():
+    assert list(notes([], r"c_n := \sum_{k=1}^n x_k").function("c_n")(x=[1, 2, 3])) == [1, 3, 6]
+
+
 def test_an_index_that_no_array_has_needs_its_size():
     assert list(notes([], "p_k := u^k").function("p_k")(u=2, K=3)) == [2, 4, 8]
     counted_from_zero = notes([], "p_k := u^k", r"S := \sum_{k=0}^M p_k")

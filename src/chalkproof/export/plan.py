@@ -68,7 +68,7 @@ def make_plan(target: Term, variables: Sequence[Term], model: Model) -> Plan:
     varied = {ref.name for ref in refs}
     definitions = {name: it for name, it in model.definitions.items() if name not in varied}
     lowering = Lowering(target, definitions)
-    indices = [] if variables else free_indices(target)
+    indices = [] if variables else free_indices(target, definitions)
     axes, literal = lowered(target, indices, lowering)
     stabilised = Stabiliser()
     value = stabilised(literal)

@@ -1,17 +1,19 @@
 """The axes of a target that is not one number. Each free index of it takes every value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from chalkproof.export import tensors as x
 from chalkproof.export.lower import Lowering
 from chalkproof.export.tensors import Axis, Bound, Expr, Input, Item, Span, Table
 from chalkproof.terms import tree as t
+from chalkproof.terms.claims import Definition
 from chalkproof.terms.traverse import free_names, walk
 from chalkproof.terms.tree import Ref, Term
 
 
-def free_indices(target: Term) -> list[Ref]:
-    """The letters in its subscripts, in order of appearance."""
+def free_indices(target: Term, definitions: Mapping[str, Definition]) -> list[Ref]:
+    """The letters in its subscripts, in order. A size is one only as a definition's own index."""
+    own = {it for definition in definitions.values() for it in definition.head.args}
     subscripts: list[Term] = []
     for node in walk(target):
         match node:
@@ -21,7 +23,8 @@ def free_indices(target: Term) -> list[Ref]:
                 subscripts += [row, column]
     letters = (it for part in subscripts for it in walk(part) if isinstance(it, Ref))
     free = (it for it in letters if it.name in free_names(target))
-    return list(dict.fromkeys(it for it in free if it.domain == "integer" and not it.args))
+    whole = (it for it in free if it.domain == "integer" or (it.domain == "size" and it in own))
+    return list(dict.fromkeys(it for it in whole if not it.args))
 
 
 def lowered(
@@ -35,12 +38,12 @@ def lowered(
         scope = {index.name: x.new_axis(span, index.name) for index, span in pairs}
         return (*scope.values(), *filter(None, sides)), lowering.entry(target, sides, scope)
 
-    # A first pass, with a size of its own for each index, shows what each of them reads.
-    unknown = [Span(1, Bound(Input(_new_size(index, target, lowering)))) for index in indices]
-    axes, entry = over(unknown)
-    if not indices:
-        return axes, entry
-    return over([_span_of(axis, entry, unknown, lowering) for axis in axes[: len(indices)]])
+    # With a size of its own for each index that is still open, a trial shows what it reads.
+    spans = [Span(1, Bound(Input(_new_size(index, target, lowering)))) for index in indices]
+    for position in range(len(indices)):
+        axes, entry = over(spans)
+        spans[position] = _span_of(axes[position], entry, spans[position:], lowering)
+    return over(spans)
 
 
 def _span_of(axis: Axis, entry: Expr, unknown: Sequence[Span], lowering: Lowering) -> Span:
