@@ -85,7 +85,7 @@ def finding_codes():
                     values += node.args
                 case (
                     ast.keyword("code", value)
-                    | ast.Assign([ast.Name("code" | "SUSPECT")], value)
+                    | ast.Assign([ast.Name("code" | "SUSPECT" | "FOUND_LAST"), *_], value)
                     | ast.AnnAssign(ast.Name("code"), value=value)
                 ):
                     values.append(value)
@@ -97,7 +97,7 @@ def literals(node):
     match node:
         case ast.Constant(str(word)):
             return [word]
-        case ast.Starred(ast.Tuple(parts)):
+        case ast.Starred(ast.Tuple(parts)) | ast.Tuple(parts):
             return [word for part in parts for word in literals(part)]
         case ast.IfExp(_, one, other):
             return literals(one) + literals(other)

@@ -75,7 +75,7 @@ def test_the_first_equation_is_what_proves_the_point_stationary(models):
     wrong = replace(solution, unprinted=(definition.replace("+", "-"),))
     report = chalkproof.loads(text + markdown(Derivation((*gradient, wrong)))).check()
     first = report.steps[-len(solution.lines)]
-    assert first.right == "0" and first.verdict != "proved"
+    assert "0" in (first.left, first.right) and first.verdict != "proved"
 
 
 def test_a_solution_that_holds_its_shares_is_called_an_update(models):

@@ -402,6 +402,8 @@ CONSTANTS = [
     ("given proved proved", r"\sigma^2 = 4c - c = 3c", r"2\sigma^4 = 18c^2"),
     ("given proved", r"g(u) := (u - c)^2", r"g(u) = u^2 - 2uc + \text{const}"),
     ("given refuted", r"g(u) := (u - c)^2", r"g(u) = u^2 + 2uc + \text{const}"),
+    ("given proved", r"g(u) := (u - c)^2", r"g(u) = \boxed{u^2 - 2uc + \text{const}}"),
+    ("given refuted", r"g(u) := (u - c)^2", r"g(u) = \boxed{u^2 + 2uc + \text{const}}"),
     ("unchecked", r"(u - c)^2 + b = u^2 - 2uc + \text{const}"),
     ("proved", "!As a function of $c$,", r"e^{-(x - c)^2} \propto e^{2xc - c^2}"),
     ("given proved", r"h(x) := 5 e^{-2x}", r"h(x) \propto e^{-2x}"),

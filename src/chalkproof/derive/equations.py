@@ -10,7 +10,7 @@ from chalkproof.derive.spreading import spread
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar, shape_of
 from chalkproof.terms.traverse import walk
-from chalkproof.terms.tree import ONE, ZERO, Term
+from chalkproof.terms.tree import ONE, Term
 
 
 class Equation(NamedTuple):
@@ -130,7 +130,7 @@ class _Unknown:
 
     def as_an_array(self, terms: list[Term]) -> list[Equation]:
         x, inverse = self.x, b.power(self.x, -1)
-        parts, steps = list(map(factors_of, terms)), list[Equation]()
+        parts = list(map(factors_of, terms))
         if any(map(self.is_in, (base for part in parts for base in part.powers))):
             raise NoClosedForm("it stands inside a sum or a function")
         own = [matrix for part in parts for matrix in part.matrices if self.is_in(matrix)]
@@ -140,16 +140,15 @@ class _Unknown:
             parts = [
                 replace(part, matrices=_cancelled([x, *part.matrices, x], x)) for part in parts
             ]
-            steps.append(
-                Equation(_total([p.written() for p in parts]), ZERO, "multiply on both sides")
-            )
-        elif set(own) == {inverse}:
+            collected, solution = self._linear(parts)
+            return [collected._replace(rule="multiply on both sides"), solution]
+        if set(own) == {inverse}:
             *steps, last = _Unknown(inverse).as_an_array(terms)
             value = factors_of(last.right)
             scale = _over(ONE, replace(value, matrices=[]).written())
             inverted = b.mul(scale, b.power(b.mul(*value.matrices), -1))
             return [*steps, last, Equation(x, inverted, "invert")]
-        return steps + self._linear(parts)
+        return self._linear(parts)
 
     def _linear(self, parts: list[Factors]) -> list[Equation]:
         x = self.x

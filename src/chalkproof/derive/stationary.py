@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from chalkproof.derivation import Block, Line
@@ -32,6 +33,7 @@ from chalkproof.terms.traverse import free_names, map_children, substitute, walk
 from chalkproof.terms.tree import ZERO, Partial, Ref, Term
 
 _STEM = re.compile(r"(?:[^_^'{]|\{[^{}]*\})+")
+_LONG_SIDE = 20  # in parts
 _MARKS = (r"\hat", r"\tilde", r"\check", r"\breve")
 
 
@@ -195,15 +197,23 @@ class _Solver:
                 return rf"define {latex(point.base)} = \sqrt{{{write(value)}}}"
             return f"define {latex(point)} = {write(value)}"
 
+        equations = list(map(_with_room_to_break, equations))
         rows = {(write(left), write(right)): rule for left, right, rule in reversed(equations)}
         ordered = sorted(rows, key=[(write(a), write(c)) for a, c, _ in equations].index)
-        lines = [
-            Line(right, rows[left, right], left * (place and ordered[place - 1][0] != left))
-            for place, (left, right) in enumerate(ordered)
+        lines = [Line(ordered[0][1], rows[ordered[0]])] + [
+            Line(right, rows[left, right], "" if left == before != "0" else left)
+            for (before, _), (left, right) in pairwise(ordered)
         ]
         sentence = LEADS[lead[0]][self.lesson.language].format(*lead[1:], x=x)
         defined = tuple(definition(*pair) for pair in solutions.items())
         return Block(sentence, ordered[0][0], tuple(lines), unprinted=defined)
+
+
+def _with_room_to_break(equation: Equation) -> Equation:
+    """A long left side would push every other row to the right, so it changes places with 0."""
+    if equation.right == ZERO and cost(equation.left) > _LONG_SIDE:
+        return equation._replace(left=ZERO, right=equation.left)
+    return equation
 
 
 def _as_a_ratio(term: Term) -> Term:

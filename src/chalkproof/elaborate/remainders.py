@@ -32,11 +32,12 @@ def orders_in(tree: Tree) -> Counter[s.Applied]:
 
 
 def _terms(tree: Tree) -> list[Tree]:
-    if isinstance(tree, s.Ambiguous) and tree.kind is s.Ambiguity.REACH:
-        return _terms(tree.first)
-    return (
-        [one for term in tree.terms for one in _terms(term)] if isinstance(tree, s.Sum) else [tree]
-    )
+    match tree:
+        case s.Ambiguous(kind=s.Ambiguity.REACH, first=inner) | s.Group("", (s.Sum() as inner,)):
+            return _terms(inner)
+        case s.Sum(terms):
+            return [one for term in terms for one in _terms(term)]
+    return [tree]
 
 
 def _is_constant(tree: Tree) -> bool:

@@ -88,7 +88,9 @@ class Judged:
         return [x for x in used if x.kind != "premise" or self._where(x) not in self.worked]
 
     def _is_on_the_page(self, used: Used) -> bool:
-        return used.kind == "definition" and not used.guessed and not self.is_directed(used)
+        is_derived_here = self._where(used) == _place(self.formula)
+        is_printed = is_derived_here or not self.is_directed(used)
+        return used.kind == "definition" and not used.guessed and is_printed
 
     def is_directed(self, used: Used) -> bool:
         """Whether it is a directive that says so."""
@@ -174,7 +176,7 @@ def _has_result(judged: Judged) -> bool:
         and formula.display
         and r"\boxed" not in formula.latex.text
         and all(status(step) == "proved" and step.relation == "=" for step in steps)
-        and not any(step.layout.left for step in steps[1:])
+        and (bool(formula.rules) or not any(step.layout.left for step in steps[1:]))
     )
 
 
