@@ -212,9 +212,12 @@ class Notes:
         from chalkproof.export import module_source
 
         refuse_outsiders(self._written.path, self._written.inputs, self._written.shared)
-        model, [target, *variables] = self._read(
-            self._context_of(of), of, *([wrt] if isinstance(wrt, str) else wrt or ())
-        )
+        names = [wrt] if isinstance(wrt, str) else list(wrt or ())
+        end, context = self._end_for(of)
+        if context.samples:
+            slope = rf"\frac{{\partial {of}}}{{\partial {' '.join(names)}}}" if names else of
+            context = self._with_likelihood(slope, self.document, end, context)[1]
+        model, [target, *variables] = self._read(context, of, *names)
         return module_source(target, variables, model, threads=threads, to=to)
 
     def function(
@@ -263,15 +266,24 @@ class Notes:
         except RecursionError:
             raise ChalkproofError("the definitions are nested too deeply to be read") from None
 
+    def _with_likelihood(
+        self, target: str, within: ReadDocument, place: int, context: Context
+    ) -> tuple[Derivation, Context]:
+        """The definitions that the target takes from a law, and the context that has them."""
+        from chalkproof.derive import likelihood_for
+
+        opening = likelihood_for(expand_text(target, self._written), context, self._language)
+        return opening, context_after(opening, within, place) if opening.blocks else context
+
     def _derive(self, within: ReadDocument, wish: Wish, place: int, context: Context) -> Derivation:
         """`context` is that of the item at `place`."""
-        from chalkproof.derive import derive, likelihood_for, restating
+        from chalkproof.derive import derive, restating
 
         language, target = self._language, expand_text(wish.target, self._written)
         loss = expand_text(wish.upstream, self._written)
-        opening = Derivation(()) if loss else likelihood_for(target, context, language)
-        if opening.blocks:
-            context = context_after(opening, within, place)
+        opening = Derivation(())
+        if not loss:
+            opening, context = self._with_likelihood(wish.target, within, place, context)
 
         def afresh() -> Derivation:
             model, terms = self._read(context, wish.target, in_place=True, apart=bool(loss))

@@ -179,3 +179,55 @@ def test_a_family_of_vectors_is_not_as_long_as_it_has_members():
     line = r"\sum_{n=1}^N x_n^\top x_n \operatorname{tr}(x_n x_n^\top + I)"
     claim = line + r" = \sum_{n=1}^N x_n^\top x_n (x_n^\top x_n + N)"
     assert verdicts(claim) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "product"),
+    [
+        (r"$$x_t \sim N(a x_{t-1}, 1), \quad t = 2, \dots, T$$", r"\prod_{t=2}^T"),
+        (r"$$y_i \sim N(a, 1), \quad i = 0, \dots, m-1$$", r"\prod_{i=0}^{m - 1}"),
+        (r"Let $y_j \sim N(a, 1)$ for $j = 1, \dots, 10$.", r"\prod_{j=1}^{10}"),
+        (r"For $1 \le j \le J$, let $y_j \sim N(a, 1)$.", r"\prod_{j=1}^J"),
+        (r"Let $y_j \sim N(a, 1)$ for $j \in \{1, \dots, M\}$.", r"\prod_{j=1}^M"),
+        (r"Let $X_0, \dots, X_m \sim N(a, 1)$.", r"\prod_{i=0}^m"),
+    ],
+)
+def test_a_likelihood_has_the_range_that_is_stated(text, product):
+    [block] = chalkproof.loads(text).derive("L").blocks
+    assert block.lines[0].right.startswith(product + " ")
+    assert ("independent" in block.lead) == ("x_{t-1}" not in text)
+
+
+def test_a_range_that_is_not_understood_is_not_replaced():
+    with pytest.raises(ChalkproofError, match="write its range"):
+        chalkproof.loads(r"Let $y_j \sim N(a, 1)$ for $j \in S$.").derive("L")
+
+
+MEAN = r"\frac{1}{n} \sum_{i=1}^n x_i"
+
+
+@pytest.mark.parametrize(
+    ("words", "law", "result"),
+    [
+        ("It has the standard deviation $a$.", "N(0, a)", r"\sqrt{\frac{1}{n} \sum_{i=1}^n x_i^2}"),
+        ("It has the precision $a$.", "N(0, a)", r"\frac{n}{\sum_{i=1}^n x_i^2}"),
+        ("Waits have the mean $a$.", r"\mathrm{Exp}(a)", MEAN),
+        ("Waits have the rate $a$.", r"\mathrm{Exp}(a)", r"\frac{n}{\sum_{i=1}^n x_i}"),
+        ("Waits have the scale $a$.", r"\mathrm{Gamma}(k, a)", MEAN.replace("{n}", "{n k}")),
+        (
+            "Let $x_i$ be the number of failures.",
+            r"\mathrm{Geom}(a)",
+            r"\frac{n}{n + \sum_{i=1}^n x_i}",
+        ),
+        ("", r"\mathrm{Bin}(m_i, a)", r"\frac{\sum_{i=1}^n x_i}{\sum_{i=1}^n m_i}"),
+    ],
+)
+def test_a_parameter_is_what_the_prose_calls_it(words, law, result):
+    notes = chalkproof.loads(f"{words}\n\n$$x_i \\sim {law}$$")
+    assert notes.derive("E", "a", solve=True).blocks[-1].lines[-1].right == result
+
+
+def test_a_likelihood_is_exported_from_its_law():
+    function = chalkproof.loads(r"$$x_i \sim \mathrm{Exp}(a)$$").function("E", ["a"])
+    value, gradient = function(a=1, x=[2, 3])
+    assert (value, gradient["a"]) == pytest.approx((5, 3))

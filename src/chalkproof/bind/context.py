@@ -133,7 +133,8 @@ class Sample:
     index: str
     law: str  # its usual name, in small letters
     parameters: tuple[str, ...]
-    count: str = ""  # of the members, if that is said beside it
+    first: str = "1"  # index; or nothing, if what is said of the index is not understood
+    last: str = ""  # if that is said beside it
     is_dependent: bool = False  # the prose denies that they are independent
 
 

@@ -121,6 +121,11 @@ class Trait(StrEnum):
     DEPENDENT = auto()
     CONSTANT = auto()
     MEAN = auto()
+    DEVIATION = auto()
+    VARIANCE = auto()
+    PRECISION = auto()
+    SCALE = auto()
+    FAILURES = auto()  # it counts those
     GENERAL = auto()  # what was supposed of it no longer is
     SPECIAL = auto()  # in a way that no formula here can say
     DESCRIBED = auto()  # the author has given it a meaning in words

@@ -230,6 +230,8 @@ class Binder:
         is_one_root = chain.antecedent and (chain.antecedent.others or line.cases)
         if casting.ties:
             self.memory.mark(casting.ties, Trait.TIED)
+            if casting.moves:
+                self.memory.mark(casting.ties, Trait.DEPENDENT)
         if Cue.EXCEPTED in entry.cues:
             taking.exclude(self.memory, line)
         elif not (casting.restates and (chain.deliberate or is_one_root)):

@@ -66,7 +66,8 @@ class _Sentence:
 def take_randomness(memory: Memory, entry: Entry, language: Language) -> None:
     sentence, grammar, place = _Sentence(entry, language), language.grammar, memory.place
     if not entry.cues & {Cue.DENIED, Cue.REFUTED}:
-        memory.samples |= {sample.member: sample for sample in samples_in(entry.lines)}
+        beside = [line for other in entry.sentence for line in other.lines]
+        memory.samples |= {sample.member: sample for sample in samples_in(entry.lines, beside)}
     if "dependent" in sentence.turns.union(*map(language.turns_in, entry.formula.earlier)):
         memory.samples = {x: replace(one, is_dependent=True) for x, one in memory.samples.items()}
         for letter in letters_in(*entry.trees, *entry.mentions):

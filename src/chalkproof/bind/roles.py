@@ -10,7 +10,15 @@ from chalkproof.bind.context import Context, Definition, Head, Source
 from chalkproof.bind.conventions import BUILT_IN, DEVIATIONS, VALUES
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import has_own_meaning, head_of, is_conjugate, keys_in, moment_of
-from chalkproof.bind.keys import DENSITIES, Family, Key, arguments_of, family_of, letters_in
+from chalkproof.bind.keys import (
+    DENSITIES,
+    Family,
+    Key,
+    arguments_of,
+    family_of,
+    letter_of,
+    letters_in,
+)
 from chalkproof.bind.marks import is_rate, is_slope_of_definition, moves_a_definition
 from chalkproof.bind.network import named_gradient
 from chalkproof.bind.usage import Use, is_plain_argument
@@ -45,6 +53,7 @@ class Casting:
     definitions: tuple[Definition, ...] = ()
     restates: bool = False  # so its first step is judged without them
     ties: Family | None = None  # a name that it gives a meaning, but no definition
+    moves: bool = False  # that meaning has a variable of the document's derivatives
 
     def after_an_arrow(self) -> "Casting":
         """What looks like a definition is then a solution."""
@@ -110,7 +119,7 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
         if marks[0] == "=" and not is_posed and is_slope_of_definition(head.key, context):
             return Casting(tuple(roles))
         return _defining(head, sides, marks, roles, setting)
-    return _implicit(sides, roles, setting)
+    return _implicit(sides, roles, setting, is_explicit=marks[0] == ":=")
 
 
 def _link_role(trees: list[Tree], signs: Sequence[Atom], place: int, setting: Setting) -> Role:
@@ -206,7 +215,9 @@ def _definition(head: Head, left: Side, body: Side, source: Source) -> Definitio
     return Definition(head, body.tree, source, text=f"{left.text} = {body.text}")
 
 
-def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Casting:
+def _implicit(
+    sides: Sequence[Side], roles: list[Role], setting: Setting, is_explicit: bool
+) -> Casting:
     """Its left side is no name, but it may say what one is: `σ² = …`, `w^{(k+1)} = …`."""
     context, left = setting.context, s.likeliest(sides[0].tree)
     body = min(sides[1:], key=lambda side: _opacity(side.tree, context) > _CONCRETE)
@@ -215,21 +226,30 @@ def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Cas
             return Casting(tuple(roles))
         known = context.definitions.get(context.usage.spelling(left).key)
         if known is None or known.source <= Source.PLAIN:
-            return Casting((replace(UPDATE, kind=Kind.POSED), *roles[1:]), ties=family_of(left))
+            others = context.reach(letters_in(body.tree)) - letters_in(left)
+            variables = (x.family for x in context.usage.facts if x.use is Use.VARIABLE)
+            moves = any(letter_of(family.stem) in others for family in variables)
+            update = replace(UPDATE, kind=Kind.POSED)
+            return Casting((update, *roles[1:]), ties=family_of(left), moves=moves)
     if isinstance(left, s.Applied) and _is_unknown_call(left, body.tree, context):
         is_guess, following = roles[0].kind is not Kind.POSED, s.likeliest(sides[1].tree)
         is_law = _calls_its_like(left, following) and not isinstance(following, s.Applied)
         if is_guess and (is_law or is_settled(left, context)):
             return Casting(tuple(roles))
         return Casting((replace(PREMISE, is_guess=is_guess), *roles[1:]))
-    names = [name for name in s.names_in(left) if not v.function_word(v.word_of(name.stem))]
+    names = [name for name in _outer_names(left) if not v.function_word(v.word_of(name.stem))]
     names = [name for name in names if not context.usage.is_index(name.stem)]
-    if len(names) != 1 or has_derivative(left) or roles[0] is EQUATION:
+    if has_derivative(left) or roles[0] is EQUATION:
         return Casting(tuple(roles))
-    head = head_of(names[0], body.tree, context.usage)
-    if not head or _in_force(head, context) or _is_circular(head, body.tree, context):
+    heads = (head_of(name, body.tree, context.usage) for name in dict.fromkeys(names))
+    entries = [
+        _definition(head, sides[0], body, Source.PLAIN)
+        for head in heads
+        if head and not _in_force(head, context) and not _is_circular(head, body.tree, context)
+    ]
+    if not entries or (names[1:] and not is_explicit):
         return Casting(tuple(roles))
-    entry = _definition(head, sides[0], body, Source.PLAIN)
+    entry = entries[0]
     match left:
         case s.Scripted(Name(stem), s.Scripts(None, s.Number(2))) if stem in DEVIATIONS:
             return Casting((DEFINITION, *roles[1:]), (replace(entry, body=s.Root(body.tree)),))
@@ -239,12 +259,22 @@ def _implicit(sides: Sequence[Side], roles: list[Role], setting: Setting) -> Cas
             inverted = s.Scripted(s.Group("( )", (body.tree,)), inverse)
             return Casting((DEFINITION, *roles[1:]), (replace(entry, body=inverted),))
         case _ if any(s.names_in(body.tree)) and (
-            isinstance(left, s.Scripted) or head.key.family not in context.seen
+            isinstance(left, s.Scripted)
+            or entry.head.key.family not in context.seen
+            or (is_explicit and not isinstance(s.likeliest(body.tree), Name))
         ):
             reason = say("it is only said to satisfy {x}", x=entry.text)
             unsolved = s.Opaque(entry.text, (body.tree,), reason)
-            return Casting(tuple(roles), (replace(entry, body=unsolved),), restates=True)
+            unread = (replace(x, body=unsolved) for x in entries if x.head.key not in BUILT_IN)
+            return Casting(tuple(roles), tuple(unread), restates=True)
     return Casting(tuple(roles))
+
+
+def _outer_names(tree: Tree) -> list[Name]:
+    """The B of `σ_B` is a part of that name."""
+    if isinstance(tree := s.likeliest(tree), Name):
+        return [tree]
+    return [name for child in tree.children for name in _outer_names(child)]
 
 
 def _is_unknown_call(call: s.Applied, body: Tree, context: Context) -> bool:

@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from chalkproof.bind.context import Context, Sample
-from chalkproof.bind.keys import letters_in
+from chalkproof.bind.conventions import DEVIATIONS
+from chalkproof.bind.cues import Trait
+from chalkproof.bind.keys import family_of, letters_in
 from chalkproof.derivation import Block, Derivation, Line
 from chalkproof.derive.wording import AND, LEADS, Language
 from chalkproof.errors import ChalkproofError
@@ -17,7 +19,6 @@ from chalkproof.syntax.side import tree_of
 
 _LIKELIHOODS = ("L", r"\mathcal{L}", r"\Lambda")
 _LOG_LIKELIHOOD = r"\ell"
-_DEVIATIONS = (r"\sigma", "s")  # unsquared, as the last parameter of a normal law
 _SLOT = re.compile(r"<(\w)>")
 
 
@@ -45,6 +46,20 @@ _LAWS = {
     ),
     ("normal", 2): _Law(r"\mathcal{N}(<x> \mid <a>, <b>)", "variance"),
     ("laplace", 2): _Law(r"\frac{1}{2 <B>} \exp\left( -\frac{|<x> - <A>|}{<b>} \right)"),
+}
+_DEVIATION = _Law(r"\mathcal{N}(<x> \mid <a>, <B>^2)", "deviation")
+_MEAN_WAIT = _Law(r"\frac{1}{<a>} e^{-<x> / <A>}", "scale")
+# The other ways to give a law, by what the prose calls its last parameter or its values.
+_VARIANTS = {
+    ("normal", Trait.VARIANCE): _LAWS["normal", 2],
+    ("normal", Trait.DEVIATION): _DEVIATION,
+    ("normal", Trait.PRECISION): _Law(r"\mathcal{N}(<x> \mid <a>, <B>^{-1})", "precision"),
+    ("exponential", Trait.MEAN): _MEAN_WAIT,
+    ("exponential", Trait.SCALE): _MEAN_WAIT,
+    ("gamma", Trait.SCALE): _Law(
+        r"\frac{1}{\Gamma(<a>) <B>^{<a>}} <X>^{<a> - 1} e^{-<x> / <B>}", "scale"
+    ),
+    ("geometric", Trait.FAILURES): _Law(r"(1 - <A>)^{<x>} <A>", "failures"),
 }
 
 
@@ -105,23 +120,42 @@ def _likelihood(name: str, samples: list[Sample], context: Context, language: La
     if any(one.is_dependent for one in samples):
         why = "the document says that they are not independent"
         raise ChalkproofError(f"cannot write the likelihood of {members.replace('$', '')}: {why}")
-    sentences = [LEADS["likelihood"][language].format(members)]
+    opening = "sequence" if any(map(_is_a_sequence, samples)) else "likelihood"
+    sentences = [LEADS[opening][language].format(members)]
     products, facts = [], []
     for sample in samples:
-        if not (law := _LAWS.get((sample.law, len(sample.parameters)))):
-            why = f"no {sample.law} law with these parameters is known"
-            raise ChalkproofError(f"cannot write the likelihood of {sample.member}: {why}")
-        slots = _slots(sample, context)
+        law, slots = _law(sample, context), _slots(sample, context)
         remark = LEADS[law.remark][language] if law.remark else ""
         sentences.insert(-1, remark.format(sample.member, slots.get("b", slots["a"])))
         density = _filled(law.density, slots)
         if law.fact and _is_a_vector(sample.parameters[0], context):
             facts.append(rf"assume {sample.member} \in \mathbb{{R}}^{{{slots['K']}}}")
         facts += [f"assume {_filled(law.fact, slots)}"] * bool(law.fact)
-        products.append(rf"\prod_{{{sample.index}=1}}^{{{_count(sample, context)}}} {density}")
+        ends = f"_{{{sample.index}={sample.first}}}^{{{_last(sample, context)}}}"
+        products.append(rf"\prod{ends} {density}")
     whole = " ".join(rf"\left( {x} \right)" for x in products) if products[1:] else products[0]
     lead = (" " * (language == "en")).join(filter(None, sentences))
     return Block(lead, name, (Line(whole, "independence"),), True, tuple(facts))
+
+
+def _is_a_sequence(sample: Sample) -> bool:
+    """Its law has other members of it, as in an autoregression."""
+    own = {family_of(name) for name in s.names_in(tree_of(sample.member)) if name.sub or name.step}
+    return any(family_of(name) in own for name in s.names_in(*map(tree_of, sample.parameters)))
+
+
+def _law(sample: Sample, context: Context) -> _Law:
+    law = _LAWS.get((sample.law, len(sample.parameters)))
+    if not law or not sample.first:
+        unknown = f"no {sample.law} law with these parameters is known"
+        why = f"write its range as {sample.index} = 1, \\dots, N" if law else unknown
+        raise ChalkproofError(f"cannot write the likelihood of {sample.member}: {why}")
+    for (name, trait), variant in _VARIANTS.items():
+        said = sample.member if trait is Trait.FAILURES else sample.parameters[-1]
+        tree = s.likeliest(tree_of(said))
+        if name == sample.law and isinstance(tree, s.Name) and context.has(family_of(tree), trait):
+            return variant
+    return _DEVIATION if sample.law == "normal" and sample.parameters[-1] in DEVIATIONS else law
 
 
 def _is_a_vector(chances: str, context: Context) -> bool:
@@ -137,8 +171,6 @@ def _filled(template: str, slots: dict[str, str]) -> str:
 
 def _slots(sample: Sample, context: Context) -> dict[str, str]:
     texts = dict(zip("xab", (sample.member, *sample.parameters), strict=False))
-    if sample.law == "normal" and texts["b"] in _DEVIATIONS:
-        texts["b"] += "^2"
     if sample.law == "categorical":
         index = "k" if sample.index != "k" else "c"
         texts = {key: _entry(text, index) for key, text in texts.items()}
@@ -169,10 +201,10 @@ def _classes(sample: Sample, index: str, context: Context) -> str:
     return next((x.stem for x in (*sizes, *ends) if isinstance(x, s.Name)), index.upper())
 
 
-def _count(sample: Sample, context: Context) -> str:
+def _last(sample: Sample, context: Context) -> str:
     """What is said beside the law, or ends the document's sums over its index; or the usual one."""
-    if sample.count:
-        return sample.count
+    if sample.last:
+        return sample.last
     if isinstance(end := getattr(context.usage.ranges.get(sample.index), "high", None), s.Name):
         return end.stem
     taken = {family.stem for family in context.seen}

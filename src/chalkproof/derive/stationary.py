@@ -114,7 +114,8 @@ class _Solver:
         """Its shortest form, and then that in the author's names."""
         chain = Chain(plain := _without_logarithms(last.right), self.scope)
         separate_constants(chain)
-        forms = (last.right, plain, *(simplified(x, self.scope) for x in (plain, chain.last)))
+        others = plain, chain.last, b.everywhere(plain, _term_by_term)
+        forms = (last.right, plain, *(simplified(x, self.scope) for x in others))
         tidy = min(forms, key=cost)
         named = min(tidy, simplified(tidy, self.named), key=cost)
         return [
@@ -214,6 +215,31 @@ def _with_room_to_break(equation: Equation) -> Equation:
     if equation.right == ZERO and cost(equation.left) > _LONG_SIDE:
         return equation._replace(left=ZERO, right=equation.left)
     return equation
+
+
+def _term_by_term(term: Term) -> Term | None:
+    """Σa − Σ(a − c) as Σc."""
+    if not isinstance(term, t.Add):
+        return None
+    kept: list[Term] = []
+    for part in (part for one in b.summands(term) for part in _parted(one)):
+        if b.neg(part) in kept:
+            kept.remove(b.neg(part))
+        else:
+            kept.append(part)
+    return b.add(*kept)
+
+
+def _parted(term: Term) -> list[Term]:
+    match term:
+        case t.Neg(inner):
+            return [b.neg(part) for part in _parted(inner)]
+        case t.Reduce("sum", body=body):
+            return [
+                b.neg(b.over(term, x.term)) if isinstance(x, t.Neg) else b.over(term, x)
+                for x in b.summands(body)
+            ]
+    return [term]
 
 
 def _as_a_ratio(term: Term) -> Term:

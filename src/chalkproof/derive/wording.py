@@ -143,6 +143,10 @@ LEADS: dict[str, dict[Language, str]] = {
         "en": "Take the {0} to be independent. Their likelihood is then a product.",
         "ja": "{0} は互いに独立であるとする。このとき尤度は積になる。",
     },
+    "sequence": {
+        "en": "Each {0} is drawn given the earlier ones, so their likelihood is a product.",
+        "ja": "各 {0} はそれ以前の値が与えられたもとで生成されるので、尤度は積になる。",
+    },
     "loss": {
         "en": "The loss ${0}$ is its negative logarithm.",
         "ja": "その負の対数を損失 ${0}$ とする。",
@@ -158,6 +162,22 @@ LEADS: dict[str, dict[Language, str]] = {
     "trials": {
         "en": "Each ${0}$ counts the trials up to the first success, that one included.",
         "ja": "${0}$ は最初の成功までの試行回数 (成功を含む) である。",
+    },
+    "failures": {
+        "en": "Each ${0}$ counts the failures before the first success.",
+        "ja": "${0}$ は最初の成功までの失敗の回数である。",
+    },
+    "scale": {
+        "en": "The law of ${0}$ has the scale ${1}$.",
+        "ja": "${0}$ の分布の尺度は ${1}$ である。",
+    },
+    "deviation": {
+        "en": "The law of ${0}$ has the standard deviation ${1}$.",
+        "ja": "${0}$ の分布の標準偏差は ${1}$ である。",
+    },
+    "precision": {
+        "en": "The law of ${0}$ has the precision ${1}$.",
+        "ja": "${0}$ の分布の精度は ${1}$ である。",
     },
     "rate": {
         "en": "The law of ${0}$ has the rate ${1}$.",

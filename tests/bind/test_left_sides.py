@@ -1,0 +1,30 @@
+"""A left side that is no plain name still says what its names depend on."""
+
+import pytest
+from support import verdicts
+
+import chalkproof
+
+VARIANCES = [r"\sigma_B^2", r"\sigma_{xy}^2", r"s_{\text{batch}}^2", r"\sigma^2_{\mathcal B}"]
+OTHERS = [r"\log\sigma_B", r"\Sigma_B^{-1}", "a + b", r"w^\top w", "e^u", "a_{i+1}"]
+
+
+@pytest.mark.parametrize("left", VARIANCES + OTHERS)
+def test_it_is_no_constant(left):
+    slope = rf"\frac{{\partial}}{{\partial x}} \left( {left} \right) = 0"
+    assert verdicts(f"{left} := 3x", slope).split()[-1] != "proved"
+
+
+@pytest.mark.parametrize("left", VARIANCES)
+@pytest.mark.parametrize("sign", ["=", ":="])
+def test_a_derivative_follows_a_variance_with_any_label(left, sign):
+    model = f"{left} {sign} 3x", f"u := {left} x"
+    assert verdicts(*model, r"\frac{du}{dx} = 6x").split()[-1] == "proved"
+
+
+def test_batch_norm_is_exported_through_its_variance():
+    notes = chalkproof.loads(
+        r"$$\sigma_B^2 := \frac12 \sum_{i=1}^m x_i^2$$ $$J := \sum_{i=1}^m x_i / \sigma_B^2$$"
+    )
+    value, gradient = notes.function("J", ["x"])(x=[1, 1])
+    assert [value, *gradient["x"]] == pytest.approx([2, -1, -1])
