@@ -21,7 +21,8 @@ def samples_in(lines: Sequence[Line], beside: Sequence[Line] = ()) -> Iterator[S
             inside = split(line.sides[1].row[-1].parts[0], ("|", GIVEN, ";"))[-1]
             parameters = tuple(map(spell, split(inside, ",")))
             said = (x for x in (*lines, *beside) if Name(index) in [one.tree for one in x.sides])
-            first, last = listed or next(map(_ends, said), ("1", ""))
+            ends = next(map(_ends, said), ("1", ""))
+            first, last = listed or ends
             yield Sample(member, index, word, parameters, first, last)
 
 

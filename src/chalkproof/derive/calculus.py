@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import TypeAlias
 
 from chalkproof.derive import build as b
@@ -276,7 +275,7 @@ def _of_form(kind: str) -> Differentiate:
         if found != kind:
             return None
         slope = Pullback(x, scope).pull(body, ONE)
-        alike = b.everywhere(slope, partial(symmetry, scope=scope))
+        alike = b.everywhere(slope, lambda part: symmetry(part, scope))
         return slope if alike == slope else simplified(alike, scope)
 
     return differentiate
