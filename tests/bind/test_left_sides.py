@@ -28,3 +28,13 @@ def test_batch_norm_is_exported_through_its_variance():
     )
     value, gradient = notes.function("J", ["x"])(x=[1, 1])
     assert [value, *gradient["x"]] == pytest.approx([2, -1, -1])
+
+
+def test_a_function_of_a_signal_may_be_defined_anew_in_another_block():
+    parts = "!# One", r"f(u) = u", "!# Two", "!The power has $f(x[k]) = x^2[k]$."
+    assert "refuted" not in verdicts(*parts)
+
+
+def test_a_greek_letter_with_an_index_in_brackets_is_no_product():
+    assert verdicts(r"\mu_x[k] \cdot n = \mu_x[n] \cdot k") != "proved"
+    assert verdicts(r"\mu[k] = 2k", r"\mu[3] = 6") == "given proved"

@@ -43,7 +43,7 @@ COMPLEX_LETTERS = frozenset("zw")  # in a section about complex numbers
 REAL_LETTERS = frozenset({*"xytrkmnNT", r"\theta", r"\phi", r"\varphi", r"\omega", r"\Omega"})
 CIRCUIT_LETTERS = frozenset({*"RLC", r"\tau"})  # real, beside a frequency ω
 LG = {base: rf"\lg x = \log_{{{base}}} x" for base in (2, 10)}
-SEQUENCES = frozenset("abcdfghsuvwxyzABFGHSUWXYZ") | {r"\delta"}  # as in x[n]
+SEQUENCE_CAPITALS = frozenset("ABFGHSUWXYZ")  # as in X[k]; every small letter is one too
 MOMENTS = {"E": "mean", "V": "variance", "var": "variance", "cov": "covariance"}
 
 EULER, PI = Key("e"), Key(r"\pi")

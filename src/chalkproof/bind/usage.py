@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from chalkproof.bind.conventions import MOMENTS, SEQUENCES
+from chalkproof.bind.conventions import MOMENTS, SEQUENCE_CAPITALS
 from chalkproof.bind.keys import Family, Spelling, family_of, letter_of, spelling_of
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.relations import whole_number
@@ -262,8 +262,8 @@ def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]
     if is_differential(head.stem):
         yield from _moved(bracket)
     match bracket:
-        case s.Group("[ ]", (Name(index, None),)) if (
-            index in INDEX_LETTERS and head.stem in SEQUENCES
+        case s.Group("[ ]", (Name(index, None),)) if index in INDEX_LETTERS and _may_be_a_sequence(
+            head.stem
         ):
             yield Fact(Use.SEQUENCE, family)
     if bracket.fence != "( )":
@@ -346,3 +346,8 @@ def _related(left: Tree, sign: str, right: Tree) -> Iterator[Fact]:
             yield Fact(Use.SCALAR, family_of(name))
         case Name() as name, "=", s.Applied(head, None, s.Group("( )")) if head == name:
             yield Fact(Use.DIFFERENTIATED, family_of(name))  # y = y(x)
+
+
+def _may_be_a_sequence(stem: str) -> bool:
+    """Other capitals and words are operators, such as E[n] and Var[k]."""
+    return stem in SEQUENCE_CAPITALS or not (is_capital(stem) or word_of(stem))

@@ -21,6 +21,7 @@ from chalkproof.bind.conventions import (
     SYMMETRIC,
 )
 from chalkproof.bind.cues import Cue
+from chalkproof.bind.keys import Key
 from chalkproof.bind.roles import has_derivative, looks_like_identity
 from chalkproof.elaborate.decimals import decimals_in
 from chalkproof.elaborate.expressions import LABELLED
@@ -117,7 +118,8 @@ class Failure:
                 if said.is_solution or not said.supposed:
                     yield Gap(say("{x} may have another value here", x=shown), Width.WIDE)
             elif said.guessed and not said.is_case:
-                yield Gap(say("{x} is defined in another block; `define` it here", x=shown))
+                width = Width.WIDE if _may_define(self.left.tree, said.head.key) else Width.NARROW
+                yield Gap(say("{x} is defined in another block; `define` it here", x=shown), width)
             elif said.has_rival:
                 yield Gap(say("{x} has been given more than one meaning", x=shown))
 
@@ -563,3 +565,11 @@ def _is_zero(claim: Claim) -> bool:
     return (
         has_slope and is_scalar(claim.left) and glance(replace(claim, right=ZERO)).status == "holds"
     )
+
+
+def _may_define(left: s.Tree, function: Key) -> bool:
+    """`f(x[k]) = …` is no head of a definition, but its author may mean it as one."""
+    match s.likeliest(left):
+        case s.Applied(head, None, bracket) if head.stem == function.stem:
+            return all(isinstance(s.likeliest(one), s.Applied) for one in bracket.items)
+    return False
