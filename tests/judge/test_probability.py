@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import report
+from support import report, verdicts
 
 ABOUT = "!These are probability distributions."
 ENTROPY = "!Write $H$ for entropy."
@@ -335,3 +335,21 @@ def test_a_counterexample_is_a_table_that_sums_to_one():
     [error] = report(r"E[UV] = E[E[UV | U]] = E[V E[V | U]]").errors
     chances = [float(x) for x in re.findall(r"P\(u = \d, v = \d\) = ([\d.]*\d)", error.note)]
     assert len(chances) == 4 and sum(chances) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"E\{x[k] y[k]\} = E\{x[k]\} E\{y[k]\}",
+        r"E[X(t) X(t + \tau)] = E[X(t)] E[X(t + \tau)]",
+        r"E[X(0) X(1)] = E[X(0)] E[X(1)]",
+        r"E[h(t) g(t)] = E[h(t)] E[g(t)]",
+        r"E[n(t) Y] = n(t) E[Y]",
+    ],
+)
+def test_a_process_is_random_at_any_time(line):
+    assert verdicts(line) == "unchecked"
+
+
+def test_the_mean_of_a_process_is_linear():
+    assert verdicts(r"E[(x(t) - c)^2] = E[x(t)^2] - 2 c E[x(t)] + c^2") == "proved"

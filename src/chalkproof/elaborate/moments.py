@@ -6,8 +6,10 @@ Whatever follows from linearity holds for those sums, and nothing else is claime
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from chalkproof.bind.conventions import FIXED
+from chalkproof.bind.cues import Trait
 from chalkproof.bind.heads import moment_of
-from chalkproof.bind.keys import Key, family_of
+from chalkproof.bind.keys import DENSITIES, Key, family_of
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.scripts import raised
@@ -16,12 +18,14 @@ from chalkproof.messages import say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.tree import Name, Tree
+from chalkproof.syntax.vocabulary import FUNCTION_LETTERS, accent_of, plain, word_of
 from chalkproof.terms import tree as t
 from chalkproof.terms.traverse import free_symbols
 from chalkproof.terms.tree import ONE, UNNAMED_SIZE, ZERO, Condition, Ref, Term
 
 WEIGHT = r"\Pr"
 DISTRIBUTION = say("it may rest on what is known of the distribution")
+_PLAIN_FUNCTIONS = FUNCTION_LETTERS | DENSITIES | FIXED | {"L", r"\pi"}
 
 
 def kind_of(r: Lowering, tree: s.Applied) -> str | None:
@@ -81,6 +85,15 @@ def refuse_random_sizes(r: Lowering, values: Sequence[Term]) -> None:
     for name, ref in free_symbols(*values).items():
         if ref.domain != "real" and r.is_said_to_be_random(Name(name)):
             raise Unreadable(say("{x} is random, and is used as a size or an index", x=name))
+
+
+def is_process(r: Lowering, key: Key) -> bool:
+    """An undefined function that may be random whatever its argument, as a signal x(t) is."""
+    if not key.call or key.latex in r.shaper.definitions or word_of(key.stem):
+        return False
+    if r.context.has(key.family, Trait.RANDOM) or accent_of(key.stem) == r"\hat":
+        return True
+    return plain(key.stem) not in _PLAIN_FUNCTIONS
 
 
 def mean(r: Lowering, value: Term) -> Term:

@@ -9,7 +9,7 @@ from chalkproof.bind.cues import Trait
 from chalkproof.bind.keys import Key, letters_in
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
-from chalkproof.elaborate.moments import WEIGHT, is_mean
+from chalkproof.elaborate.moments import WEIGHT, is_mean, is_process
 from chalkproof.elaborate.unfold import Ties
 from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
@@ -150,9 +150,8 @@ class TieFinder:
         """The names in its expectations that could be random."""
         means = (node for term in self.written for node in walk(term) if is_mean(node))
         inside = frozenset[str]().union(*(self.r.reached(m) for m in means if isinstance(m, Term)))
-        able = (
-            n for n, ref in self.symbols.items() if ref.domain == "real" and not self.keys[n].call
-        )
+        real = (name for name, ref in self.symbols.items() if ref.domain == "real")
+        able = (n for n in real if not self.keys[n].call or is_process(self.r, self.keys[n]))
         return set(inside.intersection(able))
 
     def random(self) -> frozenset[str]:
@@ -180,7 +179,7 @@ class TieFinder:
         key, letter = self.keys[name], plain(self.keys[name].stem)
         if self.r.usage.has(Use.RANDOM, key.family) or self.r.context.has(key.family, Trait.RANDOM):
             return True
-        if key.stem in self.r.drawn:
+        if key.stem in self.r.drawn or key.call:
             return True
         shape = self.symbols[name].shape
         is_capital = letter.lower() in conventions.RANDOM and shape[1] == ONE

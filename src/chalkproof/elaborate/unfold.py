@@ -205,7 +205,8 @@ class Unfolder:
             hidden += (place.values[OUTCOME.name],)
         if hidden:
             marks = ",".join("#" * len(hidden))
-            ref = replace(ref, name=f"{name}[{marks}]", args=ref.args + hidden)
+            marked = f"{name[:-1]};[{marks}])" if is_function_name(name) else f"{name}[{marks}]"
+            ref = replace(ref, name=marked, args=ref.args + hidden)
         if name not in self.ties.varying:
             return ref
         pairs = ((nudge, (name, nudge.symbol.name)) for nudge in place.nudges)

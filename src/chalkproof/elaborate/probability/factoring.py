@@ -7,6 +7,7 @@ from itertools import product
 
 from chalkproof.bind import chance
 from chalkproof.bind.context import Premise
+from chalkproof.bind.conventions import RANDOM
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Key
@@ -16,11 +17,12 @@ from chalkproof.elaborate.probability.densities import ALL_INDEPENDENT, Densitie
 from chalkproof.elaborate.probability.events import label
 from chalkproof.elaborate.probability.joint import MADE_UP, product_of, sum_of
 from chalkproof.elaborate.trace import Width
-from chalkproof.messages import say
+from chalkproof.messages import Message, say
 from chalkproof.syntax import tree as s
 from chalkproof.syntax.atoms import Unreadable
 from chalkproof.syntax.side import tree_of
 from chalkproof.syntax.tree import Name
+from chalkproof.syntax.vocabulary import plain
 from chalkproof.terms import tree as t
 from chalkproof.terms.shapes import is_scalar
 from chalkproof.terms.traverse import children, free_names, free_symbols, substitute
@@ -44,6 +46,10 @@ class _Monomial:
         )
 
 
+def _may_be_a_process(key: Key) -> Message:
+    return say("{x} may be a random process", x=key.uncalled.shown)
+
+
 class Factoring:
     def __init__(self, d: Densities) -> None:
         self.d, self.r = d, d.r
@@ -60,6 +66,8 @@ class Factoring:
                 found += [x for x in self.random_in(definition.body) if x.name not in own]
             elif not key.call and node.domain == "real" and self._is_random(key):
                 found.append(node)
+            elif moments.is_process(self.r, key) and (not found or plain(key.stem) in RANDOM):
+                raise Unreadable(_may_be_a_process(key))
         return found
 
     def note_constants(self, term: Term) -> None:
@@ -67,6 +75,8 @@ class Factoring:
         r, random = self.r, {ref.name for ref in self.random_in(term)}
         for name, ref in free_symbols(term).items():
             key = r.inference.keys.get(name)
+            if key and key.call and not random and not r.meaning(key):
+                raise Unreadable(_may_be_a_process(key))  # nobody averages only constants
             if key and not key.call and ref.domain == "real" and name not in random:
                 is_known = r.meaning(key) or r.context.has(key.family, Trait.CONSTANT)
                 if not (is_known or r.is_local(key) or self._is_random(key)):
