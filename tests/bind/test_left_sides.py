@@ -38,3 +38,22 @@ def test_a_function_of_a_signal_may_be_defined_anew_in_another_block():
 def test_a_greek_letter_with_an_index_in_brackets_is_no_product():
     assert verdicts(r"\mu_x[k] \cdot n = \mu_x[n] \cdot k") != "proved"
     assert verdicts(r"\mu[k] = 2k", r"\mu[3] = 6") == "given proved"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (r"3x =: \sigma_B^2", r"\frac{\partial}{\partial x} (x \sigma_B^2) = \sigma_B^2"),
+        (r"\log\tau := 3x", r"\int_0^1 \tau \, dx = \tau"),
+        (r"v^2 = 3x", r"\lim_{x \to 0} (v + x) = v"),
+        (r"x[k] * h[k] = x[k] h[k]",),
+        (r"x(t) * h(t) = x(t) h(t)",),
+        (r"\varphi[\kappa] \cdot n = \varphi[n] \cdot \kappa",),
+    ],
+)
+def test_a_hidden_dependence_is_not_proved_away(parts):
+    assert verdicts(*parts).split()[-1] != "proved"
+
+
+def test_an_unread_definition_is_constant_in_another_variable():
+    assert verdicts(r"\log\tau := 3x", r"\int_0^1 \tau \, du = \tau").split()[-1] == "proved"

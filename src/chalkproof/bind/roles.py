@@ -106,6 +106,8 @@ def cast(sides: Sequence[Side], signs: Sequence[Atom], setting: Setting) -> Cast
             named = _definition(head, sides[-1], sides[-2], Source.EXPLICIT)
             roles, found = [*before.roles, DEFINITION], (*before.definitions, named)
             return replace(before, roles=tuple(roles), definitions=found)
+    if marks == ["=:"] and sides[0].row and sides[1].row:
+        return _implicit(sides[::-1], roles, setting, is_explicit=True)
     if marks[0] not in _DEFINING or signs[0].sup or not (sides[0].row and sides[1].row):
         return Casting(tuple(roles))
     if marks == ["="] and Cue.SUBJECT in context.cues:

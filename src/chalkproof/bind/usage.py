@@ -262,8 +262,8 @@ def _applied(head: Name, power: Tree | None, bracket: s.Group) -> Iterator[Fact]
     if is_differential(head.stem):
         yield from _moved(bracket)
     match bracket:
-        case s.Group("[ ]", (Name(index, None),)) if index in INDEX_LETTERS and _may_be_a_sequence(
-            head.stem
+        case s.Group("[ ]", (Name(index, None),)) if (
+            not is_capital(index) and not word_of(index) and _may_be_a_sequence(head.stem)
         ):
             yield Fact(Use.SEQUENCE, family)
     if bracket.fence != "( )":

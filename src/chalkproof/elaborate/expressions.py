@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from chalkproof.bind import context as bound
+from chalkproof.bind.conventions import TIME
 from chalkproof.bind.cues import Cue
 from chalkproof.bind.heads import numbered
 from chalkproof.bind.keys import Key, family_of
@@ -268,10 +269,24 @@ class Elaborator(Lowering):
             return [calls.call(self, tree)]
         return [self._named(head, tree.power), brackets.group(self, tree.bracket, tree.scripts)]
 
+    def _are_signals(self, *factors: Tree) -> bool:
+        """Like x[n] and h[n], or x(t) and h(t)."""
+        return all(
+            isinstance(one, s.Applied)
+            and not v.word_of(one.head.stem)
+            and (
+                self.usage.is_sequence(one.head, one.bracket) or one.bracket.items == (Name(TIME),)
+            )
+            for one in map(s.likeliest, factors)
+        )
+
     def _product(self, tree: s.Product) -> list[Term]:
         for (left, right), sign in zip(pairwise(tree.factors), tree.signs, strict=True):
             self._refuse_operations_on_functions(left, sign, right)
-            if sign == "*" and Cue.CONVOLUTION in self.context.cues and any(s.names_in(left)):
+            convolves = sign == "*" and (
+                Cue.CONVOLUTION in self.context.cues or self._are_signals(left, right)
+            )
+            if convolves and any(s.names_in(left)):
                 why = say("its {x} may be a convolution", x=sign)
                 if any(s.names_in(right)):
                     raise Unreadable(why)

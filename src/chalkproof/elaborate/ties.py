@@ -6,7 +6,7 @@ from itertools import product
 
 from chalkproof.bind import conventions
 from chalkproof.bind.cues import Trait
-from chalkproof.bind.keys import Key, letters_in
+from chalkproof.bind.keys import Key, letter_of, letters_in
 from chalkproof.bind.usage import Use
 from chalkproof.elaborate.lowering import Lowering
 from chalkproof.elaborate.moments import WEIGHT, is_mean, is_process
@@ -94,9 +94,11 @@ class TieFinder:
         """It depends on the letters that its definition has."""
         self.unread[ref.name] = self.r.context.reach(letters_in(body)) - parameters
         self.varying.add(ref.name)
-        if not ref.args and any(
-            map(self.r.usage.is_index, s.free_letters(body, True) - conventions.SIZES)
-        ):
+        nodes = (node for term in self.written for node in walk(term))
+        running = (x.variable.name for x in nodes if isinstance(x, t.Integral | t.Limit))
+        is_moved = any(letter_of(name) in self.unread[ref.name] for name in running)
+        has_index = any(map(self.r.usage.is_index, s.free_letters(body, True) - conventions.SIZES))
+        if not ref.args and (has_index or is_moved):
             self.indexed.add(ref.name)
 
     def classify_undefined(self, key: Key, ref: Ref) -> None:

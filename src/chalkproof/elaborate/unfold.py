@@ -23,7 +23,7 @@ class Ties:
 
     varying: frozenset[str] = frozenset()  # on every variable of differentiation...
     independent: frozenset[tuple[str, str]] = frozenset()  # ...but for these (name, variable)
-    indexed: frozenset[str] = frozenset()  # on the indices of the sums around it
+    indexed: frozenset[str] = frozenset()  # on the variables of the sums, integrals and limits
     random: frozenset[str] = frozenset()  # on the outcome of the expectation around it
     held: frozenset[str] = frozenset()  # defined names that no derivative follows
 
@@ -134,7 +134,7 @@ class Unfolder:
         for name in variables:
             old: Ref = parts[name]
             parts[name] = new = Ref(_bound_name(old, inner), (), self.sized(old.shape), old.domain)
-            counts = isinstance(node, t.Reduce | t.Integral) and old != OUTCOME
+            counts = isinstance(node, t.Reduce | t.Integral | t.Limit) and old != OUTCOME
             indices = inner.indices + (new,) * counts
             inner = replace(inner.setting({old.name: new}), depth=inner.depth + 1, indices=indices)
         for name in parts.keys() - variables:
