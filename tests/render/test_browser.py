@@ -20,12 +20,12 @@ SOURCE += "\n<!-- chalk: assume u > 0 -->\n\n$$ \\sqrt{u^2} = u $$\n"
 PROBE = """<!DOCTYPE html><meta charset="utf-8"><pre></pre><script>
 function probe(view) {
   const page = view.document, step = [...page.querySelectorAll("main details")].pop();
-  const shown = () => step.querySelector("math").checkVisibility();
+  const shown = () => step.querySelector(":scope > div math").checkVisibility();
   const closed = shown();
   step.querySelector("summary").click();
   document.querySelector("pre").textContent = JSON.stringify({
     opens: [closed, shown()],
-    assumption: step.querySelector("math").getAttribute("alttext"),
+    assumption: step.querySelector(":scope > div math").getAttribute("alttext"),
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     fonts: [...page.fonts].map(font => font.status),
     requests: view.performance.getEntriesByType("resource").map(entry => entry.name),
