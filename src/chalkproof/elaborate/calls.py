@@ -7,7 +7,7 @@ from chalkproof.bind import conventions
 from chalkproof.bind.cues import Cue, Trait
 from chalkproof.bind.heads import moment_of
 from chalkproof.bind.keys import Arguments, Key, Spelling, arguments_of, called, family_of
-from chalkproof.bind.usage import Use, facts_in, is_plain_argument
+from chalkproof.bind.usage import Fact, Use, facts_in, is_plain_argument
 from chalkproof.elaborate import entrywise, names
 from chalkproof.elaborate.functions import ARGUMENT
 from chalkproof.elaborate.lowering import Lowering
@@ -58,6 +58,8 @@ def is_call(r: Lowering, tree: s.Applied) -> bool:
     if stem.startswith(r"\mathcal") and not r.is_known(key):
         return not is_transposed
     if bracket.fence != "( )":
+        if not functions and Fact(Use.SEQUENCE, family) in facts_in(tree):
+            r.doubt(say("{x} may be a function or a factor", x=key.shown), Width.TOTAL)
         if stem in v.FUNCTION_LETTERS and not functions and not r.is_known(key):
             r.doubt(say("{x} may be a function or a factor", x=key.shown), Width.WIDE)
         return bool(functions) or (stem in conventions.MOMENTS and family not in r.frame.values)

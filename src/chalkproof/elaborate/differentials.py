@@ -47,6 +47,14 @@ def doubt_factor(r: Lowering, name: Name) -> None:
         raise Unreadable(UNCLEAR)
 
 
+def doubt_variations(r: Lowering, top: Tree, bottom: Tree) -> None:
+    """Nobody writes δF/δq for a product with a δ that cancels."""
+    delta = Name(r"\delta")
+    parts = map(s.likeliest, (top, bottom))
+    if all(isinstance(x, s.Product) and x.factors[0] == delta and not x.signs[0] for x in parts):
+        r.doubt(say("its {x} may be a variation", x=delta.stem), Width.TOTAL)
+
+
 def differential(r: Lowering, sign: Tree, operand: Tree, body: Term) -> Term:
     """`body` is the first factor of the `operand`."""
     if _has_another_meaning(r, sign, operand):

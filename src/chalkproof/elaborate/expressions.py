@@ -140,6 +140,7 @@ class Elaborator(Lowering):
             case s.Negated(inner):
                 return t.Neg(self.term(inner))
             case s.Quotient(top, bottom):
+                differentials.doubt_variations(self, top, bottom)
                 return shaper.divide(self.term(top), self.term(bottom))
             case s.Root(radicand, None):
                 return t.call("sqrt", self.scalar(radicand))

@@ -1,4 +1,4 @@
-"""A left side that is no plain name still says what its names depend on."""
+"""What a name depends on may be hidden in a left side, a bracket or a sign."""
 
 import pytest
 from support import verdicts
@@ -57,3 +57,14 @@ def test_a_hidden_dependence_is_not_proved_away(parts):
 
 def test_an_unread_definition_is_constant_in_another_variable():
     assert verdicts(r"\log\tau := 3x", r"\int_0^1 \tau \, du = \tau").split()[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (r"\frac{\delta q}{\delta u} \frac{\delta u}{\delta q} + 1 = 1 - 0",),
+        (r"x(t) = x(t + 1)", r"r[m] := \sum_{k=0}^N x[k] x[k - m]", r"r[m] = r[-m]"),
+    ],
+)
+def test_a_variation_or_a_sequence_is_not_refuted_as_a_product(parts):
+    assert verdicts(*parts).split()[-1] == "unchecked"
