@@ -68,3 +68,8 @@ def test_an_unread_definition_is_constant_in_another_variable():
 )
 def test_a_variation_or_a_sequence_is_not_refuted_as_a_product(parts):
     assert verdicts(*parts).split()[-1] == "unchecked"
+
+
+def test_an_equation_ties_its_left_side_to_the_variable_on_its_right():
+    assert verdicts("a + b = 3x", r"\frac{d}{dx} (a + b) = 0").split()[-1] != "proved"
+    assert verdicts("a / b = 3x", r"\frac{d}{dx} (x a / b) = 6x").split()[-1] != "refuted"

@@ -229,8 +229,7 @@ def _implicit(
         known = context.definitions.get(context.usage.spelling(left).key)
         if known is None or known.source <= Source.PLAIN:
             others = context.reach(letters_in(body.tree)) - letters_in(left)
-            variables = (x.family for x in context.usage.facts if x.use is Use.VARIABLE)
-            moves = any(letter_of(family.stem) in others for family in variables)
+            moves = not others.isdisjoint(_moving_letters(context))
             update = replace(UPDATE, kind=Kind.POSED)
             return Casting((update, *roles[1:]), ties=family_of(left), moves=moves)
     if isinstance(left, s.Applied) and _is_unknown_call(left, body.tree, context):
@@ -249,6 +248,10 @@ def _implicit(
         for head in heads
         if head and not _in_force(head, context) and not _is_circular(head, body.tree, context)
     ]
+    are_new = all(family_of(name) not in context.seen for name in names)
+    if entries and names[1:] and are_new and not is_explicit:  # `a + b = 3x`, before a d/dx
+        moving = _moving_letters(context)
+        is_explicit = moving.isdisjoint(letters_in(left)) and bool(moving & letters_in(body.tree))
     if not entries or (names[1:] and not is_explicit):
         return Casting(tuple(roles))
     entry = entries[0]
@@ -270,6 +273,11 @@ def _implicit(
             unread = (replace(x, body=unsolved) for x in entries if x.head.key not in BUILT_IN)
             return Casting(tuple(roles), tuple(unread), restates=True)
     return Casting(tuple(roles))
+
+
+def _moving_letters(context: Context) -> set[str]:
+    """Those that the document differentiates by."""
+    return {letter_of(x.family.stem) for x in context.usage.facts if x.use is Use.VARIABLE}
 
 
 def _outer_names(tree: Tree) -> list[Name]:
