@@ -151,7 +151,7 @@ class Context:
     log_base: Base | None = None
     modulus: Base | None = None
     joint: tuple[Tree, ...] = ()  # sides that are read by probability calculus, with one joint
-    samples: tuple[Sample, ...] = ()  # only for `derive`
+    samples: tuple[Sample, ...] = ()  # only for `derive` and `export`
 
     def has(self, family: Family, trait: Trait) -> bool:
         return (family, trait) in self.traits or (Family(family.stem), trait) in self.traits

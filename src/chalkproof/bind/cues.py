@@ -142,8 +142,9 @@ _TURNS: tuple[str, ...] = (
     "introduced",
     "modulus",
     "log_base",
+    "held",
+    "holds_latest",
 )
-_TURNS += ("held", "holds_latest")
 
 
 class _Grammar(dict[str, re.Pattern[str]]):

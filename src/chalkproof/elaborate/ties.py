@@ -65,6 +65,9 @@ class TieFinder:
             held | self.r.shaper.held,
         )
 
+    def _nodes(self) -> Iterator[Node]:
+        return (node for term in self.written for node in walk(term))
+
     def tie(self, key: Key, why: Message, varies: bool) -> None:
         reason = say("{x} has no definition, and {why}: `define` it", x=key.shown, why=why)
         self.reasons.setdefault(key.latex, reason)
@@ -73,8 +76,7 @@ class TieFinder:
 
     def vary(self, key: Key, why: Message) -> None:
         """That it is a function matters only where something moves."""
-        nodes = (node for term in self.written for node in walk(term))
-        if any(isinstance(node, t.Partial | t.Integral | t.Limit | t.At) for node in nodes):
+        if any(isinstance(x, t.Partial | t.Integral | t.Limit | t.At) for x in self._nodes()):
             self.tie(key, why, True)
         elif self.symbols[key.latex].domain == "real":
             self.varying.add(key.latex)
@@ -94,8 +96,7 @@ class TieFinder:
         """It depends on the letters that its definition has."""
         self.unread[ref.name] = self.r.context.reach(letters_in(body)) - parameters
         self.varying.add(ref.name)
-        nodes = (node for term in self.written for node in walk(term))
-        running = (x.variable.name for x in nodes if isinstance(x, t.Integral | t.Limit))
+        running = (x.variable.name for x in self._nodes() if isinstance(x, t.Integral | t.Limit))
         is_moved = any(letter_of(name) in self.unread[ref.name] for name in running)
         has_index = any(map(self.r.usage.is_index, s.free_letters(body, True) - conventions.SIZES))
         if not ref.args and (has_index or is_moved):
@@ -125,7 +126,7 @@ class TieFinder:
 
     def independent(self) -> frozenset[tuple[str, str]]:
         """The pairs of a varying name and a variable of differentiation that does not move it."""
-        slopes = (n for term in self.written for n in walk(term) if isinstance(n, t.Partial))
+        slopes = (node for node in self._nodes() if isinstance(node, t.Partial))
         roots = (t.whole_of(slope.variable) for slope in slopes)
         variables = {root.name for root in roots if isinstance(root, Ref)}
         usage, context = self.r.usage, self.r.context
@@ -150,7 +151,7 @@ class TieFinder:
 
     def averaged(self) -> set[str]:
         """The names in its expectations that could be random."""
-        means = (node for term in self.written for node in walk(term) if is_mean(node))
+        means = filter(is_mean, self._nodes())
         inside = frozenset[str]().union(*(self.r.reached(m) for m in means if isinstance(m, Term)))
         real = (name for name, ref in self.symbols.items() if ref.domain == "real")
         able = (n for n in real if not self.keys[n].call or is_process(self.r, self.keys[n]))
